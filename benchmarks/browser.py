@@ -10,7 +10,7 @@ from playwright.sync_api import Page
 
 from paramlens.sources.presets import presets
 from paramlens_site.packages import fetch_packages
-from paramlens_site.runtime.library import core_files, imported_modules
+from paramlens_site.runtime.core_modules import core_files, imported_modules, starting_files
 from scripts import DIST
 from scripts.chromium import launched
 from scripts.serving import Server, files_in, serving
@@ -27,7 +27,7 @@ loadPyodide().then((pyodide) => { pyodide.runPython(%s); postMessage(0) })"""
 
 
 def measure() -> Iterator[Result]:
-    imports = json.dumps(f"import {', '.join(imported_modules(core_files()))}")
+    imports = json.dumps(f"import {', '.join(imported_modules(starting_files(core_files())))}")
     files = files_in(DIST, "/site/") | files_in(fetch_packages(print) / "pyodide", "/stock/")
     files |= {"/stock/index.html": STOCK_PAGE, "/stock/stock.js": (STOCK_WORKER % imports).encode()}
     with serving(files) as server:

@@ -31,8 +31,7 @@ def main() -> None:
             )
             page.goto(f"{DIST.as_uri()}/{address}")
             page.wait_for_selector("html:not([data-figure=blank])")
-            if name != "embed":
-                page.wait_for_selector(".plot")
+            page.wait_for_selector("section:not([hidden]) > [aria-busy=true]", state="detached")
             stem = f"{name}-{width}-{'dark' if dark else 'light'}"
             page.screenshot(path=FOLDER / f"{stem}.png")
             page.screenshot(path=FOLDER / f"{stem}-whole.png", full_page=True)

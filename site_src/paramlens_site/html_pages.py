@@ -1,6 +1,7 @@
 """The three pages. Each holds its own styles, script and first figure; the engine is apart."""
 
 from collections.abc import Mapping
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from paramlens.architecture.families import all_families
 from paramlens.architecture.settings import MAIN_SWITCHES, SETTINGS
+from paramlens.page.panels import PANELS
 from paramlens.page.view import complete_view
 from paramlens.sources.config_text import LARGEST_BYTES
 from paramlens.sources.presets import DEFAULT, preset
@@ -73,6 +75,7 @@ def _environment(packages: Path) -> Environment:
         "main_fields": MAIN_FIELDS,
         "sizes": [preset(name) for name in SIZES],
         "palette": PALETTE,
+        "panels": [name for name in PANELS if find_spec(f"paramlens.page.panels.{name}")],
         "script": bundle(packages, "js/main.js"),
         "licences": _licences(),
     }

@@ -26,9 +26,7 @@ def page_states(extra: Iterable[Model]) -> States:
 def figures_only(states: States) -> States:
     def trimmed(view: View) -> View:
         slots = {name: html for name, html in view["slots"].items() if name not in NOT_IN_AN_EMBED}
-        return {key: value for key, value in view.items() if key not in ("chart", "tensors")} | {
-            "slots": slots
-        }
+        return {key: value for key, value in view.items() if key != "tensors"} | {"slots": slots}
 
     return states | {"views": [trimmed(view) for view in states["views"]]}
 

@@ -26,7 +26,9 @@ def test_the_first_screen_needs_no_scrolling(visitor, width, height, link):
 def test_nothing_scrolls_sideways_at_320_px(visitor, name, link):
     visitor.page.set_viewport_size({"width": 320, "height": 600})
     visitor.open(f"{name}#{link}")
-    expect(visitor.locator(".plot" if name == "index.html" else ".strip").first).to_be_visible()
+    expect(visitor.locator(".strip").first).to_be_visible()
+    for panel in visitor.locator("[data-panel]:visible").all():
+        visitor.panel(panel.get_attribute("data-panel"))
     for part in visitor.locator(".parts button").all():
         part.click()
     assert visitor.page.evaluate("document.documentElement.scrollWidth") == 320
@@ -69,7 +71,7 @@ def test_the_table_opens_to_tensors_and_stays_open(visitor):
 
 def test_a_part_opens_in_a_state_that_python_drew(visitor):
     visitor.open("#width=1200")
-    expect(visitor.locator(".plot")).to_be_visible()
+    visitor.sees("gpt2", width=1200)
     visitor.locator("tbody[data-part=ffn] button").click()
     expect(visitor.locator("tr.tensor", has_text="ffn.up.weight")).to_contain_text("1,200 × 4,800")
 
@@ -102,7 +104,7 @@ def test_a_tap_lights_a_part_and_another_puts_it_out(new_context, site):
 
 def test_the_chart_follows_the_model_and_sets_the_vocabulary(visitor):
     visitor.open()
-    visitor.locator(".tokenizer", has_text="Gemma 3").click()
+    visitor.panel("sweep").locator(".tokenizer", has_text="Gemma 3").click()
     visitor.sees("gpt2", vocab=262_144)
     expect(visitor.locator(".chart .current")).to_contain_text("262,144")
     visitor.field("layers").fill("6")

@@ -27,6 +27,13 @@ class Visitor:
     def pick(self, model):
         self.locator(f"[name=model][value={model}]").click()
 
+    def panel(self, name):
+        """Scroll to a panel, and wait until it is drawn for the state on screen."""
+        panel = self.locator(f"[data-panel={name}]")
+        panel.scroll_into_view_if_needed()
+        expect(panel).to_have_attribute("aria-busy", "false")
+        return panel
+
     def sees_total(self, total):
         expect(self.locator("[data-total]")).to_have_attribute("data-total", str(total))
 

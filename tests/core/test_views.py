@@ -14,6 +14,7 @@ from paramlens.page.view import complete_view
 from paramlens.sources.presets import preset
 from paramlens.views import arithmetic, words
 from paramlens.views.palette import PALETTE
+from paramlens.views.vocab_chart import vocab_chart_html
 from tests.reference.gpt2_shapes import random_settings
 
 
@@ -61,12 +62,12 @@ def test_segments_are_as_wide_as_their_shares(seed):
 
 
 def test_the_chart_marks_tokenizers_the_model_and_the_crossing():
-    chart = complete_view(gpt2(vocab=256_000))["chart"]
+    chart = vocab_chart_html(gpt2(vocab=256_000))
     assert "<b>Llama 3</b> 128,256: <span>54%</span>" in chart
     assert "<b>This model</b> 256,000" in chart
     position = float(re.search(r'class="crossing \w+" style="--x:([\d.]+)%', chart)[1])
     assert position == pytest.approx(100 * math.log(109_727 / 256, 10**6 / 256), abs=0.05)
-    assert "off the scale" in complete_view(gpt2(vocab="5M"))["chart"]
+    assert "off the scale" in vocab_chart_html(gpt2(vocab="5M"))
 
 
 def test_a_mixture_draws_its_active_share_to_the_same_scale():

@@ -12,7 +12,8 @@ from paramlens_site.cache import cached_folder, fingerprint
 from paramlens_site.node import find_node
 from paramlens_site.runtime.archives import zip_bytes
 from paramlens_site.runtime.bytecode import compile_files, host_compiler
-from paramlens_site.runtime.library import core_files, imported_modules, library_sources
+from paramlens_site.runtime.core_modules import core_files, imported_modules, starting_files
+from paramlens_site.runtime.library import library_sources
 from scripts import ROOT
 
 BOOT = """
@@ -49,7 +50,8 @@ def python_with_pyodide_build():
 @pytest.mark.parametrize("route", ["pyodide-build", "node"])
 def test_the_compiled_library_boots_and_counts(route, pyodide, tmp_path):
     python = python_with_pyodide_build() if route == "pyodide-build" else None
-    compiled = compile_files(library_sources(pyodide, print), pyodide, python)
+    standard, starting, _ = library_sources(pyodide, print)
+    compiled = compile_files(standard | starting, pyodide, python)
     assert not [name for name in compiled if name.endswith(".py")]
     assert b"Every number that Paramlens shows" not in compiled["paramlens/inventory.pyc"]
     (tmp_path / "library.zip").write_bytes(zip_bytes(compiled))
@@ -59,6 +61,12 @@ def test_the_compiled_library_boots_and_counts(route, pyodide, tmp_path):
 def test_imports_on_rare_paths_are_found():
     source = b"import a.b\ndef rarely():\n    from c import d\n    from . import e\n"
     assert imported_modules({"module.py": source, "data.json": b"{"}) == ["a.b", "c"]
+
+
+def test_panels_are_not_part_of_start_up():
+    starting = starting_files(core_files())
+    assert {"paramlens/views/bar.py", "paramlens/architecture/blocks/mixers.py"} <= starting.keys()
+    assert not [name for name in starting if "/panels/" in name or "/checkpoints/" in name]
 
 
 def test_terminal_code_stays_out_of_the_browser():

@@ -19,6 +19,11 @@ def answer(request_json: str) -> str:
     if request["kind"] == "config":
         return json.dumps(_read_config(request["base64"]))
     wanted = dict(request["wanted"])
+    if request["kind"] == "panel":
+        from .panels import Options, draw_panel
+
+        options = Options.of(request["name"], dict(request["options"]), request["narrow"])
+        return json.dumps({"panel": draw_panel(from_params(wanted), options)})
     if request["kind"] == "extras":
         return json.dumps(extras(from_params(wanted), request["extras"]))
     model, problems = resolve(wanted, dict(request["good"]), request["slid"])

@@ -14,13 +14,12 @@ from ..views.bar import bar_html
 from ..views.markup import escape
 from ..views.notes import credit_html, notes_html
 from ..views.table import conventions_html, table_html, tensor_rows
-from ..views.vocab_chart import vocab_chart_html
 
 View = dict[str, Any]
 
 
 def view(model: Model, changed: Iterable[str] = ()) -> View:
-    """All but the chart and the tensors' rows. Switches in `changed` say their effect."""
+    """All but the tensors' rows. Switches in `changed` say their effect."""
     inventory = model.inventory
     headline, detail = words.finding(model)
     flipped = [SETTINGS[key] for key in changed if key in model.blueprint.settings]
@@ -45,13 +44,12 @@ def view(model: Model, changed: Iterable[str] = ()) -> View:
 
 
 def complete_view(model: Model) -> View:
-    return view(model, MAIN_SWITCHES) | extras(model, ("chart", "tensors"))
+    return view(model, MAIN_SWITCHES) | extras(model, ("tensors",))
 
 
 def extras(model: Model, names: Collection[str]) -> View:
     """The parts of a view that are only drawn when they are asked for, to keep a drag quick."""
-    chart: View = {"chart": vocab_chart_html(model)} if "chart" in names else {}
-    return chart | ({"tensors": tensor_rows(model.inventory)} if "tensors" in names else {})
+    return {"tensors": tensor_rows(model.inventory)} if "tensors" in names else {}
 
 
 def _field(model: Model, key: str) -> dict[str, Any]:

@@ -6,15 +6,31 @@ import os
 import sys
 from collections.abc import Sequence
 from functools import partial
+from importlib import import_module
 from typing import Any, NoReturn
 
 from .. import __version__
-from ..errors import ModelError, quote
-from . import commands
+from ..errors import ModelError
+from .arguments import CommandError
 
 HELP_WIDTH = 80
 REFUSED = 2
 INTERRUPTED = 130
+COMMANDS = {
+    "count": "a model's parameters, part by part",
+    "compare": "models side by side",
+    "sweep": "the split as one setting varies",
+    "explain": "which convention gives a number that you saw",
+    "design": "shapes that fit a budget",
+    "costs": "memory, cache and compute",
+    "export": "a config to train with, or the table",
+    "figure": "a standalone SVG or PNG",
+    "models": "list the presets",
+    "types": "list the model types that can be counted",
+    "new": "start a site of your own",
+    "serve": "preview a site, and reload it on changes",
+    "build": "build a site, or the visualiser",
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -32,7 +48,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # Not every console can write "×".
-    parser = _parser()
+    parser = _parser(sys.argv[1:] if argv is None else argv)
     args = parser.parse_args(argv)
     if args.command is None:
         parser.print_help()
@@ -40,7 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         args.run(args)
         sys.stdout.flush()
-    except (ModelError, commands.CommandError) as error:
+    except (ModelError, CommandError) as error:
         print(f"paramlens: {error}", file=sys.stderr)
         return REFUSED
     except BrokenPipeError:
@@ -51,51 +67,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _assignment(text: str) -> tuple[str, str]:
-    key, equals, value = text.partition("=")
-    if not equals:
-        raise argparse.ArgumentTypeError(f"write key=value, as in layers=24, not {quote(text)}")
-    return key.strip(), value
-
-
-def _parser() -> argparse.ArgumentParser:
+def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     parser = _Parser(prog="paramlens", description="See where a language model's parameters live.")
     parser.add_argument("--version", action="version", version=f"paramlens {__version__}")
-    add = parser.add_subparsers(dest="command", metavar="COMMAND").add_parser
-
-    as_json = _Parser(add_help=False)
-    as_json.add_argument("--json", action="store_true", help="print JSON")
-    source = _Parser(add_help=False)
-    source.add_argument(
-        "source",
-        metavar="SOURCE",
-        help="a preset such as gpt2, a config.json, its folder, or - for standard input",
-    )
-    source.add_argument(
-        "--set",
-        action="append",
-        type=_assignment,
-        default=[],
-        metavar="KEY=VALUE",
-        help="change a setting, as in vocab=256k or tied=0; repeatable",
-    )
-
-    count = add("count", parents=[source, as_json], help="a model's parameters, part by part")
-    count.add_argument("--tensors", action="store_true", help="list every tensor too")
-    count.set_defaults(run=commands.count)
-
-    add("models", parents=[as_json], help="list the presets").set_defaults(run=commands.models)
-
-    types = add("types", parents=[as_json], help="list the model types that can be counted")
-    types.set_defaults(run=commands.types)
-
-    sweep = add("sweep", parents=[source, as_json], help="the split as one setting varies")
-    sweep.add_argument("key", metavar="KEY", help="the setting to vary, such as vocab")
-    sweep.add_argument("--from", dest="start", metavar="N", help="the lowest value")
-    sweep.add_argument("--to", dest="end", metavar="N", help="the highest value")
-    sweep.set_defaults(run=commands.sweep)
-
-    build = add("build", help="build the visualiser as a static site")
-    build.add_argument("--out", default="dist", metavar="DIR", help="where (default: dist)")
-    build.set_defaults(run=commands.build)
+    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND")
+    asked = next((word for word in words if not word.startswith("-")), None)
+    for name in COMMANDS:
+        command = subparsers.add_parser(name, help=COMMANDS[name], description=COMMANDS[name])
+        if name == asked:
+            module = import_module(f"{__package__}.commands.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
     return parser

@@ -1,45 +1,42 @@
-"""The one zip file that Python starts from in the browser: the core, and the modules it needs."""
+"""The browser's Python code: one zip file to start from, and one that is fetched when needed."""
 
-import ast
-from collections.abc import Mapping
 from pathlib import Path
-
-import paramlens
+from typing import NamedTuple
 
 from ..cache import cached_folder, fingerprint
 from ..errors import Progress
 from ..packages import RUNTIME_SHA256
 from .archives import read_zip, zip_bytes
 from .bytecode import compile_files, host_compiler
+from .core_modules import Files, core_files, imported_modules, starting_files
 from .under_node import run_guest
 
-CORE = Path(paramlens.__file__).parent
-TERMINAL_ONLY = ("terminal", "__main__.py")
+
+class Sources(NamedTuple):
+    standard: Files
+    """What the runtime loads to start, and to satisfy the imports of `starting`."""
+    starting: Files
+    late: Files
+    """The rest of the core, and what it alone needs of the standard library."""
 
 
-def core_files() -> dict[str, bytes]:
-    return {
-        path.relative_to(CORE.parent).as_posix(): path.read_bytes()
-        for path in sorted(CORE.rglob("*"))
-        if path.suffix in (".py", ".json") and path.relative_to(CORE).parts[0] not in TERMINAL_ONLY
-    }
-
-
-def imported_modules(files: Mapping[str, bytes]) -> list[str]:
-    """Read from the source, so that an import that only a refusal reaches is found too."""
-    names = set()
-    for name, source in files.items():
-        for node in ast.walk(ast.parse(source)) if name.endswith(".py") else ():
-            if isinstance(node, ast.Import):
-                names |= {alias.name for alias in node.names}
-            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                names.add(node.module)
-    return sorted(names)
-
-
-def library_sources(pyodide: Path, progress: Progress) -> dict[str, bytes]:
-    """The core, with the files that the runtime loads to start and then to satisfy its imports."""
+def library_sources(pyodide: Path, progress: Progress) -> Sources:
     core = core_files()
+    starting = starting_files(core)
+    standard = _standard_library(starting, pyodide, progress)
+    everything = _standard_library(core, pyodide, progress) | core
+    late = {n: text for n, text in everything.items() if n not in standard and n not in starting}
+    return Sources(standard, starting, late)
+
+
+def library_zips(pyodide: Path, progress: Progress) -> dict[str, bytes]:
+    standard, starting, late = (
+        _compiled(files, pyodide, progress) for files in library_sources(pyodide, progress)
+    )
+    return {"library": zip_bytes(standard | starting), "late": zip_bytes(late)}
+
+
+def _standard_library(core: Files, pyodide: Path, progress: Progress) -> dict[str, bytes]:
     imports = "\n".join(imported_modules(core))
 
     def trace(folder: Path) -> None:
@@ -50,11 +47,10 @@ def library_sources(pyodide: Path, progress: Progress) -> dict[str, bytes]:
     traced = cached_folder(f"modules-{fingerprint(_recipe(), imports.encode())}", trace)
     needed = set((traced / "files.txt").read_text().split())
     stock = read_zip(pyodide / "python_stdlib.zip")
-    return {name: source for name, source in stock.items() if name in needed} | core
+    return {name: source for name, source in stock.items() if name in needed}
 
 
-def library_zip(pyodide: Path, progress: Progress) -> bytes:
-    sources = library_sources(pyodide, progress)
+def _compiled(sources: Files, pyodide: Path, progress: Progress) -> dict[str, bytes]:
     python = host_compiler()
     route = "pyodide-build" if python else "Pyodide under Node"
 
@@ -63,7 +59,7 @@ def library_zip(pyodide: Path, progress: Progress) -> bytes:
         (folder / "library.zip").write_bytes(zip_bytes(compile_files(sources, pyodide, python)))
 
     key = fingerprint(_recipe(), route.encode(), zip_bytes(sources))
-    return (cached_folder(f"library-{key}", compile_into) / "library.zip").read_bytes()
+    return read_zip(cached_folder(f"library-{key}", compile_into) / "library.zip")
 
 
 def _recipe() -> bytes:

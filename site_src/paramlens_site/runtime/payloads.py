@@ -12,7 +12,7 @@ from pathlib import Path
 from ..bundle import bundle
 from ..cache import cached_folder, fingerprint
 from ..errors import Progress
-from .library import library_zip
+from .library import library_zips
 
 
 def payload_scripts(packages: Path, progress: Progress) -> dict[str, str]:
@@ -20,7 +20,7 @@ def payload_scripts(packages: Path, progress: Progress) -> dict[str, str]:
     pyodide = packages / "pyodide"
     contents = {
         "wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
-        "library": library_zip(pyodide, progress),
+        **library_zips(pyodide, progress),
         "worker": _worker_source(pyodide, bundle(packages, "js/worker.js")),
     }
     return {

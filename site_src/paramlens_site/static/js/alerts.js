@@ -1,6 +1,6 @@
 // Messages are built from text nodes, because they quote whatever was typed or linked.
 /** @import { Problem } from "./types" */
-import { all } from "./dom.js";
+import { all, makeAlert } from "./dom.js";
 
 const general = all("[data-alerts]")[0];
 let shown = "[]";
@@ -38,15 +38,6 @@ export function drawEngineFailure(cause) {
     `The Python engine could not start (${cause}), so custom settings cannot be counted. ` +
     "The four GPT-2 presets still work.";
   general?.append(makeAlert("failure", message, [makeButton("Try again", { retry: "" })]));
-}
-
-/** @param {string} kind @param {string} message @param {HTMLElement[]} [buttons] */
-export function makeAlert(kind, message, buttons = []) {
-  const alert = document.createElement("p");
-  alert.className = `alert ${kind}`;
-  alert.setAttribute("role", "alert");
-  alert.append(message, ...buttons.flatMap((button) => [" ", button]));
-  return alert;
 }
 
 /** @param {string} label @param {Record<string, string>} data @param {string} [value] */

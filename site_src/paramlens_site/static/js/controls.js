@@ -2,7 +2,7 @@
 import { parse } from "./address.js";
 import { all, closest } from "./dom.js";
 import { sliderValue, switchValue } from "./fields.js";
-import { showFigure } from "./figure.js";
+import { showFigure, showSection } from "./figure.js";
 import * as session from "./session.js";
 import { togglePart } from "./table.js";
 
@@ -62,15 +62,23 @@ function switchesToKeep() {
   return inputs.filter(({ type }) => type === "checkbox").map((i) => [i.name, switchValue(i)]);
 }
 
+/** A link that names no model keeps the one on screen. @param {import("./types").Params} link */
+function follow(link) {
+  showSection(link.get("view"));
+  link.delete("view");
+  if ([...link.keys()].some((key) => !key.includes("."))) session.open(link);
+  else for (const [key, value] of link) session.choose(key, value, false);
+}
+
 /** @param {MouseEvent} event */
 function onClick(event) {
-  const target = closest(event, "button,a[data-opens],tr.part");
+  const target = closest(event, "button,a[data-opens],[data-set],tr.part");
   if (!target) return;
   const { set, dismiss, retry } = target.dataset;
-  if (target instanceof HTMLAnchorElement) {
+  if (target.matches("a")) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    session.open(parse(target.hash));
+    follow(parse(target.getAttribute("href") ?? ""));
     if (target.closest(".gallery")) showFigure();
   } else if (set !== undefined) {
     // An alert's button is about to disappear, so focus goes back to the field that it corrects.
@@ -83,6 +91,6 @@ function onClick(event) {
     session.retry();
   } else if (target.closest("tr.part")) {
     togglePart(target.closest("tbody")?.dataset.part);
-    session.addExtras();
+    session.addTensors();
   }
 }

@@ -8,8 +8,17 @@ export const all = (selector, within = document) =>
 export const closest = ({ target }, selector) =>
   target instanceof Element ? target.closest(selector) : null;
 
+/** @param {string} kind @param {string} message @param {HTMLElement[]} [buttons] */
+export function makeAlert(kind, message, buttons = []) {
+  const alert = document.createElement("p");
+  alert.className = `alert ${kind}`;
+  alert.setAttribute("role", "alert");
+  alert.append(message, ...buttons.flatMap((button) => [" ", button]));
+  return alert;
+}
+
 /** Attributes that record what the reader did, which new markup must not undo. */
-const READER_STATE = new Set(["aria-expanded", "data-lit"]);
+const READER_STATE = new Set(["aria-expanded", "data-lit", "open"]);
 
 /** @type {WeakMap<Element, string>} */
 const lastPatch = new WeakMap();
@@ -67,4 +76,6 @@ function patchNode(old, node) {
 
 /** @param {Node} node */
 const identity = (node) =>
-  node instanceof Element ? `${node.nodeName} ${node.getAttribute("data-part")}` : node.nodeName;
+  node instanceof Element
+    ? `${node.nodeName} ${node.getAttribute("data-part")} ${node.getAttribute("data-key")}`
+    : node.nodeName;

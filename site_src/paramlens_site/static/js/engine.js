@@ -8,7 +8,7 @@ const PATIENCE_MS = 60_000;
 
 /** @typedef {{ request: Request, resolve: (reply: Reply | null) => void }} Job */
 
-/** Python in a worker. It works on one request at a time, and only the newest one waits. */
+/** Python in a worker. It works on one request at a time, and of each sort the newest waits. */
 export class Engine {
   /** @type {"idle" | "loading" | "ready" | "failed"} */
   state = "idle";
@@ -16,8 +16,8 @@ export class Engine {
   #worker;
   /** @type {Job | undefined} */
   #running;
-  /** @type {Job | undefined} */
-  #waiting;
+  /** @type {Map<string, Job>} */
+  #waiting = new Map();
   #attempt = 0;
   #watchdog = 0;
   #onFailure;
@@ -48,14 +48,14 @@ export class Engine {
 
   /**
    * @param {Request} request
+   * @param {string} [sort] A request takes the place of a waiting one of its sort.
    * @returns {Promise<Reply | null>} null if another request took its place, or the engine failed.
    */
-  ask(request) {
-    const outranked = this.#waiting && request.kind === "extras";
-    if (this.state === "failed" || outranked) return Promise.resolve(null);
+  ask(request, sort = request.kind) {
+    if (this.state === "failed") return Promise.resolve(null);
     return new Promise((resolve) => {
-      this.#waiting?.resolve(null);
-      this.#waiting = { request, resolve };
+      this.#waiting.get(sort)?.resolve(null);
+      this.#waiting.set(sort, { request, resolve });
       this.start();
       this.#next();
     });
@@ -78,17 +78,30 @@ export class Engine {
   #receive(message) {
     if ("failure" in message) return this.#fail(message.failure);
     clearTimeout(this.#watchdog);
+    if ("needs" in message) return this.#supply(message.needs);
     if ("ready" in message) this.#enter("ready");
     else this.#running?.resolve(JSON.parse(message.reply));
     this.#running = undefined;
     this.#next();
   }
 
+  /** @param {string} payload */
+  async #supply(payload) {
+    const worker = this.#worker;
+    try {
+      worker?.postMessage({ payload, packed: await loadPayload(payload) });
+      if (worker === this.#worker) this.#watch();
+    } catch (error) {
+      if (worker === this.#worker) this.#fail(error instanceof Error ? error.message : "");
+    }
+  }
+
   #next() {
-    if (this.state !== "ready" || this.#running || !this.#waiting) return;
-    this.#running = this.#waiting;
-    this.#waiting = undefined;
-    this.#worker?.postMessage({ request: JSON.stringify(this.#running.request) });
+    const sort = this.#waiting.has("view") ? "view" : this.#waiting.keys().next().value;
+    if (this.state !== "ready" || this.#running || sort === undefined) return;
+    this.#running = this.#waiting.get(sort);
+    this.#waiting.delete(sort);
+    this.#worker?.postMessage({ request: JSON.stringify(this.#running?.request) });
     this.#watch();
   }
 
@@ -103,8 +116,9 @@ export class Engine {
     clearTimeout(this.#watchdog);
     this.#worker?.terminate();
     this.#running?.resolve(null);
-    this.#waiting?.resolve(null);
-    this.#worker = this.#running = this.#waiting = undefined;
+    for (const job of this.#waiting.values()) job.resolve(null);
+    this.#waiting.clear();
+    this.#worker = this.#running = undefined;
     this.#enter("failed");
     this.#onFailure(cause);
   }

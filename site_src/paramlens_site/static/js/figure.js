@@ -5,9 +5,6 @@ import { drawTable } from "./table.js";
 
 const BADGES = { current: "", blank: "", waiting: "Counting…", stale: "Last valid figure" };
 const slots = all("[data-slot]");
-const chart = document.querySelector("[data-chart]");
-
-export const hasChart = chart !== null;
 
 /** @param {View} view */
 export function drawFigure(view) {
@@ -17,11 +14,10 @@ export function drawFigure(view) {
   for (const link of all("a[data-carries-state]")) {
     /** @type {HTMLAnchorElement} */ (link).hash = view.link;
   }
-  for (const step of all("a[data-opens]")) {
+  for (const step of all("a[data-opens]:not([data-panel] *)")) {
     if (step.getAttribute("href") === `#${view.link}`) step.setAttribute("aria-current", "true");
     else step.removeAttribute("aria-current");
   }
-  if (chart && view.chart) patch(chart, view.chart);
   relight();
 }
 
@@ -32,9 +28,16 @@ export function showFigure() {
   document.querySelector("h1")?.focus({ preventScroll: true });
 }
 
+/** @param {string | undefined} name */
+export function showSection(name) {
+  const section = all("[data-section]").find(({ dataset }) => dataset.section === name);
+  section?.scrollIntoView();
+  section?.focus({ preventScroll: true });
+}
+
 /** Leave no number behind, while a link's own are still to come. */
 export function clearFigure() {
-  for (const slot of all("[data-slot],[data-table],[data-chart]")) slot.replaceChildren();
+  for (const slot of all("[data-slot],[data-table]")) slot.replaceChildren();
   setTotal("");
 }
 

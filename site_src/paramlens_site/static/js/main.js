@@ -2,11 +2,14 @@ import { followAddress, parse } from "./address.js";
 import { listenToControls } from "./controls.js";
 import { all, root } from "./dom.js";
 import { drawFields } from "./fields.js";
+import { showSection } from "./figure.js";
 import { listenToGallery } from "./gallery.js";
 import { listenForHighlights } from "./highlight.js";
 import { listenForConfigs } from "./own-config.js";
+import { listenForOptions } from "./panel.js";
 import { prerendered } from "./prepared.js";
-import { open, warmUp } from "./session.js";
+import { choose, open, warmUp } from "./session.js";
+import { listenForTakeaways } from "./takeaway.js";
 
 // The sliders need stops even if the address leads to a state that only Python can draw.
 const initial = prerendered(new Map());
@@ -14,7 +17,10 @@ if (initial) drawFields(initial, new Map(), undefined);
 
 listenToControls();
 listenForHighlights();
+listenForTakeaways(document);
+for (const panel of all("[data-panel]")) listenForOptions(panel, choose);
 followAddress((link) => open(parse(link), { fromAddress: true }));
+showSection(parse(location.hash).get("view"));
 
 all("[data-gallery]").forEach(listenToGallery);
 all("[data-own]").forEach(listenForConfigs);

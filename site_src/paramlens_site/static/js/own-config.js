@@ -1,7 +1,6 @@
 // A config that is dropped, picked or pasted. Its bytes go to Python, which answers with a link.
 import { parse } from "./address.js";
-import { makeAlert } from "./alerts.js";
-import { closest, root } from "./dom.js";
+import { closest, makeAlert, root } from "./dom.js";
 import { showFigure } from "./figure.js";
 import { engine, open } from "./session.js";
 

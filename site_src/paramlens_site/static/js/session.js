@@ -1,17 +1,17 @@
 // What the visitor wants, what is on screen, and the way from one to the other.
-/** @import { Extra, Params, Problem, View } from "./types" */
+/** @import { Params, Problem, View } from "./types" */
 import { parse, record } from "./address.js";
 import { drawEngineFailure, drawProblems } from "./alerts.js";
 import { Engine } from "./engine.js";
 import { drawFields, drawUnreadLink, reveal } from "./fields.js";
-import { clearFigure, drawFigure, hasChart, mark } from "./figure.js";
+import { clearFigure, drawFigure, mark } from "./figure.js";
+import { options, setOption, takeOptions, withOptions } from "./options.js";
+import { Panels } from "./panels.js";
 import { loadPrerendered, prerendered } from "./prepared.js";
 import { showsTensors } from "./table.js";
 
 /** Half-typed text is usually wrong, so its refusal waits for a pause. */
 const TYPING_PAUSE_MS = 600;
-/** The chart is not needed as soon as the figure, so it gives way to further input. */
-const CHART_PAUSE_MS = 100;
 
 /**
  * @typedef {object} Cause
@@ -24,6 +24,8 @@ export const engine = new Engine((cause) => {
   drawEngineFailure(cause);
   if (awaiting) markUncountable();
 });
+
+export const panels = new Panels(engine);
 
 /** Raw text, refused values included: a later edit may make them valid. @type {Params} */
 let wanted = new Map();
@@ -39,15 +41,19 @@ let busy;
 let awaiting;
 /** @type {(() => void) | undefined} */
 let heldRefusal;
+/** The option that this step is typing. @type {string | undefined} */
+let typedOption;
 let redrawFields = () => {};
 let step = 0;
 let asked = 0;
 let drawn = 0;
 let timer = 0;
 
-/** Go to a whole state. @param {Params} params @param {Cause} [cause] */
-export function open(params, cause = {}) {
+/** Go to a whole model. Only the address takes options away. @param {Params} link @param {Cause} [cause] */
+export function open(link, cause = {}) {
   beginStep();
+  if (cause.fromAddress) options.clear();
+  const params = takeOptions(link);
   wanted = params;
   busy = undefined;
   slid.clear();
@@ -55,6 +61,7 @@ export function open(params, cause = {}) {
   if (cause.fromAddress && engine.state !== "ready" && !prerendered(params)) {
     shown = undefined;
     clearFigure();
+    panels.show(undefined);
     drawUnreadLink(params);
   }
   update(cause);
@@ -76,6 +83,16 @@ export function set(key, text, { input, continues = false, keystroke = false } =
   wanted.delete(key);
   wanted.set(key, text);
   update({ key, keystroke });
+}
+
+/** Change a panel's option. @param {string} key @param {string} value @param {boolean} typed */
+export function choose(key, value, typed) {
+  if (value === (options.get(key) ?? "")) return;
+  if (!typed || key !== typedOption) step++;
+  typedOption = typed ? key : undefined;
+  setOption(key, value);
+  if (shown) record(withOptions(shown.link), step);
+  panels.refresh();
 }
 
 /** The typed value is complete, so a refusal need not wait. */
@@ -105,7 +122,7 @@ export function warmUp() {
     good: [],
     slid: [],
     changed: [],
-    extras: ["chart"],
+    extras: [],
   });
 }
 
@@ -113,11 +130,13 @@ export function retry() {
   drawEngineFailure(null);
   engine.start();
   if (awaiting) update(awaiting);
+  else panels.refresh();
 }
 
 function beginStep() {
   commit();
   step++;
+  typedOption = undefined;
   settled = shown ?? settled;
 }
 
@@ -193,8 +212,8 @@ function conclude(figure, form, problems, cause) {
   redrawFields = () => drawFields(form, refused, busy);
   redrawFields();
   drawProblems(problems);
-  if (!cause.fromAddress && (moved || !problems.length)) record(figure.link, step);
-  timer = window.setTimeout(addExtras, CHART_PAUSE_MS);
+  if (!cause.fromAddress && (moved || !problems.length)) record(withOptions(figure.link), step);
+  addTensors();
 }
 
 /** @param {View} view @param {number} ticket */
@@ -202,15 +221,15 @@ function draw(view, ticket) {
   drawn = ticket;
   shown = view;
   drawFigure(view);
+  panels.show(view.link);
 }
 
-/** Fetch whatever the page shows and the view on screen lacks. */
-export async function addExtras() {
+/** Fetch the tensors' rows, if the table shows them and the view on screen lacks them. */
+export async function addTensors() {
   const view = shown;
-  const needed = /** @type {Extra[]} */ ([hasChart && "chart", showsTensors() && "tensors"]);
-  const extras = needed.filter((name) => name && !view?.[name]);
-  if (!view || !extras.length) return;
-  Object.assign(view, await engine.ask({ kind: "extras", wanted: [...parse(view.link)], extras }));
+  if (!view || view.tensors || !showsTensors()) return;
+  const wanted = [...parse(view.link)];
+  Object.assign(view, await engine.ask({ kind: "extras", wanted, extras: ["tensors"] }));
   if (view === shown) drawFigure(view);
 }
 

@@ -11,7 +11,7 @@ export interface Field {
   follows?: boolean;
 }
 
-/** What paramlens/page/view.py returns. Slots, flips and the chart are HTML that it escaped. */
+/** What paramlens/page/view.py returns. Slots and flips are HTML that it escaped. */
 export interface View {
   link: string;
   total: string;
@@ -22,7 +22,6 @@ export interface View {
   tensors?: Record<string, string>;
   flips: Record<string, string>;
   fields: Record<string, Field>;
-  chart?: string;
 }
 
 /** Plain text, which may quote whatever was typed or linked. */
@@ -32,12 +31,20 @@ export interface Problem {
   fixes: { key: string; text: string; label: string }[];
 }
 
-export type Extra = "chart" | "tensors";
+/** What paramlens/page/panels returns: HTML, or the plain text of why there is no body. */
+export interface Panel {
+  controls: string;
+  body?: string;
+  problem?: string;
+}
+
+export type Extra = "tensors";
 type Pairs = [string, string][];
 
 export type Request =
   | { kind: "view"; wanted: Pairs; good: Pairs; slid: string[]; changed: string[]; extras: Extra[] }
   | { kind: "config"; base64: string }
+  | { kind: "panel"; name: string; wanted: Pairs; options: Pairs; narrow: boolean }
   | { kind: "extras"; wanted: Pairs; extras: Extra[] };
 
 /** With problems, the view is of as much of the wanted model as is valid. */
@@ -45,10 +52,12 @@ export interface Reply extends Pick<View, Extra> {
   view?: View;
   problems?: Problem[];
   link?: string;
+  panel?: Panel;
 }
 
-export type ToWorker = { payload: "wasm" | "library"; packed: string } | { request: string };
-export type FromWorker = { ready: true } | { reply: string } | { failure: string };
+export type ToWorker = { payload: string; packed: string } | { request: string };
+export type FromWorker =
+  { ready: true } | { needs: string } | { reply: string } | { failure: string };
 
 export interface States {
   links: Record<string, number>;
@@ -66,7 +75,8 @@ export interface Prepared {
 }
 
 export interface Pyodide {
-  pyimport(name: string): { answer(request: string): string };
+  pyimport(name: string): { answer(request: string): string; install(archive: string): void };
+  FS: { writeFile(path: string, bytes: Uint8Array): void };
 }
 
 declare global {

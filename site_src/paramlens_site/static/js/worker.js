@@ -35,16 +35,35 @@ WebAssembly.instantiateStreaming = (source, imports) => {
   return result;
 };
 
-const engine = loadPyodide({
+const runtime = loadPyodide({
   indexURL: "payload:/",
   packageBaseUrl: "payload:/",
   lockFileContents: self.pyodideLock,
-}).then((pyodide) => pyodide.pyimport("paramlens.page.engine").answer);
+});
+const engine = runtime.then((pyodide) => pyodide.pyimport("paramlens.page.engine").answer);
 engine.then(() => post({ ready: true }), fail);
 self.addEventListener("unhandledrejection", (event) => fail(event.reason));
+
+let hasLateModules = false;
+
+/** The modules that the first figure does not need are fetched when one is first missed. @param {string} request */
+async function answer(request) {
+  try {
+    return (await engine)(request);
+  } catch (error) {
+    if (hasLateModules || !/ModuleNotFoundError|ImportError/.test(String(error))) throw error;
+  }
+  hasLateModules = true;
+  post({ needs: "late" });
+  const archive = await new Response(unpack(await arrival("late"))).arrayBuffer();
+  const pyodide = await runtime;
+  pyodide.FS.writeFile("/late.zip", new Uint8Array(archive));
+  pyodide.pyimport("paramlens.page.late_modules").install("/late.zip");
+  return (await engine)(request);
+}
 
 /** @param {MessageEvent<ToWorker>} event */
 self.onmessage = async ({ data }) => {
   if ("payload" in data) deliver[data.payload]?.(data.packed);
-  else post({ reply: (await engine)(data.request) });
+  else post({ reply: await answer(data.request) });
 };

@@ -1,0 +1,117 @@
+"""Images that stand alone: plain SVG with its own colours, title and caption."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from .markup import escape
+from .palette import PALETTE
+
+WIDTH = 736
+"""Of a drawing. The frame adds MARGIN on each side."""
+MARGIN = 32
+FONT = "Inter, -apple-system, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif"
+CONVENTION = "Counts every learned weight and bias, and a shared table once."
+
+
+class Theme(NamedTuple):
+    paper: str
+    wash: str
+    ink: str
+    muted: str
+    rule: str
+    parts: Mapping[str, str]
+
+
+THEMES = {
+    "light": Theme(
+        "#fdfcf9", "#f1efe9", "#1c1d21", "#5c6068", "#dedbd3",
+        {key: colour.light for key, colour in PALETTE.items()},
+    ),
+    "dark": Theme(
+        "#15161a", "#23252c", "#ecebe7", "#a6a9b1", "#33353d",
+        {key: colour.dark for key, colour in PALETTE.items()},
+    ),
+}  # fmt: skip
+
+
+class Drawing(NamedTuple):
+    title: str
+    """The finding, as a sentence."""
+    subtitle: str
+    svg: str
+    """Elements within WIDTH × height, from the top left."""
+    height: float
+    alt: str
+    """What someone who cannot see the image should learn from it."""
+    note: str = ""
+    """Goes in the caption, before the counting convention."""
+
+
+def text(
+    x: float,
+    y: float,
+    words: str,
+    size: float,
+    fill: str,
+    anchor: str = "start",
+    bold: bool = False,
+) -> str:
+    """One line, with its baseline at `y`."""
+    weight = ' font-weight="700"' if bold else ""
+    aligned = "" if anchor == "start" else f' text-anchor="{anchor}"'
+    printable = "".join(c if c.isprintable() else " " for c in words)  # XML forbids the others.
+    return (
+        f'<text x="{x:.1f}" y="{y:.1f}" font-size="{size:g}" fill="{fill}"{weight}{aligned}>'
+        f"{escape(printable)}</text>"
+    )
+
+
+def text_width(words: str, size: float, bold: bool = False) -> float:
+    """A generous estimate, since the reader's machine chooses the font."""
+    ems = sum(
+        0.3 if c in " .,:;’'ijlI|!" else 0.4 if c in "frt()-" else 1 if c in "mwMW%" or c > "\u2e7f"
+        else 0.7 if c.isupper() else 0.61
+        for c in words
+    )  # fmt: skip
+    return ems * size * (1.05 if bold else 1)
+
+
+def wrapped(words: str, size: float, width: float = WIDTH, bold: bool = False) -> list[str]:
+    lines: list[str] = []
+    for word in words.split():
+        if lines and text_width(f"{lines[-1]} {word}", size, bold) <= width:
+            lines[-1] += f" {word}"
+            continue
+        lines.append("")
+        for letter in word:  # A name with no spaces may be wider than the image.
+            if text_width(lines[-1] + letter, size, bold) > width:
+                lines.append("")
+            lines[-1] += letter
+    return lines
+
+
+def standalone(drawing: Drawing, theme: Theme) -> str:
+    pieces: list[str] = []
+    y = MARGIN - 6.0
+
+    def paragraph(words: str, size: int, fill: str, bold: bool = False) -> None:
+        nonlocal y
+        for line in wrapped(words, size, bold=bold):
+            y += size * 1.25
+            pieces.append(text(MARGIN, y, line, size, fill, bold=bold))
+
+    paragraph(drawing.title, 26, theme.ink, bold=True)
+    y += 8
+    paragraph(drawing.subtitle, 16, theme.muted)
+    y += 22
+    pieces.append(f'<g transform="translate({MARGIN} {y:.1f})">{drawing.svg}</g>')
+    y += drawing.height + 16
+    paragraph(f"{drawing.note} {CONVENTION} Made with Paramlens.", 13, theme.muted)
+    width, height = WIDTH + 2 * MARGIN, round(y + MARGIN - 4)
+    title, alt = ("".join(filter(str.isprintable, t)) for t in (drawing.title, drawing.alt))
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" font-family="{FONT}" role="img">'
+        f"<title>{escape(title)}</title><desc>{escape(alt)}</desc>"
+        f'<rect width="{width}" height="{height}" fill="{theme.paper}"/>{"".join(pieces)}</svg>\n'
+    )

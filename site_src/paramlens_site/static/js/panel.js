@@ -1,0 +1,67 @@
+// One panel's element: putting Python's markup in it, and hearing the controls in that markup.
+/** @import { Panel } from "./types" */
+import { all, closest, makeAlert, patch } from "./dom.js";
+
+const NARROW_PX = 600;
+/** Half-typed text is usually wrong, so an option waits for a pause. */
+const TYPING_PAUSE_MS = 350;
+
+/** @param {Element} element */
+export const isNarrow = (element) => element.clientWidth < NARROW_PX;
+
+/** With a problem, the last body stays. @param {HTMLElement} element @param {Panel} panel */
+export function paint(element, { controls, body, problem }) {
+  const [top, alerts, bottom] = element.children;
+  if (!top || !alerts || !bottom) return;
+  const scope = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const hadFocus = element.contains(scope.activeElement);
+  patch(top, controls);
+  if (body !== undefined) patch(bottom, body);
+  if (alerts.textContent !== (problem ?? "")) {
+    alerts.replaceChildren(...(problem ? [makeAlert("option", problem)] : []));
+  }
+  element.toggleAttribute("data-refused", Boolean(problem));
+  // Patching changes attributes, which an input stops following once it has been used.
+  for (const input of all("input,option", element)) {
+    if (input instanceof HTMLOptionElement) input.selected = input.defaultSelected;
+    else if (input instanceof HTMLInputElement) {
+      input.checked = input.defaultChecked;
+      if (input !== scope.activeElement) input.value = input.defaultValue;
+    }
+  }
+  // The control that was used may be gone, and a keyboard should not be sent back to the top.
+  if (hadFocus && !element.contains(scope.activeElement)) {
+    (all("[data-focus]", element)[0] ?? element).focus({ preventScroll: true });
+  }
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {(key: string, value: string, typed: boolean) => void} setOption
+ */
+export function listenForOptions(element, setOption) {
+  let timer = 0;
+  /** @param {Event} event */
+  const onInput = (event) => {
+    const input = /** @type {HTMLInputElement | null} */ (closest(event, "[data-option]"));
+    if (!input) return;
+    const typed = input.type === "text";
+    const value = input.type === "checkbox" ? String(Number(input.checked)) : input.value;
+    const send = () => setOption(input.dataset.option ?? "", value, typed);
+    clearTimeout(timer);
+    if (typed && event.type === "input") timer = window.setTimeout(send, TYPING_PAUSE_MS);
+    else send();
+  };
+  element.addEventListener("input", onInput);
+  element.addEventListener("change", onInput);
+  element.addEventListener("click", (event) => {
+    const { option, value } = closest(event, "[data-option][data-value]")?.dataset ?? {};
+    if (option) setOption(option, value ?? "", false);
+  });
+  element.addEventListener("keydown", (event) => {
+    if (!["Enter", " "].includes(event.key) || closest(event, "button,a,input,select")) return;
+    if (!closest(event, "[data-option][data-value]")) return;
+    event.preventDefault();
+    event.target?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  });
+}
