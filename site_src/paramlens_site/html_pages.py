@@ -75,6 +75,7 @@ def _environment(packages: Path) -> Environment:
         "main_fields": MAIN_FIELDS,
         "sizes": [preset(name) for name in SIZES],
         "palette": PALETTE,
+        "site": {"title": "Paramlens", "base_url": "", "posts": []},
         "panels": [name for name in PANELS if find_spec(f"paramlens.page.panels.{name}")],
         "script": bundle(packages, "js/main.js"),
         "licences": _licences(),
