@@ -1,0 +1,132 @@
+"""Find the shapes that come nearest to a budget. Every figure is a real inventory's."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from math import log
+from typing import NamedTuple
+
+from ...architecture.editing import edit
+from ...architecture.model import Model
+from ...architecture.settings import SETTINGS, Value
+from .brief import Brief
+from .budget import Budget
+from .choice import CLOSE, FULL, Shape, choose, is_enough
+from .grid import GRIDS, Grid
+from .proportions import Proportions
+
+
+class Candidate(NamedTuple):
+    settings: dict[str, Value]
+    """What makes this model of the preset or config that it follows. The pins are among them."""
+    model: Model
+    spent: int
+
+
+def design(brief: Brief, budget: Budget) -> list[Candidate]:
+    """From deep and narrow to wide and shallow. If there are none, `shortfall` says why."""
+    search = Search(Proportions(brief), budget)
+    shapes: list[Shape] = []
+    for grid in GRIDS:
+        shapes += search.shapes(grid)
+        if is_enough(chosen := choose(shapes), "layers" if "width" in brief.fixed else "width"):
+            break
+    else:
+        chosen = choose([*shapes, *search.smaller_than(chosen)])
+    return [search.candidate(shape) for shape in chosen]
+
+
+class Search:
+    def __init__(self, family: Proportions, budget: Budget) -> None:
+        self.family, self.limit = family, budget.limit
+        self.settled: set[int] = set()
+        """Widths at which the budget is already met, so that looser grids can pass them by."""
+        self.spent: Callable[[int, int, int], int] = cache(
+            lambda *sizes: budget.spent_on(family.model(*sizes).inventory)
+        )
+
+    def shapes(self, grid: Grid) -> Iterator[Shape]:
+        """From the widest that fits, until even the deepest is well under the budget."""
+        family, widths = self.family, grid.widths(self.family)
+        end = bisect_right(widths, self.limit, key=lambda w: self.spent(*grid.least(family, w)))
+        # Sizes are rounded, so a slightly wider model can be smaller.
+        for width in reversed(widths[: end + 2]):
+            if width not in self.settled and grid.allows(self.family, width):
+                found = list(self._at(grid, width))
+                yield from found
+                if "width" not in family.brief.fixed and any(s.fill >= CLOSE for s in found):
+                    self.settled.add(width)
+                deepest = grid.layers(self.family, width)[-1]
+                if any(s.layers == deepest for s in found) and max(s.fill for s in found) < FULL:
+                    return
+
+    def _at(self, grid: Grid, width: int) -> Iterator[Shape]:
+        """The family's own FFN, then other depths with the FFN that fills the budget."""
+        depths, inners = grid.layers(self.family, width), grid.inner_widths(self.family, width)
+        own = self.family.at(width).get(self.family.inner or "", 0)
+
+        def deepest(inner: int) -> int | None:
+            return self._most(depths, lambda layers: self.spent(width, layers, inner))
+
+        def filled(layers: int) -> Shape | None:
+            inner = self._most(inners, lambda inner: self.spent(width, layers, inner))
+            return None if inner is None else self._shape(grid, width, layers, inner)
+
+        start = deepest(own)
+        if start is not None:
+            yield self._shape(grid, width, start, own)
+        if "width" in self.family.brief.fixed:  # Only the FFN can trade with depth.
+            ends = (deepest(inners[0]), deepest(inners[-1]))
+            yield from filter(None, (filled(layers) for layers in ends if layers is not None))
+        if start is not None and self._shape(grid, width, start, own).fill >= CLOSE:
+            return
+        middle = 0 if start is None else depths.index(start) + 1
+        for side in (depths[:middle][::-1], depths[middle:]):
+            for layers in side:
+                if not (shape := filled(layers)):
+                    break
+                yield shape
+                if shape.fill >= CLOSE:
+                    return
+                if shape.inner == inners[-1] and layers <= (start or 0):
+                    break
+
+    def smaller_than(self, chosen: list[Shape]) -> Iterator[Shape]:
+        """Where pins leave only one way to fill the budget: the next steps down from it."""
+        grid = GRIDS[-1]
+        for width, layers, inner, *_ in chosen:
+            for fewer in (layers - 1, layers - 2):
+                if fewer in grid.layers(self.family, width):
+                    yield self._shape(grid, width, fewer, inner)
+            for less in [n for n in grid.inner_widths(self.family, width) if n < inner][-2:]:
+                yield self._shape(grid, width, layers, less)
+
+    def candidate(self, shape: Shape) -> Candidate:
+        brief, sizes = self.family.brief, self.family.settings(*shape[:3])
+        if self.family.inner == "ffn" and brief.original.follows("ffn"):
+            without = {key: value for key, value in sizes.items() if key != "ffn"}
+            if brief.original.replace(without).values["ffn"] == shape.inner:
+                sizes = without
+        settings = {key: sizes[key] for key in SETTINGS if key in sizes}
+        return Candidate(settings, edit(brief.original, settings), self.spent(*shape[:3]))
+
+    def _shape(self, grid: Grid, width: int, layers: int, inner: int) -> Shape:
+        key = self.family.inner
+        strain = abs(log(inner / self.family.at(width)[key])) if key else 0
+        if key and strain and self.family.brief.original.follows(key):
+            strain += 0.15  # Much code for such families, nanoGPT's for one, has only 4 × width.
+        fill = self.spent(width, layers, inner) / self.limit
+        return Shape(width, layers, inner, fill, GRIDS.index(grid), strain)
+
+    def _most(self, values: Sequence[int], spent: Callable[[int], int]) -> int | None:
+        """The largest that fits. Counts are nearly linear, so interpolation takes a few steps."""
+        low, high = 0, len(values) - 1
+        if spent(values[low]) > self.limit:
+            return None
+        if spent(values[high]) <= self.limit:
+            return values[high]
+        while high - low > 1:
+            below, above = spent(values[low]), spent(values[high])
+            guess = low + max((self.limit - below) * (high - low) // (above - below), 1)
+            low, high = (guess, high) if spent(values[guess]) <= self.limit else (low, guess)
+        return values[low]

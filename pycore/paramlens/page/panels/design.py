@@ -1,0 +1,100 @@
+"""Design to a budget. Options: `budget`, `count`, `like`, and any setting, as a pin."""
+
+from ...analyses.design.brief import SIZES, Brief
+from ...analyses.design.budget import COUNTS, read_budget
+from ...analyses.design.search import design
+from ...analyses.design.shortfall import Shortfall, shortfall
+from ...architecture.model import Model
+from ...architecture.settings import OFF, SETTINGS, Choice, Number, show
+from ...sources.presets import entries, is_preset, preset
+from ...views import design_words
+from ...views.design_cards import cards_html
+from ...views.markup import escape
+from ...views.words import as_html
+from .controls import button, segmented, select, sets, text_field
+from .options import Options
+
+IN_PLAIN_VIEW = ("vocab", "tied")
+
+
+def controls(model: Model, options: Options) -> str:
+    name = options.text("like")
+    like = preset(name) if is_preset(name) else model
+    has = like.blueprint.settings
+    families = {"": f"This {model.family.title}"} | {n: e.title for n, e in entries().items()}
+    counts = {count: count.capitalize() for count in COUNTS}
+    folded = [key for key in has if key not in IN_PLAIN_VIEW]
+    pinned = ", ".join(SETTINGS[key].label for key in folded if options.text(key))
+    pins = "".join(_pin(like, options, key) for key in folded)
+    return (
+        text_field(options, "budget", "Budget", _usual_budget(like))
+        + (_pin(like, options, "vocab") if "vocab" in has else "")
+        + select(options, "like", "Shaped like", families)
+        + (_tying(like, options) if "tied" in has else "")
+        + _captioned("count", "Budget counts", segmented(options, "count", "Budget counts", counts))
+        + f'<details class="design-pins" data-key="pins"><summary>'
+        f"{f'Pinned: {pinned}' if pinned else 'Pin other settings'}</summary>"
+        f'<div class="options">{pins}</div></details>'
+    )
+
+
+def body(model: Model, options: Options) -> str:
+    like = preset(options.text("like")) if options.text("like") else model
+    budget = read_budget(
+        options.text("budget", _usual_budget(like)), options.choice("count", COUNTS)
+    )
+    # A pin that this family has no use for waits for one that has.
+    pins = {key: text for key in like.blueprint.settings if (text := options.text(key))}
+    brief = Brief(like, pins)
+    candidates = design(brief, budget)
+    if not candidates:
+        return _nothing_fits(shortfall(brief, budget), options)
+    return (
+        f'<p class="design-finding" role="status">'
+        f"<b>{escape(design_words.finding(brief, budget, candidates))}</b> "
+        f"{as_html(design_words.trade_off(budget, candidates))}</p>"
+        f"{cards_html(candidates, budget, model, options.narrow)}"
+    )
+
+
+def _usual_budget(like: Model) -> str:
+    """Towers keep their size, and most are larger than a small model."""
+    return "3B" if like.inventory.roles["tower"] else "150M"
+
+
+def _pin(like: Model, options: Options, key: str) -> str:
+    setting, value = SETTINGS[key], like.values[key]
+    if isinstance(setting, Number):
+        return text_field(options, key, setting.label, "any" if key in SIZES else show(value))
+    labels = setting.options if isinstance(setting, Choice) else {"1": "On", "0": "Off"}
+    return select(options, key, setting.label, {"": f"As it is ({labels[str(value)]})", **labels})
+
+
+def _tying(like: Model, options: Options) -> str:
+    """Both buttons pin: loading a design changes the model that an unpinned one would follow."""
+    tied = options.text("tied", str(like.values["tied"])).lower() not in OFF
+    buttons = "".join(
+        f'<button type="button" {sets(options, "tied", str(int(state)))} '
+        f'aria-pressed="{str(state == tied).lower()}">{label}</button>'
+        for state, label in ((True, "Tied"), (False, "Untied"))
+    )
+    group = f'<div class="segmented" role="group" aria-label="Output head">{buttons}</div>'
+    return _captioned("tied", "Output head", group)
+
+
+def _captioned(key: str, caption: str, group: str) -> str:
+    label = f'<span aria-hidden="true">{caption}</span>'
+    return f'<div class="option" data-key="{key}">{label}{group}</div>'
+
+
+def _nothing_fits(why: Shortfall, options: Options) -> str:
+    remedies = "".join(
+        button(options, key, "" if value is None else show(value), advice[0].upper() + advice[1:])
+        for advice, key, value in why.remedies
+    )
+    headline, _, figures = why.reason.partition(". ")
+    return (
+        f'<p class="design-finding" role="status"><b>{escape(headline)}.</b> {escape(figures)}'
+        f"{' Any one of these would help:' if len(why.remedies) > 1 else ''}</p>"
+        f'<p class="chips">{remedies}</p>'
+    )
