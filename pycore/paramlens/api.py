@@ -16,26 +16,34 @@ class Count:
         self._model = model
         inventory = model.inventory
         self.total = inventory.total
-        self.active = inventory.active
+        self.active = inventory.active if inventory.active_is_known else None
         self.roles = dict(inventory.roles)
         self.tensors = list(inventory.tensors)
         self.notes = notes(model)
         self.conventions = {c.key: c.value for c in conventions(model)}
         self.settings = model.settings
+        checkpoint = model.checkpoint
+        self.stored = checkpoint.stored if checkpoint else None
+        """The number of values in a checkpoint's files."""
+        self.partial = bool(checkpoint and checkpoint.partial)
+        self.checkpoint = checkpoint.as_dict() if checkpoint else None
 
     def as_dict(self) -> dict[str, Any]:
         """What `paramlens count --json` prints."""
+        of_files = {"stored": self.stored, "partial": self.partial, "checkpoint": self.checkpoint}
         return {
             "total": self.total,
             "active": self.active,
             "roles": dict(self.roles),
             "tensors": [
                 {"name": t.name, "shape": list(t.shape), "count": t.count, "role": t.role}
+                | {mark: True for mark in ("unclassified", "inferred") if getattr(t, mark)}
                 for t in self.tensors
             ],
             "notes": list(self.notes),
             "conventions": dict(self.conventions),
             "settings": dict(self.settings),
+            **(of_files if self.checkpoint else {}),
         }
 
     def __repr__(self) -> str:
@@ -50,5 +58,5 @@ class Count:
 
 
 def count(source: Source, **settings: object) -> Count:
-    """Count a preset, a config.json, its folder or its dictionary. Raises ModelError if refused."""
+    """Count a preset, a checkpoint, a folder, a config.json or its dict, or raise ModelError."""
     return Count(edit(load(source), settings))

@@ -23,7 +23,7 @@ _TIED_HEAD = "(tied)"
 class Tensor:
     """`count` learned tensors of one shape. A `*` in the name stands for the layer's index."""
 
-    __slots__ = ("count", "label", "name", "role", "shape")
+    __slots__ = ("count", "inferred", "label", "name", "role", "shape", "unclassified")
 
     def __init__(
         self, name: str, label: str, shape: tuple[int, ...], role: Role, count: int = 1
@@ -33,6 +33,10 @@ class Tensor:
         self.shape = shape
         self.role = role
         self.count = count
+        self.unclassified = False
+        """Only in a checkpoint: its name gives no role, so it has the role "other"."""
+        self.inferred = False
+        """Only in a checkpoint: its role or its unpacked shape was worked out from shapes."""
 
     @classmethod
     def tied_head(cls) -> "Tensor":
@@ -56,11 +60,15 @@ class Inventory:
         """In a mixture of experts: how many are chosen for a token, and out of how many."""
         self.roles: dict[Role, int] = dict.fromkeys(ROLES, 0)
         self.tensors: list[Tensor] = []
+        self.unclassified = 0
+        """How much of the role "other" is there for want of any role."""
         tied = False
         for tensor in tensors:
             if total := tensor.total:
                 self.roles[tensor.role] += total
                 self.tensors.append(tensor)
+                if tensor.unclassified:
+                    self.unclassified += total
             else:
                 tied = tied or tensor.name.endswith(_TIED_HEAD)
         tables = (tensor for tensor in self.tensors if tensor.role == "token_embedding")
@@ -71,3 +79,5 @@ class Inventory:
         self.idle = self.roles["experts"] * (experts - chosen) // experts if experts else 0
         """The parameters of the experts that a token does not use."""
         self.active = self.total - self.idle
+        self.active_is_known = True
+        """A checkpoint alone may not say. `active` is then the total, and must not be shown."""

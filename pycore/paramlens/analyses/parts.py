@@ -12,6 +12,7 @@ GROUPS: dict[str, tuple[str, tuple[Role, ...]]] = {
     "head": ("Output head", ("head",)),
     "towers": ("Towers", ("tower",)),
     "rest": ("Norms", ("norm", "other")),
+    "unclassified": ("Unclassified", ()),
 }
 TABLES = ("embeddings", "head")
 """The parts that grow with the vocabulary."""
@@ -29,14 +30,20 @@ class Part(NamedTuple):
 def parts(inventory: Inventory) -> list[Part]:
     """The parts that this model has, in the order that data meets them. A tied head is one."""
     found = []
+    has_other = inventory.roles["other"] > inventory.unclassified
     for key, (label, roles) in GROUPS.items():
-        tensors = [tensor for tensor in inventory.tensors if tensor.role in roles]
+        tensors = [
+            tensor
+            for tensor in inventory.tensors
+            if (not roles if tensor.unclassified else tensor.role in roles)
+        ]
         reuses = inventory.head_reuses if key == "head" else None
         if tensors or reuses:
-            name = f"{label} and other" if "other" in roles and inventory.roles["other"] else label
+            name = f"{label} and other" if "other" in roles and has_other else label
             found.append(Part(key, name, total_of(inventory, key), tensors, reuses))
     return found
 
 
 def total_of(inventory: Inventory, *keys: str) -> int:
-    return sum(inventory.roles[role] for key in keys for role in GROUPS[key][1])
+    by_role = sum(inventory.roles[role] for key in keys for role in GROUPS[key][1])
+    return by_role + inventory.unclassified * (("unclassified" in keys) - ("rest" in keys))

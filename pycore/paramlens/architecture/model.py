@@ -2,11 +2,15 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ..inventory import Inventory
 from .blueprint import Blueprint
 from .settings import Value
 from .values import Follows, Values
+
+if TYPE_CHECKING:
+    from ..checkpoints.checkpoint import Checkpoint
 
 AUTO = "auto"
 """As a setting's value: follow the other settings again."""
@@ -21,12 +25,15 @@ class Model:
         name: str | None = None,
         title: str | None = None,
         changes: Mapping[str, Value] | None = None,
+        opened: "Checkpoint | None" = None,
     ) -> None:
         self.blueprint = blueprint
         self.family = blueprint.family
         self.name = name
         """The preset's name; None for someone's own config."""
         self.title = title or f"your {self.family.title} config"
+        self.opened = opened
+        """The files that it came from, whatever has changed since. Views want `checkpoint`."""
         self._fields = dict(blueprint.start)
         self.changes: dict[str, Value] = {}
         for key in blueprint.settings if changes else ():
@@ -37,7 +44,17 @@ class Model:
         self.values = Values(self._fields)
 
     def replace(self, values: Mapping[str, Value]) -> "Model":
-        return Model(self.blueprint, self.name, self.title, {**self.changes, **values})
+        return Model(self.blueprint, self.name, self.title, {**self.changes, **values}, self.opened)
+
+    @property
+    def checkpoint(self) -> "Checkpoint | None":
+        """What its files hold. They stop describing it once a setting is changed."""
+        return self.opened if self.opened and self.opened.rows and not self.changes else None
+
+    @property
+    def has_config(self) -> bool:
+        """False for a checkpoint alone, which has an inventory but no settings and no values."""
+        return self.opened is None or self.opened.has_config
 
     @property
     def settings(self) -> dict[str, Value]:

@@ -1,4 +1,4 @@
-"""What a SOURCE stands for: a preset, a config.json, a model's folder, or standard input."""
+"""What a SOURCE stands for: a preset, a config, a checkpoint, a folder, or standard input."""
 
 import os
 import re
@@ -12,9 +12,11 @@ from ..errors import closest, quote
 from .config_text import LARGEST_BYTES, parse_config
 from .configs import from_config
 from .presets import entries, is_preset, preset
+from .wrong_files import is_weights
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 LONGEST_PATH = 200
+FILE_ENDINGS = (".json", ".safetensors", ".gguf", ".bin", ".pt", ".pth")
 
 
 def load(source: Source) -> Model:
@@ -29,18 +31,28 @@ def load(source: Source) -> Model:
         refuse("Paramlens does not download models. Save the config.json, and give its path.")
     if isinstance(source, str) and _names_a_preset(source):
         return preset(source)
-    return from_config(parse_config(_read(os.path.expanduser(source))))
+    return _from_path(os.path.expanduser(source))
+
+
+def _from_path(path: str) -> Model:
+    if not os.path.isdir(path):
+        raw = _read(path)
+        named_so = re.search(r"\.(safetensors|gguf|index(\.\w+)?\.json)$", path.lower())
+        looks_so = not path.lower().endswith(".json") and is_weights(raw)
+        if not (os.path.isfile(path) and (named_so or looks_so)):
+            return from_config(parse_config(raw))
+    from ..checkpoints.disk import open_path
+
+    return open_path(path)
 
 
 def _names_a_preset(text: str) -> bool:
-    if text.lower().endswith(".json") or "/" in text or os.sep in text:
+    if text.lower().endswith(FILE_ENDINGS) or "/" in text or os.sep in text:
         return False
     return is_preset(text) or not os.path.exists(text)
 
 
 def _read(path: str) -> bytes:
-    if os.path.isdir(path):
-        path = os.path.join(path, "config.json")
     try:
         with open(path, "rb") as file:
             return file.read(LARGEST_BYTES + 1)
@@ -51,7 +63,7 @@ def _read(path: str) -> bytes:
 
 def _hub_advice(path: str) -> str:
     """For what looks like `org/name` and is not on disk."""
-    if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", path) or path.endswith(".json"):
+    if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", path) or path.endswith(FILE_ENDINGS):
         return ""
     meant = closest(path.partition("/")[2], entries())
     guess = f" The preset with the nearest name is {quote(meant)}." if meant else ""

@@ -1,4 +1,4 @@
-"""Recognise the files that people mistake for a config, and say what each is."""
+"""Recognise the files that people mistake for a config or for weights, and say what each is."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,11 +8,14 @@ from ..errors import quote
 
 WE_NEED = "We need the model's config.json."
 WEIGHTS = "a checkpoint's weights"
+PICKLES = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
+BEFORE_GGUF = (b"lmgg", b"fmgg", b"tjgg")
+LFS_POINTER = "a Git LFS pointer, which stands in for a file that was not downloaded."
+LFS_ADVICE = "Run git lfs pull, or download the file itself."
 SIGNATURES = {
     b"GGUF": f"a GGUF file, {WEIGHTS}",
     b"PK\x03\x04": "a zip archive, such as a PyTorch checkpoint or a Word document",
-    b"\x80\x02": f"a pickle, probably {WEIGHTS}",
-    b"\x80\x04": f"a pickle, probably {WEIGHTS}",
+    **dict.fromkeys(PICKLES, f"a pickle, probably {WEIGHTS}"),
     b"\x1f\x8b": "a gzip archive",
     b"%PDF": "a PDF",
     b"\x89PNG": "an image",
@@ -42,12 +45,57 @@ NEIGHBOURS = {
 }
 
 
+def is_safetensors(start: bytes) -> bool:
+    """A length, which may be a lie, and then a JSON object. Text has no such first eight bytes."""
+    if start[8:9] != b"{":
+        return start[4:8] == bytes(4) and start[8:].lstrip()[:1] == b"{"
+    return start[4:8] == bytes(4) or (start[9:10] == b'"' and not _could_be_text(start[:8]))
+
+
+def _could_be_text(raw: bytes) -> bool:
+    return all(32 <= byte < 127 or byte in b"\t\r\n" for byte in raw.removeprefix(b"\xef\xbb\xbf"))
+
+
+def is_weights(start: bytes) -> bool:
+    """In a format that we read, or in one that we must explain."""
+    return start.startswith((b"GGUF", *PICKLES, *BEFORE_GGUF)) or (
+        is_safetensors(start) or _is_torch_archive(start)
+    )
+
+
+def _is_torch_archive(start: bytes) -> bool:
+    return start.startswith(b"PK\x03\x04") and b".pkl" in start[:400]
+
+
+def instead_of_weights(start: bytes) -> str:
+    """What a file is, when it should be safetensors or GGUF, and what to do."""
+    text = start[:200].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
+    if start.startswith(PICKLES) or _is_torch_archive(start):
+        return (
+            "a pickle, which we never load, because loading one can run any code. "
+            "Give the model's safetensors or GGUF file, or its config.json."
+        )
+    if text.startswith(b"version https://git-lfs"):
+        return f"{LFS_POINTER} {LFS_ADVICE}"
+    if text.startswith(b"<"):
+        return "a saved web page. On the file's page, use the download link."
+    if start.startswith(BEFORE_GGUF):
+        return "in the GGML format that came before GGUF. Convert the model again."
+    if len(start) <= 8:
+        return f"{'truncated to a few bytes' if start else 'empty'}. Download it again."
+    if not any(start[:64]):
+        return "all zeros where its header should be, as an unfinished download is."
+    kinds = (kind for signature, kind in SIGNATURES.items() if start.startswith(signature))
+    kind = next(kinds, "text" if _could_be_text(start[:200]) else "damaged, or in another format")
+    return f"{kind}: it has no safetensors or GGUF header."
+
+
 def check_bytes(raw: bytes) -> None:
+    if is_safetensors(raw):
+        refuse(f"This is a safetensors file, {WEIGHTS}. {WE_NEED}")
     for signature, kind in SIGNATURES.items():
         if raw.startswith(signature):
             refuse(f"This is {kind}. {WE_NEED}")
-    if raw[4:10] == b'\0\0\0\0{"':
-        refuse(f"This is a safetensors file, {WEIGHTS}. {WE_NEED}")
 
 
 def check_text(text: str) -> None:
@@ -55,10 +103,7 @@ def check_text(text: str) -> None:
     if not text.strip():
         refuse(f"This is empty. {WE_NEED}")
     if start.startswith("version https://git-lfs"):
-        refuse(
-            "This is a Git LFS pointer, which stands in for a file that was not downloaded. "
-            f"{WE_NEED} Run git lfs pull, or download the file itself."
-        )
+        refuse(f"This is {LFS_POINTER} {WE_NEED} {LFS_ADVICE}")
     if start.startswith("<") or "<html" in start.partition("{")[0]:
         refuse(f"This is a saved web page. {WE_NEED} On its page, use the raw or download link.")
     if start.startswith(("http://", "https://")) and "{" not in start:

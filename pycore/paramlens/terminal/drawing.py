@@ -11,7 +11,7 @@ from ..inventory import Inventory
 from ..views.palette import PALETTE
 
 PIPED_WIDTH = 100
-PLAIN_FILLS = dict(zip(PALETTE, "EASFHT.", strict=True))
+PLAIN_FILLS = dict(zip(PALETTE, "EASFHT.?", strict=True))
 CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
 
 

@@ -29,7 +29,10 @@ def breakdown(model: Model, screen: Screen, *, tensors: bool) -> str:
             row(f"{screen.fill(part.key)} {part.label}", part.total, arithmetic.of_part(part))
         )
         if tensors:
-            rows += [row(f"    {t.name}", t.total, arithmetic.of_tensor(t)) for t in part.tensors]
+            rows += [
+                row(f"    {t.name}{' (inferred)' * t.inferred}", t.total, arithmetic.of_tensor(t))
+                for t in part.tensors
+            ]
     rows.append(row(screen.bold("  Total"), inventory.total, ""))
 
     headline = textwrap.fill(words.as_text(words.finding(model)[0]), screen.width)
@@ -46,6 +49,7 @@ def breakdown(model: Model, screen: Screen, *, tensors: bool) -> str:
             screen.bar(inventory, min(screen.width, 80)),
             "",
             *_fitted(rows, screen),
+            *_on_files(model, screen, tensors),
             "",
             *columns(
                 [[f"  {c.term} ({c.used_by})", exact(c.value)] for c in conventions(model)],
@@ -54,6 +58,14 @@ def breakdown(model: Model, screen: Screen, *, tensors: bool) -> str:
             *(f"\n{textwrap.fill(f'Note: {note}', screen.width)}" for note in notes(model)),
         ]
     )
+
+
+def _on_files(model: Model, screen: Screen, tensors: bool) -> list[str]:
+    if model.checkpoint is None:
+        return []
+    from .checkpoint_report import checkpoint_lines
+
+    return checkpoint_lines(model.checkpoint, model.inventory.total, screen, tensors)
 
 
 def _fitted(rows: list[list[str]], screen: Screen) -> list[str]:

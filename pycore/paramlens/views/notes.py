@@ -17,7 +17,15 @@ def notes(model: Model) -> list[str]:
         for rule in broken_rules(model)
         if not model.name
     )
-    return [*([own] if own else []), *uneven, *model.blueprint.notes]
+    return [*([own] if own else []), *_on_files(model), *uneven, *model.blueprint.notes]
+
+
+def _on_files(model: Model) -> list[str]:
+    if not model.opened or model.changes:
+        return []
+    from ..checkpoints.notes import notes_on
+
+    return notes_on(model.opened, model.inventory)
 
 
 def notes_html(model: Model) -> str:
@@ -30,6 +38,8 @@ def month(released: str) -> str:
 
 
 def credit_html(model: Model) -> str:
+    if model.opened and not model.has_config:
+        return f"From the {escape(model.opened.contents.format)} header alone, with no config."
     if not model.name:
         return f"From your config, read as transformers’ <code>{model.family.model_type}</code>."
     entry = entries()[model.name]

@@ -16,4 +16,5 @@ PALETTE = {
     "head": Colour("#a9358a", "#ec8fd2"),
     "towers": Colour("#7a5a44", "#c9a890"),
     "rest": Colour("#62666e", "#a9adb6"),
+    "unclassified": Colour("#6f6290", "#b9aed6"),
 }

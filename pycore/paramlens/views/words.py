@@ -17,6 +17,7 @@ SUBJECTS = {
     "head": ("the output head", "holds"),
     "towers": ("image or audio towers", "hold"),
     "rest": ("norms", "hold"),
+    "unclassified": ("unclassified tensors", "hold"),
 }
 
 
@@ -42,8 +43,12 @@ def finding(model: Model) -> tuple[Sentence, Sentence]:
     verb = SUBJECTS[leaders[0].key][1]
     owner = "this model" if model.changes or not model.name else model.title
     share = percent(_sum(leaders), total)
-    headline += [f" {verb} {share} of ", Mention(f"{owner}’s"), " ", Mention(in_words(total))]
-    headline.append(" parameters.")
+    if model.checkpoint and model.checkpoint.is_lower_bound:
+        headline += [f" {verb} {share} of the ", Mention(in_words(total))]
+        headline.append(" parameters that we could count.")
+    else:
+        headline += [f" {verb} {share} of ", Mention(f"{owner}’s"), " ", Mention(in_words(total))]
+        headline.append(" parameters.")
 
     others = sorted((p for p in sized if p not in leaders), key=lambda p: p.key != "attention")
     detail: Sentence = (
@@ -53,6 +58,8 @@ def finding(model: Model) -> tuple[Sentence, Sentence]:
         detail += [" Each token uses ", Mention(in_words(model.inventory.active)), "."]
     if any(part.reuses for part in present):
         detail += [" The ", Mention("output head", "head"), " reuses the token table."]
+    if model.checkpoint and model.checkpoint.disagreements:
+        detail.append(" That is by the config, and the files disagree.")
     return headline, detail
 
 
@@ -60,6 +67,10 @@ def describe(model: Model) -> str:
     """GPT-2 small; GPT-2 XL with an untied head; a custom GPT-2."""
     if is_custom(model):
         return f"a custom {model.family.title}"
+    if model.checkpoint and model.checkpoint.partial:
+        return f"{model.title} (partial)"
+    if model.checkpoint and model.checkpoint.is_lower_bound:
+        return f"{model.title}, at least"
     flipped = [s for key in model.changes if isinstance(s := SETTINGS[key], Switch)]
     states = [switch.states[model.values[switch.key]] for switch in flipped]
     return f"{model.title} with {' and '.join(states)}" if states else model.title

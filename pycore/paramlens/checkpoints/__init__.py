@@ -1,0 +1,1 @@
+"""Checkpoints, from their headers alone. Start at `reading.read`."""

@@ -1,0 +1,137 @@
+"""Headers and a config, or either alone, as a model."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from ..architecture.blueprint import NEXT_STEPS
+from ..architecture.model import Model
+from ..errors import ModelError
+from ..sources.configs import from_config
+from . import choice
+from .checkpoint import Checkpoint, Contents
+from .files import Weights
+from .folding import fold, printable
+from .protocol import refuse
+from .rows import Row
+from .stored_blueprint import StoredBlueprint
+from .wording import listed
+
+EXPERTS = ("n_routed_experts", "num_local_experts", "num_experts", "moe_num_experts")
+CHOSEN = ("num_experts_per_tok", "top_k_experts", "moe_top_k", "moe_topk", "moe_k")
+LONGEST_TITLE = 100
+LONGEST_NOTE = 1_500
+
+
+def model_of(
+    weights: Weights, found: dict[str, Any] | ModelError | None, title: str | None
+) -> Model:
+    notes, configured = weights.notes, None
+    config = found if isinstance(found, dict) else {}
+    if _is_add_on(weights):
+        config = {}
+        notes.append("These weights are an adapter or another add-on, counted without their model.")
+    elif found:
+        try:
+            if isinstance(found, ModelError):
+                raise found
+            configured = from_config(found)
+        except ModelError as error:
+            cause = str(error).removesuffix(NEXT_STEPS).strip()
+            notes.append(f"The total is not from config.json. {cause}")
+    text = config.get("text_config")
+    keys = {**config, **(text if isinstance(text, dict) else {})}
+    model_type = str(config.get("model_type") or weights.metadata.get("general.architecture", ""))
+    rows = fold(weights.tensors, keys, model_type)
+    if configured and _are_strangers(weights, rows, configured):
+        notes.append("The config.json beside it describes another model, and is not used.")
+        return model_of(weights, None, title)
+    if not any(row.is_learned for row in rows):
+        if weights.missing:
+            refuse(
+                f"This is partial, and has no tensors without {listed(_bases(weights.missing))}."
+            )
+        refuse(f"There are no parameters in {listed(_bases(weights.files))}.")
+    contents = Contents(
+        printable(title or _title(weights, configured), LONGEST_TITLE),
+        weights.format,
+        len(weights.files),
+        weights.size,
+        len(weights.tensors),
+        _bases(weights.missing),
+        [printable(note, LONGEST_NOTE) for note in notes],
+        _is_tied(weights, rows, keys),
+        _routing(weights.metadata, keys, model_type),
+        rows,
+    )
+    return joined(contents, configured)
+
+
+def config_alone(config: Mapping[str, Any], fault: str, title: str | None) -> Model:
+    """For a folder whose weights cannot be read. `fault` says why, unless it has none at all."""
+    try:
+        model = from_config(config, title=title and printable(title, LONGEST_TITLE))
+    except ModelError as error:
+        refuse(f"{error} {fault}".strip())
+    if not fault and not title:
+        return model
+    notes = [printable(f"Counted from config.json alone. {fault}", LONGEST_NOTE)] if fault else []
+    return joined(Contents(model.title, "", 0, 0, 0, [], notes, False, None, []), model)
+
+
+def joined(contents: Contents, configured: Model | None) -> Model:
+    checkpoint = Checkpoint(contents, configured.inventory if configured else None)
+    blueprint = configured.blueprint if configured else StoredBlueprint(contents)
+    return Model(blueprint, title=contents.title, opened=checkpoint)
+
+
+def _bases(names: list[str]) -> list[str]:
+    return [printable(choice.base(name)) for name in names]
+
+
+def _title(weights: Weights, configured: Model | None) -> str:
+    if weights.format == "GGUF":
+        return re.sub(r"-\d+-of-\d+(?=\.)", "", choice.base(weights.files[0]))
+    return f"your {configured.family.title} checkpoint" if configured else "your checkpoint"
+
+
+def _is_add_on(weights: Weights) -> bool:
+    """By content: a merged model may well have "lora" in its file's name."""
+    if weights.metadata.get("general.type") in ("adapter", "mmproj", "imatrix"):
+        return True
+    adapted = sum("lora_" in name for name in weights.tensors)
+    return weights.metadata.get("general.architecture") == "clip" or (
+        adapted > 0.9 * len(weights.tensors)
+    )
+
+
+def _are_strangers(weights: Weights, rows: list[Row], configured: Model) -> bool:
+    """A downloads folder holds unrelated files. transformers' own names always belong together."""
+    if re.match(r"model[-.]", choice.base(weights.files[0])) and weights.format != "GGUF":
+        return False
+    wanted = {tuple(sorted(t.shape)) for t in configured.inventory.tensors if len(t.shape) > 1}
+    return bool(rows) and wanted.isdisjoint(tuple(sorted(row.shape)) for row in rows)
+
+
+def _is_tied(weights: Weights, rows: list[Row], config: Mapping[str, Any]) -> bool:
+    if weights.missing or any(row.role == "head" and len(row.shape) > 1 for row in rows):
+        return False
+    if weights.format == "GGUF":
+        # An encoder has no output table because it has no output.
+        kind = weights.metadata.get("general.architecture", "")
+        encodes = weights.metadata.get(f"{kind}.attention.causal") == 0
+        return not (encodes or re.search("bert|encoder|embed", str(kind)))
+    generates = re.search("CausalLM|LMHead|Generation", str(config.get("architectures")))
+    return bool(generates) and config.get("tie_word_embeddings") is not False
+
+
+def _routing(
+    metadata: Mapping[str, object], config: Mapping[str, Any], model_type: str
+) -> tuple[int, int] | None:
+    kind = metadata.get("general.architecture", model_type)
+    chosen = [metadata.get(f"{kind}.expert_used_count"), *map(config.get, CHOSEN)]
+    experts = [metadata.get(f"{kind}.expert_count"), *map(config.get, EXPERTS)]
+    some, every = (
+        next((n for n in found if type(n) is int and n), 0) for found in (chosen, experts)
+    )
+    return (some, every) if 0 < some <= every < 2**32 else None

@@ -1,0 +1,114 @@
+"""From every stored tensor to a few rows. Only what must be is done for each tensor."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from ..architecture.notes import PREDICTION_LAYER_KEYS
+from .names import PREDICTION, Namer
+from .packing import Packing
+from .protocol import LONGEST_NAME, Entry
+from .rows import MOST_ROWS, Row, Use, fewer
+
+Groups = dict[tuple[str, Entry], list[str]]
+_INDEX = r"\.\d+(?=[.\n])"
+MOST_RUNS = 6
+
+
+def fold(tensors: dict[str, Entry], config: Mapping[str, Any], model_type: str) -> list[Row]:
+    groups = _grouped(tensors, _INDEX, ".*")
+    if len(groups) > MOST_ROWS:
+        groups = _grouped(tensors, r"\d+", "*")
+    namer = Namer((names[0] for names in groups.values()), model_type)
+    packing = Packing(tensors, [names[0] for names in groups.values()], config)
+    predicting = _prediction_layers(groups, config)
+    rows = []
+    for (pattern, (stored_shape, dtype, size)), names in groups.items():
+        example = names[0]
+        role, guessed = namer.role(example), False
+        if role is None and _looks_like_a_norm(example, tensors):
+            role, guessed = "norm", True
+        use: Use = "prediction" if PREDICTION.search(example) else "weight"
+        use = (
+            "buffer" if namer.is_buffer(example) else "scale" if packing.is_scale(example) else use
+        )
+        for kind, part in _split(names, use, predicting):
+            packed = packing.unpack(part) if kind in ("weight", "prediction") else None
+            for (shape, doubt), alike in (packed or {(stored_shape, ""): part}).items():
+                rows.append(
+                    Row(
+                        printable(pattern if len(names) > 1 else example),
+                        stored_shape,
+                        shape,
+                        len(alike),
+                        printable(dtype, 20),
+                        None if size is None else size * len(alike),
+                        kind,
+                        role,
+                        doubt or ("role" if guessed else ""),
+                        _layers(pattern, alike) if len(names) > 1 else "",
+                    )
+                )
+    return fewer([row for row in rows if row.stored])
+
+
+def printable(text: str, longest: int = LONGEST_NAME) -> str:
+    """Free of line breaks, terminal escapes and what cannot be encoded."""
+    text = text if len(text) <= longest else text[: longest - 1] + "…"
+    return text if text.isprintable() else "".join(c if c.isprintable() else "?" for c in text)
+
+
+def _grouped(tensors: dict[str, Entry], numbers: str, star: str) -> Groups:
+    # One substitution over all the names is several times quicker than one for each.
+    joined = "\n.".join([name.replace("\n", "?") for name in tensors])
+    patterns = re.sub(numbers, star, f".{joined}\n", flags=re.ASCII)[1:-1].split("\n.")
+    groups: Groups = {}
+    for key, name in zip(zip(patterns, tensors.values(), strict=False), tensors, strict=True):
+        groups.setdefault(key, []).append(name)
+    return groups
+
+
+def _looks_like_a_norm(name: str, tensors: dict[str, Entry]) -> bool:
+    """A module whose weight is a vector."""
+    module, _, leaf = name.rpartition(".")
+    weight = tensors.get(f"{module}.weight")
+    return leaf in ("weight", "bias") and weight is not None and len(weight[0]) == 1
+
+
+def _prediction_layers(groups: Groups, config: Mapping[str, Any]) -> tuple[str, ...]:
+    """The prefixes of multi-token-prediction layers that are numbered like ordinary ones."""
+    found = {
+        match[1]
+        for names in groups.values()
+        if ".eh_proj." in names[0]
+        for name in names[:8]
+        if (match := re.match(r"(.*?\.\d+\.)(nextn\.)?eh_proj\.", name))
+    }
+    layers = config.get("num_hidden_layers")
+    for extra in map(config.get, PREDICTION_LAYER_KEYS):
+        if type(layers) is int and type(extra) is int:
+            stacks = ("model.layers", "model.language_model.layers", "blk")
+            found |= {f"{stack}.{layers + n}." for stack in stacks for n in range(min(extra, 8))}
+    return tuple(found)
+
+
+def _split(names: list[str], use: Use, predicting: tuple[str, ...]) -> list[tuple[Use, list[str]]]:
+    if use != "weight" or not predicting:
+        return [(use, names)]
+    parts: dict[Use, list[str]] = {}
+    for name in names:
+        parts.setdefault("prediction" if name.startswith(predicting) else use, []).append(name)
+    return list(parts.items())
+
+
+def _layers(pattern: str, names: list[str]) -> str:
+    """0–2, 4–11"""
+    at = pattern.find("*")
+    texts = {name[at : at + 8].partition(".")[0] for name in names}
+    if not all(text.isascii() and text.isdigit() for text in texts):
+        return ""
+    numbers = set(map(int, texts))
+    firsts = sorted(n for n in numbers if n - 1 not in numbers)
+    lasts = sorted(n for n in numbers if n + 1 not in numbers)
+    runs = [f"{a}–{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True)]
+    return ", ".join(runs[:MOST_RUNS]) + (", …" if len(runs) > MOST_RUNS else "")

@@ -1,0 +1,46 @@
+"""The blueprint of a checkpoint with no config: no settings, and the stored tensors as they are."""
+
+from ..architecture.blocks.heads import NO_HEAD
+from ..architecture.blueprint import Blueprint
+from ..architecture.family import Family
+from ..architecture.values import Values
+from ..inventory import Inventory, Tensor
+from .checkpoint import Contents
+from .labels import label
+from .rows import Row
+
+FAMILY = Family("", "checkpoint", {}, NO_HEAD.block, {}, rules=())
+
+
+class StoredBlueprint(Blueprint):
+    def __init__(self, contents: Contents) -> None:
+        self.data, self.start, self.can_follow = {}, {}, {}
+        self.family, self.head, self.notes = FAMILY, NO_HEAD, ()
+        self._contents = contents
+
+    def build(self, values: Values) -> Inventory:
+        contents = self._contents
+        # Layers that differ only in how they are quantised are the same tensors.
+        alike: dict[object, Tensor] = {}
+        for row in contents.rows:
+            if row.is_learned:
+                key = (row.name, row.shape, row.role, row.doubt)
+                alike.setdefault(key, _tensor(row)).count += row.copies
+        tensors = [*alike.values(), *[Tensor.tied_head()] * contents.tied]
+        plain = Inventory(tensors)
+        experts, routing = plain.roles["experts"], contents.routing
+        whole = not (contents.missing or any(row.doubt == "packing" for row in contents.rows))
+        if experts and routing and whole and not experts % routing[1]:
+            return Inventory(tensors, routing)
+        # Unclassified tensors could be experts under another name.
+        sparse = experts or plain.roles["router"] or (routing and routing[0] < routing[1])
+        plain.active_is_known = whole and not sparse and 2 * plain.unclassified <= plain.total
+        return plain
+
+
+def _tensor(row: Row) -> Tensor:
+    words = label(row.name, row.role, row.shape) if row.role else "Unclassified"
+    remark = {"": "", "packing": " (still packed)"}.get(row.doubt, " (inferred)")
+    tensor = Tensor(row.name, words + remark, row.shape, row.role or "other", count=0)
+    tensor.unclassified, tensor.inferred = row.role is None, row.doubt in ("role", "bits")
+    return tensor

@@ -1,0 +1,56 @@
+"""Lists and sizes, for notes and tables."""
+
+from collections.abc import Sequence
+
+from ..inventory import Tensor
+from ..views import arithmetic
+from .bridge import Cited
+from .checkpoint import Contents
+from .protocol import shown
+
+UNITS = ("bytes", "kB", "MB", "GB", "TB", "PB")
+
+
+def listed(names: Sequence[str], most: int = 4) -> str:
+    """ "a", "b" and 3 more"""
+    named = [shown(name) for name in names[:most]]
+    *first, last = [*named, f"{len(names) - most:,} more"] if len(names) > most else named
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def in_bytes(size: int | None) -> str:
+    """497.8 MB, in powers of ten."""
+    if size is None:
+        return "unknown"
+    if size < 1000:
+        return f"{size} bytes"
+    for power in range(1, len(UNITS)):
+        tenths = (20 * size + 1000**power) // (2 * 1000**power)
+        if tenths < 10_000:
+            break
+    return f"{tenths // 10:,}.{tenths % 10} {UNITS[power]}"
+
+
+def in_bits(bits: float | None) -> str:
+    return "unknown" if bits is None else f"{bits:.2f}".removesuffix(".00")
+
+
+def some_of(dtypes: Sequence[str], most: int = 3) -> str:
+    return ", ".join(dtypes[:most]) + (", …" if len(dtypes) > most else "")
+
+
+def in_files(contents: Contents) -> str:
+    """160 tensors in one safetensors file, 548.1 MB"""
+    files = f"{contents.files:,} {contents.format} files"
+    if contents.missing:
+        files = f"{contents.files:,} of {contents.files + len(contents.missing):,} files"
+    elif contents.files == 1:
+        files = f"one {contents.format} file"
+    tensors = f"{contents.tensors:,} tensor{'s' * (contents.tensors != 1)}"
+    return f"{tensors} in {files}, {in_bytes(contents.size)}"
+
+
+def of_cited(tensor: Cited) -> str:
+    """12 × (1,024 × 1,024), and any remark."""
+    working = arithmetic.of_tensor(Tensor("", "", tensor.shape, "other", tensor.copies))
+    return f"{working}; {tensor.remark}" if tensor.remark else working
