@@ -1,0 +1,74 @@
+"""Models side by side: what each holds by role, and how each differs from the first."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..architecture.editing import edit
+from ..architecture.model import Model
+from ..architecture.settings import SETTINGS, Switch, Value
+from ..inventory import Role
+from .parts import GROUPS
+
+ROLE_LABELS: dict[Role, str] = {
+    "token_embedding": "Token embeddings",
+    "position_embedding": "Position embeddings",
+    "attention": "Attention",
+    "state_space": "State space",
+    "ffn": "Dense feed-forward",
+    "experts": "Experts",
+    "router": "Routers",
+    "head": "Output head",
+    "tower": "Towers",
+    "norm": "Norms",
+    "other": "Other",
+}
+PART_OF = {role: part for part, (_, roles) in GROUPS.items() for role in roles}
+
+
+class Row(NamedTuple):
+    key: str
+    label: str
+    counts: list[int]
+    """One for each model."""
+
+    @property
+    def differences(self) -> list[int]:
+        return [count - self.counts[0] for count in self.counts]
+
+
+def role_rows(models: Sequence[Model]) -> list[Row]:
+    """Each role that any of the models has, in the order of the bars. A tied head counts as 0."""
+    tied = any(model.inventory.head_reuses for model in models)
+    rows = (
+        Row(role, label, [model.inventory.roles[role] for model in models])
+        for role, label in ROLE_LABELS.items()
+    )
+    return [row for row in rows if any(row.counts) or (tied and row.key == "head")]
+
+
+def sum_rows(models: Sequence[Model]) -> list[Row]:
+    """The total and, where there are experts, what one token uses."""
+    rows = [Row("total", "Total", [model.inventory.total for model in models])]
+    if any(model.inventory.routing for model in models):
+        rows.append(Row("active", "Active per token", [m.inventory.active for m in models]))
+    return rows
+
+
+def differing_settings(models: Sequence[Model]) -> dict[str, list[Value | None]]:
+    """Each model's value, or None where its family has no such setting."""
+    settings = [model.settings for model in models]
+    values = {key: [own.get(key) for own in settings] for key in SETTINGS}
+    return {key: row for key, row in values.items() if len(set(row)) > 1}
+
+
+def are_variants(models: Sequence[Model]) -> bool:
+    """Whether these are several forms of one model, whose sizes are then worth seeing to scale."""
+    return len(models) > 1 and len({model.title for model in models}) == 1
+
+
+def switches(model: Model) -> list[Switch]:
+    return [setting for key in model.settings if isinstance(setting := SETTINGS[key], Switch)]
+
+
+def flipped(model: Model, switch: Switch) -> Model:
+    return edit(model, {switch.key: 1 - model.values[switch.key]})
