@@ -72,7 +72,8 @@ def bar_html(bar: Bar) -> str:
         f'<i data-part="{p.part}" class="{"sliver" if p.size < SLIVER else "piece"}" '
         f'title="{escape(f"{p.label} {p.figure}")}" '
         f'style="left:{hundredths(p.start, 3)}%;width:{hundredths(p.size, 3)}%">'
-        f"<span><em>{p.label} </em>{escape(p.figure)}</span></i>"
+        f'<span class="{"share" if p.figure.endswith("%") else "count"}">'
+        f"<em>{p.label} </em>{escape(p.figure)}</span></i>"
         for p in bar.pieces
     ]
     if bar.shared:

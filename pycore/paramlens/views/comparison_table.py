@@ -1,4 +1,4 @@
-"""Exact differences by role, and the settings that differ, in one table so that columns align."""
+"""Exact differences by role, and the settings that differ."""
 
 from collections.abc import Sequence
 
@@ -15,17 +15,39 @@ def name_html(name: Name) -> str:
     return f"<b>{escape(name.title)}</b>{variant}"
 
 
-def table_html(models: Sequence[Model], names: Sequence[Name]) -> str:
-    heads = "".join(f'<th scope="col">{name_html(name)}</th>' for name in names)
+def differences_html(models: Sequence[Model], names: Sequence[Name]) -> str:
     roles, sums = (
         "".join(_row(row, models) for row in rows) for rows in (role_rows(models), sum_rows(models))
     )
-    label = escape(f"Differences from {names[0]}")
+    return _table("Parameters", names, f'<tbody>{roles}</tbody><tbody class="sums">{sums}</tbody>')
+
+
+def settings_html(models: Sequence[Model], names: Sequence[Name], opened: bool) -> str:
+    rows = []
+    for key, values in differing_settings(models).items():
+        cells = "".join(
+            f'<td class="{"same" if value in (values[0], None) else "change"}">'
+            f"{setting_text(key, value)}</td>"
+            for value in values
+        )
+        rows.append(f'<tr data-key="{key}"><th scope="row">{SETTINGS[key].label}</th>{cells}</tr>')
+    if not rows:
+        return '<p class="compare-settings">No setting differs.</p>'
+    table = _table("Setting", names, f"<tbody>{''.join(rows)}</tbody>")
+    count = "1 setting differs" if len(rows) == 1 else f"{len(rows)} settings differ"
+    # The page keeps what the reader opened, unless the key changes.
     return (
-        f'<div class="compare-table" style="--columns:{len(models)}" role="region" '
-        f'aria-label="{label}" tabindex="0"><table>'
-        f'<thead><tr><th scope="col">Parameters</th>{heads}</tr></thead>'
-        f'<tbody>{roles}</tbody><tbody class="sums">{sums}</tbody>{_settings(models)}</table></div>'
+        f'<details class="compare-settings" data-key="{opened}"{" open" * opened}>'
+        f"<summary>{count}</summary>{table}</details>"
+    )
+
+
+def _table(corner: str, names: Sequence[Name], rows: str) -> str:
+    heads = "".join(f'<th scope="col">{name_html(name)}</th>' for name in names)
+    label = escape(f"{corner}: differences from {names[0]}")
+    return (
+        f'<div class="compare-table" style="--columns:{len(names)}"><table aria-label="{label}">'
+        f'<thead><tr><th scope="col">{corner}</th>{heads}</tr></thead>{rows}</table></div>'
     )
 
 
@@ -39,17 +61,3 @@ def _row(row: Row, models: Sequence[Model]) -> str:
         cells.append(f"<td>{'0 (tied)' if tied else exact(count)}{difference}</td>")
     part = next((f' data-part="{part}"' for role, part in PART_OF.items() if role == row.key), "")
     return f'<tr data-key="{row.key}"{part}><th scope="row">{row.label}</th>{"".join(cells)}</tr>'
-
-
-def _settings(models: Sequence[Model]) -> str:
-    rows = []
-    for key, values in differing_settings(models).items():
-        cells = "".join(
-            f'<td class="{"same" if value in (values[0], None) else "change"}">'
-            f"{setting_text(key, value)}</td>"
-            for value in values
-        )
-        rows.append(f'<tr data-key="{key}"><th scope="row">{SETTINGS[key].label}</th>{cells}</tr>')
-    title = "Settings that differ" if rows else "No setting differs"
-    heading = f'<tr><th scope="rowgroup" colspan="{len(models) + 1}">{title}</th></tr>'
-    return f'<tbody class="settings">{heading}{"".join(rows)}</tbody>'

@@ -107,9 +107,10 @@ def _widest_gap(models: Sequence[Model], named: Sequence[Name]) -> Sentence:
     def shares(part: str) -> list[float]:
         return [total_of(model.inventory, part) / model.inventory.total for model in models]
 
-    def held(at: int) -> str:
-        inventory = models[at].inventory
-        return f"{percent(total_of(inventory, part), inventory.total)} of {named[at]}"
+    def held(at: int) -> Sentence:
+        inventory, (title, variant) = models[at].inventory, named[at]
+        share = percent(total_of(inventory, part), inventory.total)
+        return [f"{share} of ", Mention(title), f" ({variant})" if variant else ""]
 
     part = max(GROUPS, key=lambda part: max(shares(part)) - min(shares(part)))
     found = shares(part)
@@ -117,4 +118,4 @@ def _widest_gap(models: Sequence[Model], named: Sequence[Name]) -> Sentence:
         return ["Every part has the same share in each."]
     low, high = held(found.index(min(found))), held(found.index(max(found)))
     subject = Mention(SUBJECTS[part][0], part)
-    return ["The share of ", subject, f" varies most, from {low} to {high}."]
+    return ["The share of ", subject, " varies most, from ", *low, " to ", *high, "."]

@@ -20,6 +20,11 @@ class Mark(NamedTuple):
     y: float
 
     @property
+    def preset(self) -> str | None:
+        """The name of the preset that this is, unchanged."""
+        return None if self.dot.model.changes else self.dot.model.name
+
+    @property
     def title(self) -> str:
         return str(names([self.dot.model])[0])
 
@@ -30,9 +35,8 @@ class Mark(NamedTuple):
     @property
     def facts(self) -> str:
         """32% of 124M, Feb 2019"""
-        model, _, total, released = self.dot
-        date = f", {month(released)}" if released and not model.changes else ""
-        return f"{self.share} of {short(total)}{date}"
+        date = f", {month(self.dot.released)}" if self.preset and self.dot.released else ""
+        return f"{self.share} of {short(self.dot.total)}{date}"
 
 
 class Scatter:
@@ -69,7 +73,7 @@ class Scatter:
 
     @property
     def trend_title(self) -> str:
-        return "median of each year" if self.by == "date" else "median of each tenfold step"
+        return "Median of each year" if self.by == "date" else "Median of each tenfold step in size"
 
     def _along(self, dot: Dot) -> float:
         if self.by == "date" and dot.released:
@@ -88,8 +92,8 @@ class Scatter:
 
 
 def _round_steps(highest: float) -> tuple[float, int]:
-    """A round step, and how many of them, five at most, reach `highest`."""
+    """A round step, and how many of them, seven at most, reach `highest`."""
     highest = highest or 1
-    power = 10.0 ** floor(log10(highest / 5))
-    step = next(n * power for n in (1, 2, 5, 10) if 5 * n * power >= highest)
+    power = 10.0 ** floor(log10(highest / 7))
+    step = next(n * power for n in (1, 2, 5, 10) if 7 * n * power >= highest)
     return step, ceil(highest / step - 1e-9)

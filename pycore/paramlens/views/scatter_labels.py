@@ -1,15 +1,18 @@
 """A few direct labels for the overview, clear of each other and of the dots at every width."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from .image import text_width
 from .scatter import Mark, Scatter
 
 LANDMARKS = ("gpt2", "gpt3-175b", "deepseek-v3", "llama-3-8b", "mixtral-8x7b", "gemma-3-270m",
              "bert-base", "gpt-oss-20b", "llama-3.1-405b", "qwen3-0.6b", "t5-11b")  # fmt: skip
 LINE = 16
 DOT = 5
-GAP = 8
+RING = 9
+RISES = (28, -28, 46, -46)
+FAR_RISES = (64, -64, 82, -82)
 ROOM_PER_LABEL = 60
 
 
@@ -43,59 +46,71 @@ class Label(NamedTuple):
     @property
     def shift(self) -> int:
         """From the dot's middle to the label's nearer end."""
-        return self.side * (GAP + 3 * self.chosen if self.rise == 0 else -DOT)
+        return self.side * (-DOT if self.rise else self._gap + 2)
+
+    @property
+    def leader(self) -> tuple[int, int]:
+        """How far above the dot the line to a raised or lowered label starts and ends."""
+        near, far = self._gap, abs(self.rise) - LINE // 2
+        return (near, far) if self.rise > 0 else (-far, -near)
+
+    @property
+    def _gap(self) -> int:
+        return RING + 1 if self.chosen else DOT + 1
 
 
 def labels(scatter: Scatter, plot: Plot, found: Mark | None = None) -> list[Label]:
-    """The current model and the one looked for always have one; then outliers and landmarks."""
+    """The current model and the one looked for may cover dots if they must. No other label does."""
     dots = [
-        Box(m.x, -DOT, m.y * plot.height - DOT, 2 * DOT, 2 * DOT)
-        for m in (*scatter.marks, scatter.current)
+        Box(mark.x, -DOT, mark.y * plot.height - DOT, 2 * DOT, 2 * DOT) for mark in scatter.marks
     ]
-    placed: dict[Label, Box] = {}
+    taken = [
+        Box(mark.x, -RING, mark.y * plot.height - RING, 2 * RING, 2 * RING)
+        for mark in (scatter.current, found)
+        if mark
+    ]
+    placed: dict[str | None, Label] = {}
     for mark, text, chosen in _wanted(scatter, found):
-        if len(placed) > plot.widths[0] // ROOM_PER_LABEL:
-            break
-        if any(label.mark.dot == mark.dot for label in placed):
+        if mark.preset in placed or len(placed) > plot.widths[0] // ROOM_PER_LABEL:
             continue
-        free = [
-            (sum(_meet(box, dot, plot) for dot in dots), label, box)
-            for label, box in _places(mark, text, chosen, plot)
-            if not any(_meet(box, other, plot) for other in placed.values())
-        ]
-        covered, label, box = min(free, key=lambda place: place[0], default=(1, None, None))
-        if label and box and (chosen or not covered):
-            placed[label] = box
-    return list(placed)
+        free = []
+        for label, boxes in _places(mark, text, chosen, plot):
+            if not any(_meet(box, other, plot) for box in boxes for other in taken):
+                covered = sum(_meet(box, dot, plot) for box in boxes for dot in dots)
+                free.append((covered, label, boxes))
+                if not covered:
+                    break
+        if free and (chosen or not free[-1][0]):
+            _, placed[mark.preset], boxes = min(free, key=lambda place: place[0])
+            taken += boxes
+    return list(placed.values())
 
 
 def _wanted(scatter: Scatter, found: Mark | None) -> Iterator[tuple[Mark, str, bool]]:
     current, marks = scatter.current, scatter.marks
-    is_preset = current.dot.model.name and not current.dot.model.changes
-    yield current, f"{current.title if is_preset else 'This model'} {current.share}", True
+    yield current, f"{current.title if current.preset else 'This model'} {current.share}", True
     if found:
         yield found, f"{found.title} {found.share}", True
     highest = sorted(marks, key=lambda mark: -mark.y)
-    by_name = {mark.dot.model.name: mark for mark in marks}
-    landmarks = [by_name[name] for name in LANDMARKS]
-    for mark in (*highest[:3], marks[-1], marks[0], *landmarks, *highest[3:12]):
+    landmarks = (mark for name in LANDMARKS for mark in marks if mark.preset == name)
+    for mark in (*highest[:3], *landmarks, marks[-1], marks[0], *highest[3:12]):
         yield mark, mark.dot.model.title, False
 
 
-def _places(mark: Mark, text: str, chosen: bool, plot: Plot) -> Iterator[tuple[Label, Box]]:
-    """Beside the dot if it can be. Only a chosen label may stand further off, on a leader."""
-    # No font is at hand, so this errs on the wide side of the usual ones.
-    width = plot.font * sum(0.75 if c.isupper() or c in "%mw" else 0.58 for c in text) + 6 * chosen
-    line = LINE * plot.font // 12
-    near = line // 2 + GAP + 2 * chosen
-    rises: Sequence[int] = (near, -near, *((2 * near, -2 * near, 3 * near) if chosen else ()))
+def _places(mark: Mark, text: str, chosen: bool, plot: Plot) -> Iterator[tuple[Label, list[Box]]]:
+    """Beside the dot or, on a leader, above or below it. Each with the room that it takes."""
+    width, y = text_width(text, plot.font, bold=chosen), mark.y * plot.height
+    rises = (*RISES, *FAR_RISES) if chosen else RISES
     for side, rise in ((1, 0), (-1, 0), *((side, rise) for rise in rises for side in (0, 1, -1))):
         label = Label(mark, text, side, rise, chosen)
         left = label.shift + width * (side - 1) / 2
-        box = Box(mark.x, left, mark.y * plot.height + rise - line / 2, width, line)
+        boxes = [Box(mark.x, left, y + rise - LINE / 2, width, LINE)]
+        if rise:
+            low, high = label.leader
+            boxes.append(Box(mark.x, -1, y + low, 2, high - low))
         start = mark.x * plot.widths[0] + left
-        if 0 <= start <= plot.widths[0] - width and 0 <= box.bottom <= plot.height - line / 2:
-            yield label, box
+        if 0 <= start <= plot.widths[0] - width and 0 <= y + rise <= plot.height:
+            yield label, boxes
 
 
 def _meet(a: Box, b: Box, plot: Plot) -> bool:
