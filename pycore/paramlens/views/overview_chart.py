@@ -11,6 +11,7 @@ from .words import as_html
 NARROW = Plot((220, 600), 300, font=11)
 WIDE = Plot((550, 2000), 380)
 """The styles leave the plot all but 3rem of the panel's width."""
+KINDS = {"dense": "Dense", "sparse": "Mixture of experts", "none": "Has none"}
 FINGER = 14
 MOST_NEIGHBOURS = 6
 
@@ -25,8 +26,6 @@ def overview_html(scatter: Scatter, found: Mark | None, narrow: bool) -> str:
         f'<span style="left:{hundredths(x)}%">{text}</span>' for x, text in scatter.x_ticks
     )
     points = " ".join(f"{hundredths(x)},{hundredths(1 - y)}" for x, y in scatter.trend)
-    trend = f'<li class="trend">{scatter.trend_title}</li>' if points else ""
-    none = '<li class="none">Has none</li>' * any(not mark.dot.held for mark in scatter.marks)
     named = "".join(map(_label, labels(scatter, plot, found)))
     colour = f"--part:var(--{scatter.measure.part})"
     return (
@@ -39,8 +38,7 @@ def overview_html(scatter: Scatter, found: Mark | None, narrow: bool) -> str:
         f'<div data-key="dots">{"".join(map(_dot, scatter.marks))}</div>'
         f'<div data-key="labels">{_rings(scatter, found)}{named}</div></div>'
         f'<div class="scale">{ticks}</div><p class="axis along">{scatter.x_title} →</p>'
-        f'<ul class="key"><li>Dense</li><li class="sparse">Mixture of experts</li>'
-        f"{none}{trend}</ul></div>"
+        f"{_key(scatter)}</div>"
         f'<p class="overview-picked" role="status">{_caption(scatter, found, plot)}</p>'
     )
 
@@ -53,13 +51,25 @@ def _opens(mark: Mark) -> str:
     return f'href="#model={mark.dot.model.name}" data-opens'
 
 
+def _kind(mark: Mark) -> str:
+    sparse = "sparse" if mark.dot.model.inventory.routing else "dense"
+    return sparse if mark.dot.held else "none"
+
+
+def _key(scatter: Scatter) -> str:
+    drawn = set(map(_kind, scatter.marks))
+    keys = {kind: text for kind, text in KINDS.items() if kind in drawn}
+    keys |= {"trend": scatter.trend_title} if scatter.trend else {}
+    items = "".join(f'<li class="{kind}">{text}</li>' for kind, text in keys.items())
+    return f'<ul class="key">{items}</ul>'
+
+
 def _dot(mark: Mark) -> str:
     """Not a tab stop: the menu and the caption's links do the same for a keyboard."""
     model = mark.dot.model
-    kind = "dot" + " sparse" * bool(model.inventory.routing) + " none" * (not mark.dot.held)
     title, facts = escape(model.title), escape(mark.facts)
     return (
-        f'<a class="{kind}" data-key="{model.name}" {_opens(mark)} tabindex="-1" '
+        f'<a class="dot {_kind(mark)}" data-key="{model.name}" {_opens(mark)} tabindex="-1" '
         f'aria-label="{title}: {facts}" style="{_place(mark)};--x:{hundredths(mark.x, 0)}%">'
         f"<span><b>{title}</b> {facts}</span></a>"
     )

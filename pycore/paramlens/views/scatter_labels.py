@@ -75,8 +75,8 @@ def labels(scatter: Scatter, plot: Plot, found: Mark | None = None) -> list[Labe
             continue
         free = []
         for label, boxes in _places(mark, text, chosen, plot):
-            if not any(_meet(box, other, plot) for box in boxes for other in taken):
-                covered = sum(_meet(box, dot, plot) for box in boxes for dot in dots)
+            if not any(_meet(boxes[0], other, plot) for other in taken):
+                covered = sum(_meet(box, other, plot) for box in boxes for other in (*dots, *taken))
                 free.append((covered, label, boxes))
                 if not covered:
                     break
@@ -88,9 +88,10 @@ def labels(scatter: Scatter, plot: Plot, found: Mark | None = None) -> list[Labe
 
 def _wanted(scatter: Scatter, found: Mark | None) -> Iterator[tuple[Mark, str, bool]]:
     current, marks = scatter.current, scatter.marks
-    yield current, f"{current.title if current.preset else 'This model'} {current.share}", True
-    if found:
-        yield found, f"{found.title} {found.share}", True
+    for mark in filter(None, (current, found)):
+        title = mark.title if mark.preset else "This model"
+        yield mark, f"{title} {mark.share}", True
+        yield mark, title, True  # If that is too long for a phone.
     highest = sorted(marks, key=lambda mark: -mark.y)
     landmarks = (mark for name in LANDMARKS for mark in marks if mark.preset == name)
     for mark in (*highest[:3], *landmarks, marks[-1], marks[0], *highest[3:12]):
@@ -98,7 +99,7 @@ def _wanted(scatter: Scatter, found: Mark | None) -> Iterator[tuple[Mark, str, b
 
 
 def _places(mark: Mark, text: str, chosen: bool, plot: Plot) -> Iterator[tuple[Label, list[Box]]]:
-    """Beside the dot or, on a leader, above or below it. Each with the room that it takes."""
+    """Beside the dot or, on a leader, above or below it. With boxes for the text and leader."""
     width, y = text_width(text, plot.font, bold=chosen), mark.y * plot.height
     rises = (*RISES, *FAR_RISES) if chosen else RISES
     for side, rise in ((1, 0), (-1, 0), *((side, rise) for rise in rises for side in (0, 1, -1))):

@@ -24,7 +24,7 @@ def controls(model: Model, options: Options) -> str:
         button(options, "switch", "", back) if lineup.switch else _pinning(model, options, lineup)
     )
     return (
-        f'{lead}<div class="segmented" data-key="bars" role="group" aria-label="Bars">{scales}</div>'
+        f'{lead}<div class="segmented" role="group" aria-label="Bars">{scales}</div>'
         f"{_switches(model, options, lineup)}"
     )
 

@@ -24,7 +24,7 @@ class Lineup:
         """What stays when another model is added: the pins, or one pin and the current model."""
         if len(self.pins) < 2 and not self.is_pinned(model):
             self.kept = [*self.pins, model]
-        self.switch = None
+        self.switch: Switch | None = None
         self.models = self.kept
         if not self.pins:
             others = [name for name in SUGGESTED if name != model.name]

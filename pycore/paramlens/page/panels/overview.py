@@ -28,11 +28,14 @@ def controls(model: Model, options: Options) -> str:
             f'aria-current="{str(story == shown).lower()}">{title}</a>'
         )
     presets = {name: name for name in entries()}
+    find = preset_menu(
+        "overview.find", "Find a model", "Find a model…", presets, options.text("find")
+    )
     return (
         f'<div class="chips overview-stories">{stories}</div>'
         f"{select(options, 'share', 'Share of', {key: m.label for key, m in MEASURES.items()})}"
         f"{segmented(options, 'by', 'Along the axis', {by: f'By {by}' for by in AXES})}"
-        f"{preset_menu('overview.find', 'Find a model', 'Find a model…', presets, options.text('find'))}"
+        f"{find}"
     )
 
 
