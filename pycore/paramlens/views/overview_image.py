@@ -55,7 +55,7 @@ def overview_drawing(
         "".join(svg),
         foot + 46,
         f"A scatter of {len(scatter.marks)} models by {scatter.by}. {finding} {marked}",
-        f"Hollow dots are mixtures of experts, and grey ones have none of this part.{trend_note} {marked}",
+        f"Hollow dots are mixtures of experts; grey ones have none.{trend_note} {marked}",
     )
 
 

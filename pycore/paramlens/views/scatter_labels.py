@@ -82,7 +82,8 @@ def labels(scatter: Scatter, plot: Plot, found: Mark | None = None) -> list[Labe
                     break
         if free and (chosen or not free[-1][0]):
             _, placed[mark.preset], boxes = min(free, key=lambda place: place[0])
-            taken += boxes
+            taken.append(boxes[0])
+            dots += boxes[1:]  # Like a dot, a leader is covered only as a last resort.
     return list(placed.values())
 
 
