@@ -1,0 +1,1 @@
+"""The model drawn to scale: structure, then geometry, then markup."""

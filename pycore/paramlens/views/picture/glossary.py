@@ -1,0 +1,139 @@
+"""What each of our tensors does, by the end of its name. The longest match wins."""
+
+TENSORS = {
+    "embedding.tokens": "Holds one row of numbers for each token; reading a token is looking up "
+    "its row.",
+    "embedding.positions": "Holds a learned row for each position, added to whatever stands "
+    "there so that the model knows the order.",
+    "embedding.types": "Holds a row for each segment, added to a token to say which of the "
+    "input’s texts it is from.",
+    "embedding.per_layer": "Holds a small extra embedding of each token for every layer, looked "
+    "up rather than computed.",
+    "embedding.projection": "Widens the narrow embeddings to the width of the layers.",
+    "embedding.project_in": "Resizes the embeddings to the width of the layers.",
+    "embedding.project_out": "Resizes the last layer’s output to the width of the token table.",
+    "inputs.projection": "Turns a token’s embedding into a small extra input for every layer.",
+    "input.gate": "Decides from the token’s state how much of this layer’s extra input to let in.",
+    "input.output": "Widens this layer’s extra input, to be added to the token’s state.",
+    "distances": "Holds, for each head and each range of distances between two tokens, a number "
+    "that is added to their attention score.",
+    "attention.query": "Makes each token’s queries: what each head is looking for in other tokens.",
+    "attention.key": "Makes each token’s keys, which queries are matched against to decide who "
+    "attends to it.",
+    "attention.value": "Makes each token’s values: what it hands to the tokens that attend to it.",
+    "attention.qkv": "Makes three things at once for each token: queries (what it looks for), "
+    "keys (what it is found by) and values (what it hands on).",
+    "attention.output": "Combines what all the heads gathered into one update to the token.",
+    "attention.gate": "Decides, token by token, how much of what each head gathered gets through.",
+    "attention.query_latent": "Squeezes a token into a narrow latent, from which its queries are "
+    "made.",
+    "attention.kv_latent": "Squeezes a token into the narrow latent that is cached in place of "
+    "its keys and values.",
+    "attention.key_value": "Makes the keys that queries are matched against and the values that "
+    "are handed on, in one step.",
+    "attention.output_latent": "Narrows what each group of heads gathered, so that the output "
+    "matrix can be smaller.",
+    "attention.sinks": "Gives each head a score for attending to nothing, so that it can ignore "
+    "every token.",
+    "attention.distance": "Turns the distance between two moments of sound into a term of their "
+    "attention score.",
+    "attention.scale": "Scales each of a query’s numbers before it is matched with keys.",
+    "attention.switch": "One number that sets how much of this attention’s result is added.",
+    "cross.attention.query": "Makes the queries with which each token searches the encoded input.",
+    "cross.attention.key": "Makes keys from the encoded input, for the tokens’ queries to match.",
+    "cross.attention.value": "Makes values from the encoded input: what a token takes from it.",
+    "cross.attention.output": "Combines what the heads took from the encoded input into one "
+    "update to the token.",
+    "indexer.query": "Makes the cheap queries that pick which earlier tokens get full attention.",
+    "indexer.key": "Makes the cheap keys by which a token is picked for full attention.",
+    "indexer.mix": "Weighs the indexer’s heads into one score for each earlier token.",
+    "compressor.key_value": "Makes the entries that are pooled, so that several tokens share one "
+    "in the cache.",
+    "compressor.gate": "Decides how much each token counts in the entry that it is pooled into.",
+    "compressor.position_bias": "Adjusts how much a token counts by its place among those pooled.",
+    "ffn.up": "Turns each token’s vector into the network’s inner features, one for each pattern "
+    "that it has learned to detect.",
+    "ffn.gate": "Decides how much of each of the up matrix’s features gets through.",
+    "ffn.down": "Turns the inner features that fired back into one vector, the network’s result.",
+    "ffn.output_gate": "One number that sets how much of this network’s result is added.",
+    "shared.ffn.up": "Makes the features of the shared expert, which every token goes through.",
+    "shared.ffn.gate": "Decides how much of each of the shared expert’s features gets through.",
+    "shared.ffn.down": "Turns the shared expert’s features into an update for every token.",
+    "shared.mix": "Decides how much of the shared expert’s result each token takes.",
+    "router": "Scores every expert for a token, which then goes only to those that score highest.",
+    "router.input_scale": "Scales each of a token’s numbers before the router scores the experts.",
+    "router.expert_scale": "Scales the weight given to each expert once it is chosen.",
+    "experts.up": "Holds a matrix for each expert, which makes that expert’s features from the "
+    "tokens sent to it.",
+    "experts.gate": "Holds a matrix for each expert, which decides how much of each of its "
+    "features gets through.",
+    "experts.down": "Holds a matrix for each expert, which turns its features into an update for "
+    "the token.",
+    "latent.down": "Narrows a token before it goes to the experts, so that they can be smaller.",
+    "latent.up": "Widens what the experts return to the model’s width again.",
+    "streams": "Works out how to mix the parallel streams that carry each token between layers.",
+    "streams.scale": "Sets how strongly the mixing of the streams depends on the token.",
+    "mixer.input": "Expands each token into the signal that the mixer carries along the "
+    "sequence, and what gates it.",
+    "mixer.conv": "Gives each channel a short filter, which blends a token with the few before it.",
+    "mixer.selection": "Works out from each token how far to step, what to write to the state and "
+    "what to read from it.",
+    "mixer.step": "Sets each channel’s step size: how much a token changes its state.",
+    "mixer.decay": "Sets how fast each part of the running state fades.",
+    "mixer.skip": "Sets how much of the input goes straight past the state to the output.",
+    "mixer.qkv": "Makes the keys and values that are written to a fixed-size memory, and the "
+    "queries that read it.",
+    "mixer.gate": "Decides how much of what was read from the memory gets through.",
+    "mixer.rates": "Decides for each token and head how strongly to write, and how much to forget.",
+    "mixer.output": "Turns the mixer’s result into an update of the model’s width.",
+    "head": "Holds a row for each token; matching the final vector against every row scores each "
+    "token.",
+    "head.transform": "Reworks each final vector before it is matched against the vocabulary.",
+    "head.pooler": "Turns the first token’s final vector into a summary of the whole input.",
+    "head.classifier": "Turns a final vector into a score for each label.",
+    "head.choice": "Turns the summary of one candidate answer into its score.",
+    "head.spans": "Scores each token as the start and as the end of the answer.",
+    "head.spare_bias": "A second copy of the output bias, which is kept but never used.",
+    "patches": "Turns the pixels of each small patch of an image into one vector.",
+    "positions": "Holds a row for each place in the image or the sound, added to what is there.",
+    "class": "An extra learned token, which gathers a summary of the whole image.",
+    "conv1": "Slides along the spectrogram, turning each few frames of sound into a vector.",
+    "conv2": "Slides along the first convolution’s output, halving the number of frames.",
+    "first_convolution": "Slides over the spectrogram, halving it in time and in frequency.",
+    "second_convolution": "Slides over the first convolution’s output, halving it again.",
+    "audio.input": "Turns each shortened frame of sound into a vector of the tower’s width.",
+    "audio.output": "Resizes the audio tower’s last vectors for the projector.",
+    "convolution": "Gives each channel a short filter, which blends nearby moments of sound.",
+    "convolution.input": "Makes the signal that the convolution filters, and its gate.",
+    "convolution.output": "Turns the filtered signal into an update for each moment of sound.",
+    "probe": "A learned query, which gathers all the patches into one summary of the image.",
+    "table": "Holds a row for each way of cutting an image into tiles, to say where a tile lies.",
+    "gate": "One number that sets how much of the tiles’ position table is added.",
+    "merge": "Joins neighbouring patches into one, so that an image takes fewer tokens.",
+    "projector": "Turns the tower’s vectors into ones that the language model can read as tokens.",
+    "input": "The first step in turning the tower’s vectors into the language model’s.",
+    "middle": "The middle step in turning the tower’s vectors into the language model’s.",
+    "output": "The last step in turning the tower’s vectors into the language model’s.",
+    "adapter.output": "Finishes reworking the merged patches, ready for the projector.",
+}
+
+BIASES = {
+    "head": "Adds a learned number to each token’s score, whatever the input.",
+    "mixer.step": "Sets the step size that each part of the state starts from, whatever the token.",
+    "router": "Adds a learned number to each expert’s score, whatever the token.",
+}
+
+ROLES = {
+    "token_embedding": "Belongs to the tables that turn tokens into vectors.",
+    "position_embedding": "Belongs to what tells the model where each token stands.",
+    "attention": "Belongs to attention, in which tokens gather from one another.",
+    "state_space": "Belongs to a mixer, which carries information along the sequence.",
+    "ffn": "Belongs to a feed-forward network, which works on each token alone.",
+    "experts": "Belongs to the experts, of which each token uses only those it is sent to.",
+    "router": "Belongs to the router, which chooses the experts for each token.",
+    "norm": "Belongs to a norm, which keeps a token’s numbers in a steady range.",
+    "head": "Belongs to the head, which turns final vectors into predictions.",
+    "tower": "Belongs to a tower, which turns images or sound into vectors.",
+    "other": "Has a name that does not tell us what it does.",
+}
+"""For names that we do not know, such as a checkpoint's."""

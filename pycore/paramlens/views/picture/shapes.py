@@ -1,0 +1,89 @@
+"""What is drawn for each tensor, before it has a place: a rectangle, or a grid of experts."""
+
+import re
+from typing import NamedTuple
+
+from ...numerals import exact
+from .blocks import Block, Piece
+
+Routing = tuple[int, int] | None
+_QKV = ("Query", "Key", "Value")
+
+
+class Shape(NamedTuple):
+    key: str
+    piece: Piece
+    size: int
+    """In parameters."""
+    name: str
+    note: str = ""
+    tone: str = ""
+    """`pale` sets attention apart inside a tower, which has one colour; `outline` is a tied head."""
+    experts: int = 0
+    chosen: int = 0
+    block: str = ""
+
+
+def shapes_of(block: Block, routing: Routing, *, whole_experts: bool) -> list[Shape]:
+    """With `whole_experts`, an expert's matrices make one cell of a single grid."""
+    shapes: list[Shape] = []
+    grid = None
+    for piece in block.pieces:
+        tensor = piece.tensor
+        tone = "pale" if tensor.role == "tower" and block.key in ("attention", "cross") else ""
+        shape = Shape(
+            piece.key,
+            piece,
+            piece.size,
+            _name(piece),
+            dimensions(tensor.shape),
+            tone,
+            0,
+            0,
+            block.key,
+        )
+        chosen, experts = routing or (piece.copies, piece.copies)
+        if tensor.role != "experts" or experts < 2 or piece.size % experts:
+            shapes += _unfused(shape, block)
+        elif not whole_experts:
+            shapes.append(shape._replace(experts=experts, chosen=chosen))
+        elif grid is None:
+            grid = len(shapes)
+            shapes.append(shape._replace(key="experts", experts=experts, chosen=chosen))
+        else:
+            shapes[grid] = shapes[grid]._replace(size=shapes[grid].size + piece.size)
+    return shapes
+
+
+def dimensions(shape: tuple[int, ...]) -> str:
+    return " × ".join(map(exact, shape)) or "1"
+
+
+def side_of(blocks: tuple[Block, ...]) -> int:
+    """The model's width, as far as shapes tell it: the size that most of the weights share."""
+    sizes: dict[int, int] = {}
+    for piece in (piece for block in blocks for piece in block.pieces):
+        for size in set(piece.tensor.shape[-2:]):
+            sizes[size] = sizes.get(size, 0) + piece.size
+    return min(sizes, key=lambda size: (-sizes[size], size), default=1)
+
+
+def _name(piece: Piece) -> str:
+    name = re.sub(r" matri(x|ces)$", "", piece.label.rpartition(": ")[2])
+    return name if name == piece.key else name[:1].upper() + name[1:]
+
+
+def _unfused(shape: Shape, block: Block) -> list[Shape]:
+    """One matrix that makes queries, keys and values is drawn as those three."""
+    stem = shape.key.removesuffix("qkv.weight")
+    outputs = [p.tensor.shape for p in block.pieces if p.key == f"{stem}output.weight"]
+    if not (stem.endswith("attention.") and outputs):
+        return [shape]
+    (width, fused), queries = shape.piece.tensor.shape, outputs[0][0]
+    keys = (fused - queries) // 2
+    return [
+        shape._replace(
+            key=f"{shape.key}#{name}", size=width * size, name=name, note=dimensions((width, size))
+        )
+        for name, size in zip(_QKV, (queries, keys, keys), strict=True)
+    ]
