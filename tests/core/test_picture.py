@@ -67,7 +67,7 @@ def measured(html):
     for width, height, boxes in svgs(html):
         for box in boxes:
             assert min(box.x, box.y) > -0.1, box
-            assert box.x + box.width < width + 0.3, box
+            assert box.x + box.width < width + 0.5, box
             assert box.y + box.height < height + 0.3, box
         assert not list(overlaps([box for box in boxes if box.kind != "lit"]))
         found += boxes

@@ -52,12 +52,12 @@ class Piece(NamedTuple):
 
     @property
     def part(self) -> str:
-        return PART_OF[self.tensor.role]
+        return "unclassified" if self.tensor.unclassified else PART_OF[self.tensor.role]
 
     @property
     def label(self) -> str:
         """Without the name of its stack, which the heading gives."""
-        label = self.tensor.label or self.key
+        label = self.key if self.tensor.unclassified else self.tensor.label
         label = re.sub(r"^(Encoder|Decoder|Vision|Audio( encoder)?|Shared expert): ", "", label)
         if "norm." in self.key and "norm" not in label.lower():
             label = re.sub(r"(?i)(^|: )(before|after|on|in) ", _with_norm, label, count=1)

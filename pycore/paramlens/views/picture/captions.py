@@ -4,9 +4,10 @@ from ...inventory import Inventory
 from ...numerals import exact, in_words, percent, short
 from .focus import Focus
 from .scene import Scene
+from .sections import SECTIONS
 from .sentences import BLOCKS, of_stage, of_tensor
 from .shapes import dimensions
-from .structure import SECTIONS, size_of
+from .structure import size_of
 
 HOW_TO_READ = "Each rectangle is a matrix of weights, and its area is its number of parameters."
 LARGEST_KEY = 18
@@ -19,7 +20,7 @@ def trail(focus: Focus) -> list[tuple[str, str]]:
     if stage.numbered:
         name += f" {exact(focus.number)} of {exact(stage.depth)}"
     elif stage.stacked:
-        name = f"In {exact(stage.depth)} of the layers"
+        name = f"One of {exact(stage.depth)} alike" if stage.depth > 1 else "Part of one layer"
     if stage.section != "layers" and stage.key != stage.section:
         name = f"{SECTIONS[stage.section]}: {name[0].lower()}{name[1:]}"
     steps = [(name, Focus(stage, focus.number).path)]
@@ -45,7 +46,8 @@ def arithmetic(focus: Focus, inventory: Inventory) -> str:
     if focus.piece is None:
         size = focus.block.size if focus.block else size_of(focus.layer)
         normed = focus.block and focus.block.size_of_part != size
-        return f"{exact(size)} parameters{' with its norms' if normed else ''}, {percent(size, inventory.total, 1)} of the model."
+        share = percent(size, inventory.total, 1)
+        return f"{exact(size)} parameters{' in all' if normed else ''}, {share} of the model."
     tensor = focus.piece.tensor
     each = tensor.total // tensor.count
     product = f"{dimensions(tensor.shape)} = " if len(tensor.shape) > 1 else ""

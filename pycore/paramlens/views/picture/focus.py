@@ -24,8 +24,8 @@ class Focus(NamedTuple):
 
     def in_layer(self, number: int) -> "Focus":
         """The same tensor or block in another layer or, if it has none, that whole layer."""
-        for leaf in filter(None, (self.piece, self.block)):
-            if (found := _inside([self.stage], number, leaf.key)) and found.number == number:
+        for leaf in [step.key for step in (self.piece, self.block) if step]:
+            if (found := _inside([self.stage], number, leaf)) and found.number == number:
                 return found
         return Focus(self.stage, number)
 

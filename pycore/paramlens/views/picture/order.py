@@ -16,7 +16,8 @@ _Counts = dict[str, int]
 def layer_order(model: Model) -> Order | None:
     """The names in each layer, first to last. None if all are alike, or the order is unknown."""
     counts = {t.name: t.count for t in model.inventory.tensors if t.name.startswith(STACK)}
-    if len(set(counts.values())) < 2 or model.values["layers"] > DEEPEST:
+    depth = model.settings.get("layers")  # A checkpoint with no config has no settings.
+    if len(set(counts.values())) < 2 or not isinstance(depth, int) or depth > DEEPEST:
         return None
     return _order(_Question(model, counts))
 
@@ -53,22 +54,23 @@ def _order(question: _Question) -> Order | None:
             return None  # Cutting the model changes the layers that remain.
         else:
             middle = (low + high) // 2
-            built = model.family.body(_first_layers(model.values, middle))
+            built = model.family.body(_first_layers(model, middle))
             known[middle] = {t.name: t.count for t in built if t.name in counts}
             spans += [(middle, high), (low, middle)]
     return tuple(layers)
 
 
-def _first_layers(values: Values, layers: int) -> Values:
-    if (layout := values.get("layout")) is None:
-        return values.changed({"layers": layers})
-    # Gemma 4 counts some kinds of layer from the end, which has to stay where it is.
-    depth, keyed = values["layers"], min(layers, values["keyed"])
-    return values.changed(
-        {
-            "layers": layers,
-            "keyed": keyed,
-            "global": layout.global_among(layers, depth),
-            "keyed_global": layout.global_among(keyed, depth),
-        }
-    )
+def _first_layers(model: Model, layers: int) -> Values:
+    """Two families count some kinds of layer from the end, which has to stay where it is."""
+    values, depth = model.values, model.values["layers"]
+    changes = {"layers": layers}
+    if model.family.model_type == "ernie4_5_moe":
+        last = model.blueprint.data.get("moe_layer_end_index")
+        after = max(model.blueprint.start["layers"] - 1 - last, 0) if last not in (None, -1) else 0
+        longer = values.changed({"layers": min(layers + after, depth)})
+        changes["expert_layers"] = longer["expert_layers"]
+    elif "keyed_global" in model.blueprint.start:  # Gemma 4
+        changes["keyed"] = min(layers, values["keyed"])
+        changes["global"] = values["layout"].global_among(layers, depth)
+        changes["keyed_global"] = values["layout"].global_among(changes["keyed"], depth)
+    return values.changed(changes)

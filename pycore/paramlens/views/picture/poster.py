@@ -31,7 +31,7 @@ def poster(picture: Picture, inventory: Inventory, name: str, theme: Theme) -> D
     )
     subtitle = captions.purpose(focus, inventory)
     if focus:
-        title = f"{name}: {' › '.join(step for step, _ in captions.trail(focus))}"
+        title = f"{name}: {' / '.join(step for step, _ in captions.trail(focus))}"
         subtitle += f" {captions.arithmetic(focus, inventory)}"
     else:
         title = f"{name}: {short(inventory.total)} parameters, to scale"

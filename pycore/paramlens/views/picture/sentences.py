@@ -3,6 +3,7 @@
 import re
 
 from ...inventory import Tensor
+from .blocks import block_key
 from .glossary import BIASES, ROLES, TENSORS
 from .structure import Stage
 
@@ -24,22 +25,34 @@ _SYNONYMS = {
     r"\.class_token$": ".class",
     r"heavy_compressor": "compressor",
     r"_streams": ".streams",
-    # What checkpoints of transformers call the commonest tensors.
-    r"(embed_tokens|wte|word_embeddings)$": "embedding.tokens",
-    r"^lm_head$": "head",
-    r"self_attn\.q_proj$": "attention.query",
-    r"self_attn\.k_proj$": "attention.key",
-    r"self_attn\.v_proj$": "attention.value",
-    r"self_attn\.o_proj$": "attention.output",
-    r"mlp\.(gate|up|down)_proj$": r"ffn.\1",
 }
+_OURS = (
+    "layers|encoder|decoder|embedding|inputs|distances|final|head"
+    "|vision|audio|projector|mergers|deepstack"
+)
+_ALONE = ("head", "router", "streams", "distances")
+"""Other names of one word mean something only in a tower."""
+_BY_LABEL = {
+    "Token table": "embedding.tokens",
+    "Token-type table": "embedding.types",
+    "Query, key and value": "attention.qkv",
+    "Query": "attention.query",
+    "Key": "attention.key",
+    "Value": "attention.value",
+    "Gate": "ffn.gate",
+    "Up": "ffn.up",
+    "Down": "ffn.down",
+    "Router": "router",
+    "Pooler": "head.pooler",
+}
+"""A checkpoint has names of its own, but its reader labels the commonest tensors as we do."""
 
 
 def of_tensor(tensor: Tensor) -> str:
     stem = re.sub(r"\.(weight|bias)$", "", tensor.name)
     is_bias = tensor.name.endswith(".bias")
-    if stem.endswith("norm") and (norm := re.fullmatch(r"(.*), (scale|bias)", tensor.label)):
-        return _of_norm(norm[1].rpartition(": ")[2].lower(), is_bias)
+    if norm := re.fullmatch(r"(.*), (scale|bias)", tensor.label):
+        return _of_norm(norm[1].rpartition(": ")[2].lower(), norm[2] == "bias")
     key = _entry(stem, tensor)
     if key is None:
         return ROLES[tensor.role]
@@ -60,6 +73,8 @@ def of_stage(stage: Stage) -> str:
         return "Each block of a layer reads the vectors that reach it, and adds its result to them."
     if stage.key == "embeddings":
         return "The model starts by turning each token into a vector of numbers."
+    if stage.key == "unclassified":
+        return "Their names do not tell us what these do, or where they stand."
     if stage.key == "head":
         return "The head turns the last vectors into the model’s answer."
     if stage.key.endswith(".in"):
@@ -77,9 +92,18 @@ def _entry(stem: str, tensor: Tensor) -> str | None:
     steps = stem.split(".")
     endings = (".".join(steps[start:]) for start in range(len(steps)))
     key = next((ending for ending in endings if ending in TENSORS), None)
-    # One word says too little about a name that is not ours.
-    foreign = tensor.label in ("", tensor.name) or "." in tensor.label
-    return None if key and foreign and "." not in key and key != stem else key
+    is_ours = re.match(_OURS, stem) and (
+        tensor.role == "tower" or key in _ALONE or "." in (key or "")
+    )
+    if key and is_ours and not tensor.unclassified:
+        return key
+    kind = re.sub(r" (matrix|bias)$", "", tensor.label)
+    if kind == "Output":
+        key = "head" if tensor.role == "head" else "attention.output"
+    else:
+        key = _BY_LABEL.get(kind)
+    crossed = f"cross.{key}"
+    return crossed if crossed in TENSORS and block_key(stem, tensor.role) == "cross" else key
 
 
 def _of_norm(label: str, is_bias: bool) -> str:

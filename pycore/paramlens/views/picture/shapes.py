@@ -18,7 +18,7 @@ class Shape(NamedTuple):
     name: str
     note: str = ""
     tone: str = ""
-    """`pale` sets attention apart inside a tower, which has one colour; `outline` is a tied head."""
+    """`pale` sets attention apart in a tower, which has one colour; `outline` is a tied head."""
     experts: int = 0
     chosen: int = 0
     block: str = ""

@@ -118,7 +118,8 @@ class Stack:
         stage, font = self.stage, self.sheet.font
         y = top + 0.9 * font
         if not stage.numbered:
-            return [Caption(f"{stage.title} in {exact(stage.depth)} of the layers", 0, y)]
+            times = f"{exact(stage.depth)} times" if stage.depth > 1 else "once"
+            return [Caption(f"{stage.title}, {times}", 0, y)]
         lasts = [first - 1 for first in tops[1:]] + [stage.depth]
         texts = [
             exact(first) if first == last else f"{exact(first)}–{exact(last)}"

@@ -1,24 +1,13 @@
 """An inventory as the stages that data flows through. Nothing here knows about pixels."""
 
-import re
+from math import gcd
 from typing import NamedTuple
 
 from ...inventory import Inventory, Tensor
 from .blocks import Block, Piece, block_key, blocks_of
 from .order import STACK, Order
+from .sections import SECTIONS, WITHOUT_LAYERS, by_place, starred
 
-SECTIONS = {
-    "vision": "Vision tower",
-    "audio": "Audio tower",
-    "tower": "Tower",
-    "embeddings": "Embeddings",
-    "encoder": "Encoder",
-    "decoder": "Decoder",
-    "layers": "Layers",
-    "head": "Output head",
-}
-"""In the order that data meets them."""
-_BEFORE = r"emb|patch|posit|class_?token|conv|tiles_before|^inputs\.|^\w+\.input|pre_|wte|wpe"
 _OTHER_STACKS = {"mergers": "Merger", "deepstack": "Merger", "vision.global.layers": "Global layer"}
 Layer = tuple[Block, ...]
 
@@ -57,51 +46,25 @@ def size_of(layer: Layer) -> int:
 
 def stages_of(inventory: Inventory, order: Order | None = None) -> list[Stage]:
     """Every tensor is in exactly one stage."""
-    groups: dict[tuple[str, int, str], list[Tensor]] = {}
-    for tensor in inventory.tensors:
-        groups.setdefault(_place(tensor), []).append(tensor)
-    towers = [section for section in ("vision", "audio") if any(p[0] == section for p in groups)]
-    if towers and ("tower", 2, "") in groups:  # A projector, which follows its tower.
-        groups.setdefault((towers[0], 2, ""), []).extend(groups.pop(("tower", 2, "")))
     stages: list[Stage] = []
-    for place in sorted(groups, key=lambda place: (list(SECTIONS).index(place[0]), place[1])):
-        section, turn, prefix = place
+    for (section, turn, prefix), tensors in by_place(inventory.tensors).items():
         if prefix:
-            stages += _stacks(section, prefix, groups[place], order, inventory.routing)
+            key = prefix.replace("/", ".")
+            # A checkpoint's stack may have tensors in two sections.
+            key = (
+                f"{section}.{key}"
+                if any(s.key.startswith(key) for s in stages if s.stacked)
+                else key
+            )
+            stages += _stacks(section, key, tensors, order, inventory.routing)
         else:
-            stages.append(_loose(section, turn, groups[place]))
+            stages.append(_loose(section, turn, tensors))
     return stages
-
-
-def _place(tensor: Tensor) -> tuple[str, int, str]:
-    """Its section, its turn there (before, among or after the layers), and its stack's name."""
-    name, role = tensor.name, tensor.role
-    prefix = name.partition("*")[0].rstrip(".") or "layers" if "*" in name else ""
-    side = re.match(r"(?:model\.)?(encoder|decoder)\.", name)
-    if role == "tower":
-        if "audio" in name or tensor.label.startswith("Audio"):
-            section = "audio"
-        elif re.search(r"vis|merger|deepstack|^embedding\.|^layers|^final", name):
-            section = "vision"
-        else:
-            section = "tower"
-    elif role == "head" or name.startswith("head."):
-        section = "head"
-    elif side:
-        section = side[1]
-    elif prefix or not (role.endswith("embedding") or re.search(_BEFORE, name)):
-        section = "layers"
-    else:
-        section = "layers" if "project_out" in name else "embeddings"
-    if prefix:
-        return section, 1, prefix
-    leads = section != "layers" and re.search(_BEFORE, name) and "projector" not in name
-    return section, 0 if leads or section in ("embeddings", "head") else 2, ""
 
 
 def _loose(section: str, turn: int, tensors: list[Tensor]) -> Stage:
     pieces = _pieces(tensors, [tensor.name for tensor in tensors], [t.count for t in tensors])
-    if section in ("embeddings", "head"):
+    if section in WITHOUT_LAYERS:
         key, title = section, SECTIONS[section]
     elif turn:
         only_norms = all("norm" in tensor.name or tensor.role == "norm" for tensor in tensors)
@@ -113,22 +76,20 @@ def _loose(section: str, turn: int, tensors: list[Tensor]) -> Stage:
 
 def _stacks(
     section: str,
-    prefix: str,
+    key: str,
     tensors: list[Tensor],
     order: Order | None,
     routing: tuple[int, int] | None,
 ) -> list[Stage]:
-    experts = routing[1] if routing else 0
-    plain = max((t.count for t in tensors if t.name.count("*") == 1), default=1)
-    depths = [_layers_with(tensor, experts, plain) for tensor in tensors]
-    names = [tensor.name.partition("*.")[2] or tensor.name for tensor in tensors]
+    depths = _depths(tensors, routing[1] if routing else 0)
+    names = [starred(tensor).partition("*.")[2] or tensor.name for tensor in tensors]
     copies = [tensor.count // depth for tensor, depth in zip(tensors, depths, strict=True)]
-    pieces, key = _pieces(tensors, names, copies), prefix.replace("/", ".")
-    title = _OTHER_STACKS.get(prefix, "Layer")
+    pieces = _pieces(tensors, names, copies)
+    title = _OTHER_STACKS.get(key, "Layer")
 
     if len(set(depths)) == 1:
         return [Stage(key, section, title, ((blocks_of(pieces), depths[0]),), True, True)]
-    if order and f"{prefix}.*." == STACK:
+    if order and f"{key}.*." == STACK:
         kinds = {k: blocks_of([p for p in pieces if p.tensor.name in k]) for k in set(order)}
         runs: list[tuple[Layer, int]] = []
         for kind in order:
@@ -149,13 +110,18 @@ def _stacks(
     return stages
 
 
-def _layers_with(tensor: Tensor, experts: int, plain: int) -> int:
-    """A second `*` in a name stands for the index of an expert, or of something else in a layer."""
-    if tensor.name.count("*") < 2:
-        return tensor.count
-    if tensor.role == "experts" and experts and tensor.count % experts == 0:
-        return tensor.count // experts
-    return plain if tensor.count % plain == 0 else 1
+def _depths(tensors: list[Tensor], experts: int) -> list[int]:
+    """How many layers have each. A second `*` is an index within the layer, such as an expert's."""
+    plain = [tensor for tensor in tensors if tensor.name.count("*") == 1]
+    usual = max((t.count for t in plain), default=gcd(*(t.count for t in tensors if t.count > 1)))
+    routed = max((tensor.count for tensor in plain if tensor.role == "router"), default=0)
+    depths = []
+    for tensor in tensors:
+        count, guesses = tensor.count, [usual] if tensor.name.count("*") > 1 else []
+        if guesses and tensor.role == "experts":
+            guesses = [count // experts if experts and count % experts == 0 else 0, routed, usual]
+        depths.append(next((n for n in guesses if n and count % n == 0), count))
+    return depths
 
 
 def _pieces(tensors: list[Tensor], names: list[str], copies: list[int]) -> list[Piece]:

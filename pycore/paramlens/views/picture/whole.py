@@ -8,9 +8,10 @@ from .blocks import Block, Piece
 from .focus import Focus, first_with
 from .geometry import Row, slab
 from .scene import Band, Caption, Cell, Link, Scene, Sheet
+from .sections import SECTIONS, WITHOUT_LAYERS
 from .shapes import Shape, dimensions, shapes_of
 from .stack import Stack
-from .structure import SECTIONS, Stage
+from .structure import Stage
 
 GAP = 2
 BETWEEN_STAGES = 6
@@ -47,11 +48,12 @@ def whole_scene(inventory: Inventory, stages: list[Stage], sheet: Sheet) -> Scen
         heading = _heading(section, members, stacks, inventory)
         bands.append(Band(section, heading, _links(members), cells, captions, bottom))
     if tied:
-        own = bands.pop() if bands[-1].key == "head" else None
+        at = sum(band.key not in ("head", "unclassified") for band in bands)
+        own = bands.pop(at) if any(band.key == "head" for band in bands) else None
         table = Piece(tied.name, tied)
         note = "no new parameters"
         shape = Shape(tied.name, table, tied.total, "The token table, reused", note, "outline")
-        bands.append(_tied_head(own, slab([shape], scale, sheet.width, 0, THINNEST), stages))
+        bands.insert(at, _tied_head(own, slab([shape], scale, sheet.width, 0, THINNEST), stages))
     return Scene(sheet, scale, bands)
 
 
@@ -81,7 +83,7 @@ def _heading(
     if main.stacked and (several := stacks[main.key].per_cell) > 1:
         notes.append(f"each row is {exact(several)} layers")
     parts = {block.part for stage in members for layer, _ in stage.runs for block in layer}
-    part = section if section in ("embeddings", "head") else "towers" * (parts == {"towers"})
+    part = section if section in WITHOUT_LAYERS else "towers" * (parts == {"towers"})
     figure = f"{short(total)} · {percent(total, inventory.total)}"
     return Link(title, figure, part, Focus(main).path, "; ".join(notes))
 
