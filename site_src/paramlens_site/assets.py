@@ -1,13 +1,17 @@
 """What stands beside the pages. With a hash in each path, new HTML never meets an old script."""
 
+import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from paramlens.architecture.settings import MAIN_SWITCHES
+from paramlens.page.share import PRERENDERED_PANELS
 
+from .bundle import bundle
 from .cache import fingerprint
 from .errors import Progress
 from .prerender import gallery_scripts
+from .prerender_panels import panel_scripts
 from .runtime.payloads import payload_scripts
 
 
@@ -15,20 +19,36 @@ class Assets(NamedTuple):
     files: dict[str, str]
     """By path from the site's root."""
     paths: dict[str, Any]
-    """What a page needs to find them: `Assets` in static/js/types.d.ts."""
+    """What a page needs to find them: `assets` in static/js/types.d.ts."""
     payloads: dict[str, str]
     """The engine's scripts, for the page that is one file."""
 
 
-def site_assets(packages: Path, progress: Progress) -> Assets:
+def figure_assets(packages: Path, progress: Progress) -> Assets:
+    """The engine, and the script that brings figures in an article alive."""
     payloads = payload_scripts(packages, progress)
     paths = {name: f"assets/{name}-{_hash(script)}.js" for name, script in payloads.items()}
     files = {paths[name]: script for name, script in payloads.items()}
-    models = gallery_scripts()
-    folder = f"assets/models-{_hash(*models.values())}"
-    files |= {f"{folder}/{name}.js": script for name, script in models.items()}
-    gallery = {"folder": folder, "names": list(models), "keys": ["model", *MAIN_SWITCHES]}
-    return Assets(files, {"payloads": paths, "gallery": gallery}, payloads)
+    script = f"{{const payloadPaths={json.dumps(paths)};{bundle(packages, 'js/article.js')}}}"
+    path = f"assets/figures-{_hash(script)}.js"
+    return Assets(files | {path: script}, {"payloads": paths, "figures": path}, payloads)
+
+
+def site_assets(packages: Path, progress: Progress) -> Assets:
+    files, paths, payloads = figure_assets(packages, progress)
+    models, panels = gallery_scripts(), panel_scripts(progress)
+    scripts = models | panels
+    folder = f"assets/models-{_hash(*scripts.values())}"
+    files |= {f"{folder}/{name}.js": script for name, script in scripts.items()}
+    gallery = {
+        "folder": folder,
+        "names": list(models),
+        "keys": ["model", *MAIN_SWITCHES],
+        "panels": PRERENDERED_PANELS,
+    }
+    # Other people's pages name this one, so it has no hash.
+    files["resize.js"] = bundle(packages, "js/resize.js")
+    return Assets(files, paths | {"gallery": gallery}, payloads)
 
 
 def _hash(*texts: str) -> str:

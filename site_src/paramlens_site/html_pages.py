@@ -9,6 +9,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from paramlens.architecture.families import all_families
 from paramlens.architecture.settings import MAIN_SWITCHES, SETTINGS
+from paramlens.page.images import WITH_AN_IMAGE
+from paramlens.page.link import MAIN_FIELDS, USUAL_CONTROLS
 from paramlens.page.panels import PANELS
 from paramlens.page.view import complete_view
 from paramlens.sources.config_text import LARGEST_BYTES
@@ -20,12 +22,6 @@ from . import gallery
 from .bundle import bundle
 from .guide import render_guide
 from .prerender import SIZES, figures_only, page_states
-
-MAIN_FIELDS = (
-    *("vocab", "context", "width", "layers", "decoder_layers", "heads", "ffn"),
-    *("experts", "experts_per_token", "expert_ffn", "state"),
-)
-"""Shown where the model has them. Its other settings are under "More settings"."""
 
 
 def render_pages(
@@ -75,6 +71,8 @@ def _environment(packages: Path) -> Environment:
         "main_fields": MAIN_FIELDS,
         "sizes": [preset(name) for name in SIZES],
         "palette": PALETTE,
+        "shareable": WITH_AN_IMAGE,
+        "usual_controls": USUAL_CONTROLS,
         "site": {"title": "Paramlens", "base_url": "", "posts": []},
         "panels": [name for name in PANELS if find_spec(f"paramlens.page.panels.{name}")],
         "script": bundle(packages, "js/main.js"),

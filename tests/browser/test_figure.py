@@ -114,7 +114,7 @@ def test_the_chart_follows_the_model_and_sets_the_vocabulary(visitor):
 def test_each_step_of_the_guide_sets_a_figure_that_is_in_view(visitor):
     visitor.open()
     totals = [77_194_752, 163_037_184, 124_439_808, 70_530_560, 1_557_611_200]
-    for step, total in zip(visitor.locator(".try a").all(), totals, strict=True):
+    for step, total in zip(visitor.locator(".guide .onward a").all(), totals, strict=True):
         step.click()
         visitor.sees_total(total)
         expect(visitor.locator(".dock strong").first).to_have_text(f"{total:,}")

@@ -68,7 +68,7 @@ def test_a_manifest_cannot_reach_outside_its_folder(tmp_path):
 
 def test_the_guides_words_agree_with_its_numbers():
     guide = render_guide()
-    assert re.findall(r"<h3>(.*?)</h3>", guide.html)[:2] == [
+    assert re.findall(r"<h3>(.*?)</h3>", re.sub("</?span.*?>", "", guide.html))[:2] == [
         "A model with no layers already has 77.2M parameters",
         "The two tables are 47% of the untied 163M",
     ]

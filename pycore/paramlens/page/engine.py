@@ -24,6 +24,14 @@ def answer(request_json: str) -> str:
 
         options = Options.of(request["name"], dict(request["options"]), request["narrow"])
         return json.dumps({"panel": draw_panel(from_params(wanted), options)})
+    if request["kind"] == "share":
+        from .share import share
+
+        return json.dumps({"share": share(wanted)})
+    if request["kind"] == "live":
+        from .live import live
+
+        return json.dumps({"live": live(wanted, request["narrow"])})
     if request["kind"] == "extras":
         return json.dumps(extras(from_params(wanted), request["extras"]))
     model, problems = resolve(wanted, dict(request["good"]), request["slid"])

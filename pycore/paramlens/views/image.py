@@ -1,5 +1,6 @@
 """Images that stand alone: plain SVG with its own colours, title and caption."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -78,7 +79,7 @@ def text_width(words: str, size: float, bold: bool = False) -> float:
 
 def wrapped(words: str, size: float, width: float = WIDTH, bold: bool = False) -> list[str]:
     lines: list[str] = []
-    for word in words.split():
+    for word in re.split(r"\s+(?![a-z]+illion)", words.strip()):
         if lines and text_width(f"{lines[-1]} {word}", size, bold) <= width:
             lines[-1] += f" {word}"
             continue
@@ -90,7 +91,8 @@ def wrapped(words: str, size: float, width: float = WIDTH, bold: bool = False) -
     return lines
 
 
-def standalone(drawing: Drawing, theme: Theme) -> str:
+def standalone(drawing: Drawing, theme: Theme, size: tuple[int, int] | None = None) -> str:
+    """With `size`, the image is scaled to fit and centred."""
     pieces: list[str] = []
     y = MARGIN - 6.0
 
@@ -109,9 +111,16 @@ def standalone(drawing: Drawing, theme: Theme) -> str:
     paragraph(f"{drawing.note} {CONVENTION} Made with Paramlens.", 13, theme.muted)
     width, height = WIDTH + 2 * MARGIN, round(y + MARGIN - 4)
     title, alt = ("".join(filter(str.isprintable, t)) for t in (drawing.title, drawing.alt))
+    outer_width, outer_height = size or (width, height)
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" font-family="{FONT}" role="img">'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{outer_width}" height="{outer_height}" '
+        f'viewBox="0 0 {outer_width} {outer_height}" font-family="{FONT}" role="img">'
         f"<title>{escape(title)}</title><desc>{escape(alt)}</desc>"
-        f'<rect width="{width}" height="{height}" fill="{theme.paper}"/>{"".join(pieces)}</svg>\n'
+        f'<rect width="100%" height="100%" fill="{theme.paper}"/>'
+        f"{_fitted(''.join(pieces), (width, height), size) if size else ''.join(pieces)}</svg>\n"
     )
+
+
+def _fitted(content: str, own: tuple[int, int], size: tuple[int, int]) -> str:
+    box = f"0 0 {own[0]} {own[1]}"
+    return f'<svg width="{size[0]}" height="{size[1]}" viewBox="{box}">{content}</svg>'

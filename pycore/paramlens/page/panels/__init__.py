@@ -24,11 +24,13 @@ def panel_module(name: str) -> ModuleType:
     return import_module(f"{__name__}.{name}")
 
 
-def draw_panel(model: Model, options: Options) -> dict[str, str]:
-    """`Panel` in static/js/types.d.ts."""
+def draw_panel(model: Model, options: Options, strict: bool = False) -> dict[str, str]:
+    """`Panel` in static/js/types.d.ts. If `strict`, a bad option is raised."""
     module = panel_module(options.panel)
     controls = {"controls": module.controls(model, options)}
     try:
         return controls | {"body": module.body(model, options)}
     except ModelError as error:
+        if strict:
+            raise
         return controls | {"problem": str(error)}

@@ -26,11 +26,14 @@ export function listenToControls() {
   addEventListener("click", onClick);
 
   // The reader is about to need the engine, so give it a head start.
-  for (const name of ["focusin", "pointerdown"]) {
-    addEventListener(name, (event) => {
-      if (closest(event, ".field")) session.warmUp();
-    });
-  }
+  addEventListener("focusin", (event) => {
+    if (closest(event, ".field")) session.warmUp();
+  });
+  addEventListener("pointerdown", (event) => {
+    // A finger that lands here may only be scrolling past.
+    if (event.pointerType !== "touch" && closest(event, ".field")) session.warmUp();
+  });
+  for (const name of ["click", "keyup"]) addEventListener(name, session.recount);
 }
 
 /** @param {HTMLInputElement} input @param {Event} event */

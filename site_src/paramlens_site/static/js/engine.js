@@ -1,6 +1,5 @@
 /** @import { FromWorker, Reply, Request, ToWorker } from "./types" */
-import { root } from "./dom.js";
-import { loadPayload } from "./prepared.js";
+import { loadPayload } from "./payloads.js";
 import { unpack } from "./unpack.js";
 
 /** How long Python may take to start once it has arrived, or to answer. */
@@ -20,11 +19,28 @@ export class Engine {
   #waiting = new Map();
   #attempt = 0;
   #watchdog = 0;
-  #onFailure;
+  /** Whether the frame that it ran in has been taken away. */
+  gone = false;
+  /** @type {((state: Engine["state"], cause: string) => void)[]} */
+  #watchers = [];
+  #cause = "";
+  #addresses;
 
-  /** @param {(cause: string) => void} onFailure */
-  constructor(onFailure) {
-    this.#onFailure = onFailure;
+  /** @param {Record<string, string>} addresses @param {string} key Engines with one key are alike. */
+  constructor(addresses, key) {
+    this.#addresses = addresses;
+    this.key = key;
+    addEventListener("pagehide", ({ persisted }) => {
+      if (persisted) return;
+      this.gone = true;
+      this.#stop("idle");
+    });
+  }
+
+  /** @param {(state: Engine["state"], cause: string) => void} watcher */
+  watch(watcher) {
+    this.#watchers.push(watcher);
+    if (this.state !== "idle") watcher(this.state, this.#cause);
   }
 
   async start() {
@@ -33,14 +49,14 @@ export class Engine {
     this.#enter("loading");
     try {
       if (typeof WebAssembly !== "object") throw new Error("WebAssembly is turned off");
-      const worker = loadPayload("worker").then((packed) => this.#spawn(packed, attempt));
+      const worker = this.#load("worker").then((packed) => this.#spawn(packed, attempt));
       /** @param {"wasm" | "library"} payload */
       const forward = async (payload) => {
-        const [target, packed] = await Promise.all([worker, loadPayload(payload)]);
+        const [target, packed] = await Promise.all([worker, this.#load(payload)]);
         target?.postMessage(/** @satisfies {ToWorker} */ ({ payload, packed }));
       };
       await Promise.all([forward("wasm"), forward("library")]);
-      if (attempt === this.#attempt) this.#watch();
+      if (attempt === this.#attempt) this.#resetWatchdog();
     } catch (error) {
       if (attempt === this.#attempt) this.#fail(error instanceof Error ? error.message : "");
     }
@@ -48,10 +64,10 @@ export class Engine {
 
   /**
    * @param {Request} request
-   * @param {string} [sort] A request takes the place of a waiting one of its sort.
+   * @param {string} sort A request takes the place of a waiting one of its sort.
    * @returns {Promise<Reply | null>} null if another request took its place, or the engine failed.
    */
-  ask(request, sort = request.kind) {
+  ask(request, sort) {
     if (this.state === "failed") return Promise.resolve(null);
     return new Promise((resolve) => {
       this.#waiting.get(sort)?.resolve(null);
@@ -59,6 +75,11 @@ export class Engine {
       this.start();
       this.#next();
     });
+  }
+
+  /** @param {string} payload */
+  #load(payload) {
+    return loadPayload(payload, this.#addresses[payload]);
   }
 
   /** @param {string} packed @param {number} attempt */
@@ -89,29 +110,36 @@ export class Engine {
   async #supply(payload) {
     const worker = this.#worker;
     try {
-      worker?.postMessage({ payload, packed: await loadPayload(payload) });
-      if (worker === this.#worker) this.#watch();
+      worker?.postMessage({ payload, packed: await this.#load(payload) });
+      if (worker === this.#worker) this.#resetWatchdog();
     } catch (error) {
       if (worker === this.#worker) this.#fail(error instanceof Error ? error.message : "");
     }
   }
 
   #next() {
-    const sort = this.#waiting.has("view") ? "view" : this.#waiting.keys().next().value;
+    const sorts = [...this.#waiting.keys()];
+    const sort = sorts.find((name) => name.startsWith("view")) ?? sorts[0];
     if (this.state !== "ready" || this.#running || sort === undefined) return;
     this.#running = this.#waiting.get(sort);
     this.#waiting.delete(sort);
     this.#worker?.postMessage({ request: JSON.stringify(this.#running?.request) });
-    this.#watch();
+    this.#resetWatchdog();
   }
 
-  #watch() {
+  #resetWatchdog() {
     clearTimeout(this.#watchdog);
     this.#watchdog = window.setTimeout(() => this.#fail("it stopped answering"), PATIENCE_MS);
   }
 
   /** @param {string} cause */
   #fail(cause) {
+    this.#cause = cause;
+    this.#stop("failed");
+  }
+
+  /** @param {Engine["state"]} state */
+  #stop(state) {
     this.#attempt++;
     clearTimeout(this.#watchdog);
     this.#worker?.terminate();
@@ -119,13 +147,12 @@ export class Engine {
     for (const job of this.#waiting.values()) job.resolve(null);
     this.#waiting.clear();
     this.#worker = this.#running = undefined;
-    this.#enter("failed");
-    this.#onFailure(cause);
+    this.#enter(state);
   }
 
   /** @param {Engine["state"]} state */
   #enter(state) {
     this.state = state;
-    root.dataset.engine = state;
+    for (const watcher of this.#watchers) watcher(state, this.#cause);
   }
 }

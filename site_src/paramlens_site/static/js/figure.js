@@ -1,9 +1,16 @@
 /** @import { View } from "./types" */
 import { all, patch, root } from "./dom.js";
 import { relight } from "./highlight.js";
+import { options, withOptions } from "./options.js";
 import { drawTable } from "./table.js";
 
-const BADGES = { current: "", blank: "", waiting: "Counting…", stale: "Last valid figure" };
+const BADGES = {
+  current: "",
+  blank: "",
+  waiting: "Counting…",
+  stale: "Last valid figure",
+  saved: "Author’s saved figure",
+};
 const slots = all("[data-slot]");
 
 /** @param {View} view */
@@ -11,8 +18,9 @@ export function drawFigure(view) {
   for (const slot of slots) patch(slot, view.slots[slot.dataset.slot ?? ""] ?? "");
   drawTable(view);
   setTotal(view.total);
+  const carried = [...options].filter(([key]) => key !== "theme");
   for (const link of all("a[data-carries-state]")) {
-    /** @type {HTMLAnchorElement} */ (link).hash = view.link;
+    /** @type {HTMLAnchorElement} */ (link).hash = withOptions(view.link, carried);
   }
   for (const step of all("a[data-opens]:not([data-panel] *)")) {
     if (step.getAttribute("href") === `#${view.link}`) step.setAttribute("aria-current", "true");

@@ -7,35 +7,38 @@ const parts = {};
 /** Bars in links are of other models, and take no part. */
 const MARKS = "[data-part]:not(a *)";
 
-export function relight() {
+/** @param {HTMLElement} [scope] The page, or one figure in someone else's. */
+export function relight(scope = root) {
   const lit = parts.hovered ?? parts.pinned ?? parts.focused;
-  for (const mark of all("[data-lit]")) mark.toggleAttribute("data-lit", mark.dataset.part === lit);
-  const marks = lit ? all(`[data-part="${lit}"]${MARKS}`) : [];
+  for (const mark of all("[data-lit]", scope)) {
+    mark.toggleAttribute("data-lit", mark.dataset.part === lit);
+  }
+  const marks = lit ? all(`[data-part="${CSS.escape(lit)}"]${MARKS}`, scope) : [];
   for (const mark of marks) mark.toggleAttribute("data-lit", true);
-  root.toggleAttribute("data-lighting", marks.length > 0);
+  scope.toggleAttribute("data-lighting", marks.length > 0);
 }
 
 /** @param {Event} event */
 const partAt = (event) => closest(event, MARKS)?.dataset.part;
 
-/** @param {typeof parts} change */
-function light(change) {
-  Object.assign(parts, change);
-  relight();
-}
-
-export function listenForHighlights() {
-  addEventListener("pointerover", (event) => {
+/** @param {HTMLElement} [scope] */
+export function listenForHighlights(scope = root) {
+  /** @param {typeof parts} change */
+  const light = (change) => {
+    Object.assign(parts, change);
+    relight(scope);
+  };
+  scope.addEventListener("pointerover", (event) => {
     if (event.pointerType !== "touch") light({ hovered: partAt(event) });
   });
-  root.addEventListener("pointerleave", () => light({ hovered: undefined }));
-  addEventListener("pointerup", (event) => {
+  scope.addEventListener("pointerleave", () => light({ hovered: undefined }));
+  scope.addEventListener("pointerup", (event) => {
     const part = event.pointerType === "touch" ? partAt(event) : undefined;
     light({ pinned: part === parts.pinned ? undefined : part });
   });
-  addEventListener("focusin", (event) => {
+  scope.addEventListener("focusin", (event) => {
     // A click or tap moves focus too, but that should not keep the part lit afterwards.
     if (closest(event, ":focus-visible")) light({ focused: partAt(event), hovered: undefined });
   });
-  addEventListener("focusout", () => light({ focused: undefined }));
+  scope.addEventListener("focusout", () => light({ focused: undefined }));
 }

@@ -1,14 +1,17 @@
 import { followAddress, parse } from "./address.js";
 import { listenToControls } from "./controls.js";
-import { all, root } from "./dom.js";
+import { all } from "./dom.js";
+import { isEmbed, reportHeight } from "./embed.js";
 import { drawFields } from "./fields.js";
 import { showSection } from "./figure.js";
 import { listenToGallery } from "./gallery.js";
 import { listenForHighlights } from "./highlight.js";
+import { bringAlive } from "./live.js";
 import { listenForConfigs } from "./own-config.js";
 import { listenForOptions } from "./panel.js";
-import { prerendered } from "./prepared.js";
+import { payloadAddresses, prerendered } from "./prepared.js";
 import { choose, open, warmUp } from "./session.js";
+import { listenForSharing } from "./share.js";
 import { listenForTakeaways } from "./takeaway.js";
 
 // The sliders need stops even if the address leads to a state that only Python can draw.
@@ -21,6 +24,8 @@ listenForTakeaways(document);
 for (const panel of all("[data-panel]")) listenForOptions(panel, choose);
 followAddress((link) => open(parse(link), { fromAddress: true }));
 showSection(parse(location.hash).get("view"));
+for (const figure of all("[data-live]")) bringAlive(figure, payloadAddresses);
+document.querySelectorAll("dialog").forEach(listenForSharing);
 
 all("[data-gallery]").forEach(listenToGallery);
 all("[data-own]").forEach(listenForConfigs);
@@ -34,4 +39,5 @@ if (total && dock) {
 }
 
 // Someone who scrolls past an embed should not pay for a runtime.
-if (root.dataset.page === "visualiser") warmUp();
+if (isEmbed) reportHeight();
+else warmUp();

@@ -21,17 +21,21 @@ export function paint(element, { controls, body, problem }) {
     alerts.replaceChildren(...(problem ? [makeAlert("option", problem)] : []));
   }
   element.toggleAttribute("data-refused", Boolean(problem));
-  // Patching changes attributes, which an input stops following once it has been used.
+  syncInputs(element);
+  // The control that was used may be gone, and a keyboard should not be sent back to the top.
+  if (hadFocus && !element.contains(scope.activeElement)) {
+    (all("[data-focus]", element)[0] ?? element).focus({ preventScroll: true });
+  }
+}
+
+/** Patching changes attributes, which an input stops following once it has been used. @param {Element} element */
+export function syncInputs(element) {
   for (const input of all("input,option", element)) {
     if (input instanceof HTMLOptionElement) input.selected = input.defaultSelected;
     else if (input instanceof HTMLInputElement) {
       input.checked = input.defaultChecked;
-      if (input !== scope.activeElement) input.value = input.defaultValue;
+      if (!input.matches("[type=text]:focus")) input.value = input.defaultValue;
     }
-  }
-  // The control that was used may be gone, and a keyboard should not be sent back to the top.
-  if (hadFocus && !element.contains(scope.activeElement)) {
-    (all("[data-focus]", element)[0] ?? element).focus({ preventScroll: true });
   }
 }
 

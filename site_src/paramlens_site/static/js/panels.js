@@ -1,10 +1,13 @@
 // Keeps the page's panels in step with the model on screen, without slowing a drag.
-/** @import { Engine } from "./engine.js" */
+/** @import { EngineClient } from "./engine-client.js" */
+/** @import { Panel } from "./types" */
 import { parse } from "./address.js";
 import { all } from "./dom.js";
+import { isEmbed } from "./embed.js";
 import { relight } from "./highlight.js";
 import { optionsOf } from "./options.js";
 import { isNarrow, paint } from "./panel.js";
+import { loadPrerenderedPanel } from "./prepared.js";
 
 /** A panel is not needed as soon as the figure, so it gives way to further input. */
 const NEAR_PAUSE_MS = 80;
@@ -23,11 +26,13 @@ export class Panels {
   }));
   /** The model on screen; none while a link is still being read. @type {string | undefined} */
   #link;
+  /** The embed's one panel as its author saved it, wide and then narrow. @type {Panel[] | undefined} */
+  #saved;
   #timer = 0;
   #round = 0;
   #engine;
 
-  /** @param {Engine} engine */
+  /** @param {EngineClient} engine */
   constructor(engine) {
     this.#engine = engine;
     const nearness = new IntersectionObserver(
@@ -38,9 +43,8 @@ export class Panels {
       { rootMargin: "300px" },
     );
     const sizes = new ResizeObserver((entries) => {
-      const turned = entries.filter(({ target }) => this.#slot(target).narrow !== isNarrow(target));
-      for (const { target } of turned) this.#slot(target).narrow = isNarrow(target);
-      if (turned.length) this.refresh();
+      if (entries.some(({ target }) => this.#slot(target).narrow !== isNarrow(target)))
+        this.refresh();
     });
     for (const { element } of this.#slots) {
       nearness.observe(element);
@@ -48,9 +52,10 @@ export class Panels {
     }
   }
 
-  /** @param {string | undefined} link */
-  show(link) {
+  /** @param {string | undefined} link @param {Panel[]} [saved] */
+  show(link, saved) {
     this.#link = link;
+    this.#saved = saved;
     for (const { element } of this.#slots) {
       const section = element.closest("[data-needs]");
       const needs = section?.getAttribute("data-needs") ?? "";
@@ -65,8 +70,10 @@ export class Panels {
     const round = ++this.#round;
     clearTimeout(this.#timer);
     this.#timer = window.setTimeout(async () => {
+      for (const slot of this.#slots) slot.narrow = isNarrow(slot.element);
       for (const slot of this.#slots) slot.element.ariaBusy = String(this.#isStale(slot));
-      await this.#drawAll(round, (slot) => slot.near);
+      // An embed draws its one panel unseen, so that its height is known before it is reached.
+      await this.#drawAll(round, (slot) => slot.near || isEmbed);
       if (round !== this.#round || this.#engine.state === "idle") return;
       this.#timer = window.setTimeout(() => this.#drawAll(round, () => true), FAR_PAUSE_MS);
     }, pause);
@@ -78,9 +85,8 @@ export class Panels {
       if (round !== this.#round || this.#link === undefined) return;
       if (!isDue(slot) || !this.#isStale(slot) || slot.element.closest("[hidden]")) continue;
       const state = this.#state(slot);
-      const { name, narrow, element } = slot;
-      const request = { name, wanted: [...parse(this.#link)], options: optionsOf(name), narrow };
-      const { panel } = (await this.#engine.ask({ kind: "panel", ...request }, name)) ?? {};
+      const { element } = slot;
+      const panel = await this.#fetch(slot, this.#link);
       if (!panel || state !== this.#state(slot)) continue;
       paint(element, panel);
       slot.drawn = state;
@@ -89,9 +95,19 @@ export class Panels {
     }
   }
 
+  /** @param {Slot} slot @param {string} link */
+  async #fetch({ name, narrow }, link) {
+    const options = optionsOf(name);
+    const isPlain = !options.length && this.#engine.state !== "ready";
+    const ready = this.#saved ?? (isPlain ? await loadPrerenderedPanel(name, link) : undefined);
+    if (ready?.length) return ready.at(narrow ? -1 : 0);
+    const request = { name, wanted: [...parse(link)], options, narrow };
+    return (await this.#engine.ask({ kind: "panel", ...request }, name))?.panel;
+  }
+
   /** @param {Slot} slot */
   #state({ name, narrow }) {
-    return JSON.stringify([this.#link, optionsOf(name), narrow]);
+    return JSON.stringify([this.#link, optionsOf(name), narrow, Boolean(this.#saved)]);
   }
 
   /** @param {Slot} slot */

@@ -1,8 +1,12 @@
 // What the build left in the page and beside it: the prerendered states, and the engine's payloads.
-/** @import { Params, Prepared } from "./types" */
+/** @import { Panel, Params, Prepared } from "./types" */
+import { parse } from "./address.js";
+import { addressesOf, runScript } from "./payloads.js";
 
 /** @type {Prepared} */
-const { assets, states } = JSON.parse(document.getElementById("prepared")?.textContent ?? "");
+export const { assets, states } = JSON.parse(
+  document.getElementById("prepared")?.textContent ?? "",
+);
 
 /** The view that the build drew for this state, if it is here. @param {Params} params */
 export function prerendered(params) {
@@ -27,32 +31,20 @@ export function loadPrerendered(params) {
 }
 
 /**
- * One of the engine's payloads. They arrive as scripts, beside the page or at the end of it.
- * @param {string} name @returns {Promise<string>}
+ * A preset's panel as the build drew it, if it did.
+ * @param {string} name @param {string} link @returns {Promise<Panel[] | undefined>} Wide, then narrow.
  */
-export async function loadPayload(name) {
-  const path = assets.payloads?.[name];
-  await (path ? runScript(path) : restOfPage());
-  const packed = self.paramlensPayloads?.[name];
-  if (!packed) throw new Error(`${path ?? "this file"} is incomplete`);
-  if (path) delete self.paramlensPayloads?.[name];
-  return packed;
+export async function loadPrerenderedPanel(name, link) {
+  const { gallery } = assets;
+  const params = parse(link);
+  const key = `${name} ${link}`;
+  const fits =
+    gallery?.panels.includes(name) && [...params.keys()].every((k) => gallery.keys.includes(k));
+  if (fits && !self.paramlensPanels?.[key]) {
+    const model = encodeURIComponent(params.get("model") ?? "");
+    await runScript(`${gallery?.folder}/${name}/${model}.js`).catch(() => {});
+  }
+  return self.paramlensPanels?.[key];
 }
 
-/** @param {string} path */
-function runScript(path) {
-  const script = document.createElement("script");
-  return new Promise((resolve, reject) => {
-    script.onload = resolve;
-    script.onerror = () => reject(new Error(`${path} did not load`));
-    script.src = path;
-    document.head.append(script);
-  }).finally(() => script.remove());
-}
-
-function restOfPage() {
-  return new Promise((resolve) => {
-    if (document.readyState !== "loading") resolve(undefined);
-    else document.addEventListener("readystatechange", resolve, { once: true });
-  });
-}
+export const payloadAddresses = addressesOf(assets.payloads ?? {}, location.href);

@@ -2,12 +2,15 @@
 /** @import { Params, Problem, View } from "./types" */
 import { parse, record } from "./address.js";
 import { drawEngineFailure, drawProblems } from "./alerts.js";
-import { Engine } from "./engine.js";
+import { root } from "./dom.js";
+import { arrange, isEmbed } from "./embed.js";
+import { EngineClient } from "./engine-client.js";
 import { drawFields, drawUnreadLink, reveal } from "./fields.js";
 import { clearFigure, drawFigure, mark } from "./figure.js";
-import { options, setOption, takeOptions, withOptions } from "./options.js";
+import { options, optionsOf, setOption, takeOptions, withOptions } from "./options.js";
 import { Panels } from "./panels.js";
-import { loadPrerendered, prerendered } from "./prepared.js";
+import { loadPrerendered, payloadAddresses, prerendered } from "./prepared.js";
+import { readSaved } from "./saved.js";
 import { showsTensors } from "./table.js";
 
 /** Half-typed text is usually wrong, so its refusal waits for a pause. */
@@ -20,9 +23,10 @@ const TYPING_PAUSE_MS = 600;
  * @property {boolean} [keystroke] More of the value may be on its way.
  */
 
-export const engine = new Engine((cause) => {
-  drawEngineFailure(cause);
-  if (awaiting) markUncountable();
+export const engine = new EngineClient(payloadAddresses, (state, cause) => {
+  root.dataset.engine = state;
+  drawEngineFailure(state === "failed" ? cause : null);
+  if (state === "failed" && awaiting) markUncountable();
 });
 
 export const panels = new Panels(engine);
@@ -54,6 +58,9 @@ export function open(link, cause = {}) {
   beginStep();
   if (cause.fromAddress) options.clear();
   const params = takeOptions(link);
+  const saved = isEmbed && options.get("saved");
+  options.delete("saved");
+  if (cause.fromAddress) applyPresentation();
   wanted = params;
   busy = undefined;
   slid.clear();
@@ -64,8 +71,34 @@ export function open(link, cause = {}) {
     panels.show(undefined);
     drawUnreadLink(params);
   }
-  update(cause);
+  if (saved) openSaved(saved, cause);
+  else update(cause);
 }
+
+function applyPresentation() {
+  root.dataset.theme = options.get("theme") ?? "auto";
+  if (isEmbed) arrange();
+}
+
+/** @param {string} packed @param {Cause} cause */
+async function openSaved(packed, cause) {
+  const ticket = ++asked;
+  const name = options.get("view") ?? "";
+  const view = [...options].filter(([key]) => key === "view");
+  const saved = await readSaved(packed, wanted, [...view, ...optionsOf(name)]);
+  if (ticket < asked) return;
+  if (!saved) return update(cause);
+  conclude(saved.view, saved.view, [], cause);
+  panels.show(saved.view.link, saved.panels);
+  mark("saved");
+}
+
+/** A saved figure is only its author's word, so the first touch has Python count it. */
+export function recount() {
+  if (root.dataset.figure === "saved") update({ fromAddress: true });
+}
+
+export const shownLink = () => shown?.link ?? "";
 
 /**
  * Change one setting.
@@ -75,7 +108,7 @@ export function open(link, cause = {}) {
 export function set(key, text, { input, continues = false, keystroke = false } = {}) {
   if (!continues) beginStep();
   // With no engine, what could not be counted gives way, so that the switches keep working.
-  if (engine.state === "failed" && !input) wanted = parse(shown?.link ?? "");
+  if (engine.state === "failed" && !input) wanted = parse(shownLink());
   busy = input;
   if (input?.type === "range") slid.add(key);
   else slid.delete(key);
@@ -92,7 +125,8 @@ export function choose(key, value, typed) {
   typedOption = typed ? key : undefined;
   setOption(key, value);
   if (shown) record(withOptions(shown.link), step);
-  panels.refresh();
+  if (root.dataset.figure === "saved") recount();
+  else panels.refresh();
 }
 
 /** The typed value is complete, so a refusal need not wait. */
@@ -111,7 +145,7 @@ export function release(input) {
 /** The preset that the wanted state starts from, unless that is a config. */
 export const wantedPreset = () => (wanted.has("config") ? undefined : (wanted.get("model") ?? ""));
 
-export const dismissProblems = () => open(parse(shown?.link ?? ""));
+export const dismissProblems = () => open(parse(shownLink()));
 
 /** Start the engine, with a count that nobody sees: the first loads the family, and is slow. */
 export function warmUp() {
@@ -127,7 +161,6 @@ export function warmUp() {
 }
 
 export function retry() {
-  drawEngineFailure(null);
   engine.start();
   if (awaiting) update(awaiting);
   else panels.refresh();

@@ -39,3 +39,13 @@ async function copy(source, button) {
     button.textContent = button.dataset.label ?? "";
   }, CONFIRMATION_MS);
 }
+
+/** At twice the size, for sharp screens. @param {string} address An SVG's. @returns {Promise<Blob>} */
+export async function pngOf(address) {
+  const image = Object.assign(new Image(), { src: address });
+  await image.decode();
+  const canvas = document.createElement("canvas");
+  Object.assign(canvas, { width: 2 * image.width, height: 2 * image.height });
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return new Promise((resolve) => canvas.toBlob((blob) => blob && resolve(blob)));
+}

@@ -38,6 +38,24 @@ export interface Panel {
   problem?: string;
 }
 
+/** What paramlens/page/share.py returns: plain text and an SVG file, or why not. */
+export interface Share {
+  link: string;
+  embed: string;
+  svg: string;
+  title: string;
+  alt: string;
+  filename: string;
+  problem?: string;
+}
+
+/** What paramlens/page/live.py returns. */
+export interface Live {
+  html?: string;
+  link?: string;
+  problem?: string;
+}
+
 export type Extra = "tensors";
 type Pairs = [string, string][];
 
@@ -45,6 +63,8 @@ export type Request =
   | { kind: "view"; wanted: Pairs; good: Pairs; slid: string[]; changed: string[]; extras: Extra[] }
   | { kind: "config"; base64: string }
   | { kind: "panel"; name: string; wanted: Pairs; options: Pairs; narrow: boolean }
+  | { kind: "share"; wanted: Pairs }
+  | { kind: "live"; wanted: Pairs; narrow: boolean }
   | { kind: "extras"; wanted: Pairs; extras: Extra[] };
 
 /** With problems, the view is of as much of the wanted model as is valid. */
@@ -53,6 +73,8 @@ export interface Reply extends Pick<View, Extra> {
   problems?: Problem[];
   link?: string;
   panel?: Panel;
+  share?: Share;
+  live?: Live;
 }
 
 export type ToWorker = { payload: string; packed: string } | { request: string };
@@ -69,7 +91,7 @@ export interface Prepared {
   assets: {
     payloads?: Record<string, string>;
     /** A script for each name, for links with only these keys. */
-    gallery?: { folder: string; names: string[]; keys: string[] };
+    gallery?: { folder: string; names: string[]; keys: string[]; panels: string[] };
   };
   states: States;
 }
@@ -82,6 +104,10 @@ export interface Pyodide {
 declare global {
   var paramlensPayloads: Record<string, string> | undefined;
   var paramlensStates: States[] | undefined;
+  var paramlensPanels: Record<string, Panel[]> | undefined;
+  var paramlensEngine: import("./engine.js").Engine | undefined;
+  /** The build defines this around article.js. */
+  const payloadPaths: Record<string, string>;
   var pyodideLock: object;
   function loadPyodide(options: object): Promise<Pyodide>;
 }

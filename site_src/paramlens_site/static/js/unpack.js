@@ -1,7 +1,7 @@
-/** The bytes in a payload, which is base64 of gzip. @param {string} packed */
-export function unpack(packed) {
+/** The bytes in base64 of something compressed. @param {string} packed @param {CompressionFormat} [format] */
+export function unpack(packed, format = "gzip") {
   const bytes = new Blob([fromBase64(packed)]);
-  return bytes.stream().pipeThrough(new DecompressionStream("gzip"));
+  return bytes.stream().pipeThrough(new DecompressionStream(format));
 }
 
 /** @param {string} text */

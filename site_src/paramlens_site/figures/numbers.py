@@ -1,0 +1,62 @@
+"""A computed number for a sentence: `gpt2 tied=0 | embeddings+head percent`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NoReturn
+
+from paramlens import numerals
+from paramlens.analyses.conventions import conventions
+from paramlens.analyses.parts import GROUPS, total_of
+from paramlens.architecture.model import Model
+from paramlens.errors import ModelError, Problem, closest, quote
+from paramlens.sources.links import Params, from_params
+
+from .blocks import starting_point
+
+FORMS = {"exact": numerals.exact, "short": numerals.short, "words": numerals.in_words}
+EXAMPLE = "as in `paramlens: gpt2 tied=0 | attention percent`"
+
+
+def number(text: str, named: Mapping[str, Params], folder: Path) -> str:
+    # In a table, the bar has to be written with a backslash before it.
+    subject, _, question = text.replace("\\|", "|").partition("|")
+    model = _model(subject.split(), named, folder)
+    words = question.replace(" + ", "+").split()
+    form = words.pop() if words and words[-1] in (*FORMS, "percent") else "exact"
+    if len(words) > 1:
+        _refuse(f"A number's form is exact, short, words or percent, not {quote(words[-1])}.")
+    value = sum(_quantity(model, name) for name in (words or ["total"])[0].split("+"))
+    if form == "percent":
+        return numerals.percent(value, model.inventory.total)
+    return FORMS[form](value)
+
+
+def _model(words: list[str], named: Mapping[str, Params], folder: Path) -> Model:
+    if not words or any("=" not in word for word in words[1:]):
+        _refuse(f"Name a model, then settings, then | and what to show, {EXAMPLE}.")
+    source, *settings = words
+    start = named.get(source) or starting_point(source, folder)
+    return from_params({**start, **dict(word.split("=", 1) for word in settings)})
+
+
+def _quantity(model: Model, name: str) -> int:
+    inventory = model.inventory
+    # Where a part and a setting share a name, as ffn does, the part has it.
+    known: dict[str, int] = {
+        **{f"setting.{k}": value for k, value in model.settings.items() if isinstance(value, int)},
+        **{k: value for k, value in model.settings.items() if isinstance(value, int)},
+        **{convention.key: convention.value for convention in conventions(model)},
+        **{str(role): count for role, count in inventory.roles.items()},
+        **{part: total_of(inventory, part) for part in GROUPS},
+        "total": inventory.total,
+        "active": inventory.active,
+    }
+    if known.get(name) is None:
+        meant = closest(name, known)
+        advice = f"Did you mean {quote(meant)}?" if meant else f"Try total, {', '.join(GROUPS)}."
+        _refuse(f"This model has no number {quote(name)}. {advice}")
+    return known[name]
+
+
+def _refuse(message: str) -> NoReturn:
+    raise ModelError(Problem("number", message))

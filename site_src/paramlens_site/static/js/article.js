@@ -1,0 +1,20 @@
+// The script for any page with figures in it. It loads nothing more until one is touched.
+import { all } from "./dom.js";
+import { listenForHighlights } from "./highlight.js";
+import { bringAlive } from "./live.js";
+import { addressesOf } from "./payloads.js";
+import { listenForTakeaways } from "./takeaway.js";
+
+const script = /** @type {HTMLScriptElement} */ (document.currentScript);
+const addresses = addressesOf(payloadPaths, new URL("..", script.src).href);
+
+for (const host of all("figure.paramlens > div")) {
+  // Older browsers, and pages that are put in place by a script, leave the template as it is.
+  const template = host.querySelector("template");
+  if (template && !host.shadowRoot) host.attachShadow({ mode: "open" }).append(template.content);
+  for (const figure of all("[data-live]:not([data-alive])", host.shadowRoot ?? host)) {
+    bringAlive(figure, addresses);
+    listenForHighlights(figure);
+    listenForTakeaways(figure);
+  }
+}

@@ -1,0 +1,31 @@
+// What only the embed does: show the view and controls that its link names, and say its height.
+import { all, root } from "./dom.js";
+import { options } from "./options.js";
+
+export const isEmbed = root.dataset.page === "embed";
+
+export function arrange() {
+  const views = all("[data-shows]");
+  const chosen = views.find(({ dataset }) => dataset.shows === options.get("view")) ?? views[0];
+  for (const view of views) view.hidden = view !== chosen;
+  root.dataset.view = chosen?.dataset.shows;
+  const wanted = (options.get("controls") ?? chosen?.dataset.usual ?? "").split(/[\s,]+/);
+  for (const control of all("[data-control]")) {
+    const names = control.dataset.control?.split(" ") ?? [];
+    control.toggleAttribute("data-off", !names.some((name) => wanted.includes(name)));
+  }
+}
+
+export function reportHeight() {
+  const [page] = all("[data-height]");
+  if (!page) return;
+  const report = () => {
+    // Before there is a figure, the height would only make the host's page jump twice.
+    if (root.dataset.figure === "blank" || all(":not([hidden]) > [aria-busy=true]").length) return;
+    parent.postMessage({ paramlensHeight: Math.ceil(page.getBoundingClientRect().height) }, "*");
+  };
+  new ResizeObserver(report).observe(page);
+  const attributeFilter = ["data-figure", "aria-busy"];
+  new MutationObserver(report).observe(root, { attributeFilter, subtree: true });
+  addEventListener("message", ({ data }) => data === "paramlensHeight" && report());
+}

@@ -1,0 +1,32 @@
+// The engine's payloads. They arrive as scripts, beside the page or at the end of it.
+
+/** @param {string} address */
+export function runScript(address) {
+  const script = document.createElement("script");
+  return new Promise((resolve, reject) => {
+    script.onload = resolve;
+    script.onerror = () => reject(new Error(`${address.split("/").at(-1)} did not load`));
+    script.src = address;
+    document.head.append(script);
+  }).finally(() => script.remove());
+}
+
+/** @param {string} name @param {string | undefined} address @returns {Promise<string>} */
+export async function loadPayload(name, address) {
+  await (address ? runScript(address) : restOfPage());
+  const packed = self.paramlensPayloads?.[name];
+  if (!packed) throw new Error(`${address?.split("/").at(-1) ?? "this file"} is incomplete`);
+  if (address) delete self.paramlensPayloads?.[name];
+  return packed;
+}
+
+/** @param {Record<string, string>} paths @param {string} base */
+export const addressesOf = (paths, base) =>
+  Object.fromEntries(Object.entries(paths).map(([name, path]) => [name, new URL(path, base).href]));
+
+function restOfPage() {
+  return new Promise((resolve) => {
+    if (document.readyState !== "loading") resolve(undefined);
+    else document.addEventListener("readystatechange", resolve, { once: true });
+  });
+}

@@ -1,0 +1,87 @@
+// The share dialog. Python gives the link's fragment and the image; this adds where the site is.
+/** @import { Share } from "./types" */
+import { parse } from "./address.js";
+import { all, closest, makeAlert } from "./dom.js";
+import { options, optionsOf } from "./options.js";
+import { assets } from "./prepared.js";
+import { engine, shownLink } from "./session.js";
+import { measureEmbed, siteAddress, snippet } from "./snippet.js";
+import { pngOf, save } from "./takeaway.js";
+
+/** @param {HTMLDialogElement} dialog */
+export function listenForSharing(dialog) {
+  /** @param {string} name */
+  const part = (name) => /** @type {HTMLInputElement} */ (all(`[data-share=${name}]`, dialog)[0]);
+  /** @type {Share | undefined} */
+  let share;
+  let view = "bar";
+  let height = 0;
+  let asked = 0;
+  const hosted = location.protocol.startsWith("http");
+  part("site").value ||= hosted ? new URL(".", location.href).href : "";
+  part("place").toggleAttribute("open", !part("site").value);
+
+  async function ask() {
+    const ticket = ++asked;
+    dialog.ariaBusy = "true";
+    /** @type {[string, string][]} */
+    const wanted = [...parse(shownLink()), ...optionsOf(view), ["view", view]];
+    wanted.push(["theme", part("theme").value], ["controls", part("controls").value]);
+    engine.start();
+    const reply = await engine.ask({ kind: "share", wanted });
+    if (ticket < asked) return;
+    const problem = reply ? reply.share?.problem : "Sharing needs the Python engine, which failed.";
+    part("alerts").replaceChildren(...(problem ? [makeAlert("share", problem)] : []));
+    part("result").hidden = Boolean(problem);
+    share = problem ? undefined : reply?.share;
+    if (share) {
+      const { svg, alt, embed } = share;
+      Object.assign(part("image"), { alt, src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+      part("alt").textContent = alt;
+      const measured = await measureEmbed(
+        part("preview"),
+        assets.payloads && `embed.html#${embed}`,
+      );
+      if (ticket < asked) return;
+      height = measured;
+      drawAddresses();
+    }
+    dialog.ariaBusy = "false";
+  }
+
+  function drawAddresses() {
+    const { site, advice } = siteAddress(part("site").value);
+    part("advice").textContent = advice;
+    for (const element of all("[data-needs-site]", dialog)) element.hidden = !site;
+    for (const element of all("[data-lacks-site]", dialog)) element.hidden = Boolean(site);
+    // The page in one file has no index.html beside it.
+    const page = assets.payloads || !hosted ? site : location.href.replace(/[#?].*/, "");
+    part("link").textContent = site && share ? `${page}#${share.link}` : "";
+    part("snippet").textContent = site && share ? snippet(site, share, height) : "";
+  }
+
+  addEventListener("click", (event) => {
+    const opener = closest(event, "[data-shares]");
+    if (!opener) return;
+    view = opener.dataset.shares ?? "bar";
+    part("theme").value = options.get("theme") ?? "auto";
+    part("result").hidden = true;
+    dialog.showModal();
+    ask();
+  });
+  dialog.addEventListener("input", ({ target }) => {
+    if (target === part("site")) drawAddresses();
+    else ask();
+  });
+  dialog.addEventListener("click", async (event) => {
+    const format = closest(event, "[data-format]")?.dataset.format;
+    if (event.target === dialog || closest(event, "[data-close]")) dialog.close();
+    if (!format || !share) return;
+    const svg = new Blob([share.svg], { type: "image/svg+xml" });
+    save(format === "svg" ? svg : await pngOf(part("image").src), `${share.filename}.${format}`);
+  });
+  dialog.addEventListener("close", () => {
+    asked++;
+    part("preview").replaceChildren();
+  });
+}

@@ -1,0 +1,79 @@
+// The iframe snippet: where it points, and how tall it has to be.
+/** @import { Share } from "./types" */
+
+const SANDBOX = "allow-scripts allow-popups allow-popups-to-escape-sandbox allow-downloads";
+/** The widths at which an embed is tallest: its narrowest, either side of its layouts, its widest. */
+const WIDTHS = [320, 470, 590, 660, 800];
+const UNMEASURED_PX = 760;
+const PATIENCE_MS = 15_000;
+
+/** Only a web address will do, so a local path is never handed out. @param {string} typed */
+export function siteAddress(typed) {
+  const text = typed.trim();
+  const ask = "Say where the site will be hosted, such as https://you.github.io/paramlens/";
+  const isBare = /^[\w-]+(\.[\w-]+)+(:\d+)?(\/|$)/.test(text);
+  if (!isBare && !/^https?:\/\/[^/\\]/i.test(text)) return { site: "", advice: ask };
+  try {
+    const { origin, pathname, hostname } = new URL(isBare ? `https://${text}` : text);
+    const isLocal = /^(localhost|127\.[\d.]+|\[::1])$/.test(hostname);
+    return {
+      site: origin + pathname.replace(/\/[^/]*\.html$/, "").replace(/\/?$/, "/"),
+      advice: isLocal
+        ? "This address works only on this machine. Change it before you publish."
+        : "",
+    };
+  } catch {
+    return { site: "", advice: ask };
+  }
+}
+
+/** @param {string} src @param {string} title */
+function frame(src, title) {
+  const element = document.createElement("iframe");
+  element.setAttribute("src", src);
+  element.title = title;
+  element.setAttribute("sandbox", SANDBOX);
+  return element;
+}
+
+/** @param {string} site @param {Share} share @param {number} height */
+export function snippet(site, { embed, title }, height) {
+  const element = frame(`${site}embed.html#${embed}`, title);
+  const attributes = { width: "100%", height, style: "border:0", loading: "lazy" };
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  return element.outerHTML;
+}
+
+/**
+ * Show the embed in `place`, and find one height that fits it at every width.
+ * @param {HTMLElement} place @param {string | undefined} src None if there is no embed beside this page.
+ * @returns {Promise<number>}
+ */
+export async function measureEmbed(place, src) {
+  if (!src) return UNMEASURED_PX;
+  const preview = frame(src, "A preview of the embed");
+  const probes = WIDTHS.map((width) =>
+    Object.assign(frame(src, ""), { width, className: "probe" }),
+  );
+  for (const probe of probes) probe.setAttribute("inert", "");
+  /** @type {Map<HTMLIFrameElement, number>} */
+  const heights = new Map();
+  const listening = new AbortController();
+  place.replaceChildren(preview);
+  place.closest("dialog")?.append(...probes);
+  await new Promise((resolve) => {
+    /** @param {MessageEvent} event */
+    const hear = ({ source, data }) => {
+      const probe = probes.find(({ contentWindow }) => contentWindow === source);
+      if (probe) heights.set(probe, Number(data.paramlensHeight));
+      if (heights.size === probes.length) resolve(undefined);
+    };
+    addEventListener("message", hear, { signal: listening.signal });
+    setTimeout(resolve, PATIENCE_MS);
+  });
+  listening.abort();
+  for (const probe of probes) probe.remove();
+  const height = Math.max(...heights.values(), heights.size < probes.length ? UNMEASURED_PX : 0);
+  preview.height = String(height);
+  return height;
+}
