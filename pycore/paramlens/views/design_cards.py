@@ -25,7 +25,7 @@ def cards_html(candidates: list[Candidate], budget: Budget, current: Model, narr
         model = candidate.model
         size = f"width:{hundredths(model.values['width'] / widest)}%"
         size += f";height:{round(_depth(model) * pitch)}px"
-        stack = f'<span class="stack" aria-hidden="true"><i style="{size}"></i></span>'
+        stack = f'<span class="design-stack" aria-hidden="true"><i style="{size}"></i></span>'
         loaded = (
             model.blueprint.data == current.blueprint.data and model.settings == current.settings
         )
@@ -43,19 +43,22 @@ def _depth(model: Model) -> int:
 def _card(candidate: Candidate, budget: Budget, stack: str, name: str, loaded: bool) -> str:
     model, inventory = candidate.model, candidate.model.inventory
     shares = "".join(
-        f'<span data-part="{part.key}"><b>{part.label}</b> {escape(share)}</span> '
+        f'<span data-part="{part.key}"><b>{part.label}</b> '
+        f"{escape(share) if part.total else 'tied'}</span> "
         for part, _, _, share in segments(inventory)
-        if part.total and part.key != "rest"
+        if part.key != "rest"
     )
     used = escape(design_words.use(budget, candidate))
     details = " · ".join(f'<span class="whole">{d}</span>' for d in design_words.details(model))
-    onward = '<a class="chip onward" href="#view=export" data-opens>Export ↓</a>'
+    onward = '<a class="chip design-onward" href="#view=export" data-opens>Export ↓</a>'
     return (
         f'<li><a href="#{escape(to_link(model))}" data-opens aria-current="{str(loaded).lower()}">'
-        f'{stack}<em>{name}</em> <strong class="outline">{design_words.outline(model)}</strong> '
-        f'<span class="sizes">{details}</span> {strip_html(inventory)}'
-        f'<span class="shares">{shares}</span> '
-        f'<span class="spent"><strong>{exact(candidate.spent)}</strong> {used}</span> '
+        f"{stack}<em>{name}</em> "
+        f'<strong class="design-outline">{design_words.outline(model)}</strong> '
+        f'<span class="design-sizes">{details}</span> {strip_html(inventory)}'
+        f'<span class="design-shares">{shares}</span> '
+        f'<span class="design-spent"><strong>{exact(candidate.spent)}</strong> '
+        f"{budget.unit}<br>{used}</span> "
         f'<span class="chip">{"✓ Loaded" if loaded else "Load"}</span></a>'
         f"{onward if loaded else ''}</li>"
     )

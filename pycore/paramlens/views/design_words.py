@@ -6,6 +6,7 @@ from ..analyses.design.choice import CLOSE
 from ..analyses.design.search import Candidate
 from ..analyses.parts import TABLES, total_of
 from ..architecture.model import Model
+from ..architecture.settings import show
 from ..numerals import exact, percent, short
 from .words import Mention, Sentence
 
@@ -13,15 +14,10 @@ HOW_MANY = ("One", "Two", "Three", "Four", "Five")
 
 
 def finding(brief: Brief, budget: Budget, candidates: list[Candidate]) -> str:
-    several = len(candidates) > 1
-    settings = brief.base.settings
-    vocabulary = (
-        f", with a vocabulary of {exact(brief.base.values['vocab'])}" if "vocab" in settings else ""
-    )
-    return (
-        f"{HOW_MANY[len(candidates) - 1]} {brief.like.family.title} "
-        f"{'shapes fit' if several else 'shape fits'} in {budget}{vocabulary}."
-    )
+    shapes = f"{brief.like.family.title} shape{'s' * (len(candidates) > 1)}"
+    vocab = brief.base.settings.get("vocab")
+    vocabulary = f", with a vocabulary of {show(vocab)}" if vocab else ""
+    return f"{HOW_MANY[len(candidates) - 1]} {shapes} within {budget}{vocabulary}."
 
 
 def trade_off(budget: Budget, candidates: list[Candidate]) -> Sentence:

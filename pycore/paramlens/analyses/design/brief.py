@@ -36,7 +36,12 @@ class Brief:
 
     def _check_pins(self) -> None:
         """Refuse pins that no choice of the other sizes could reconcile."""
-        rules = [r for r in broken_rules(self.base) if {r.small, r.large} <= self.pins.keys()]
+        movable = self.free - {"ssm_head_dim"}  # Where a rule binds it, the width gives way.
+        rules = [
+            rule
+            for rule in broken_rules(self.base)
+            if movable.isdisjoint(rule[:2]) and not self.pins.keys().isdisjoint(rule[:2])
+        ]
         if "heads" not in self.pins and self.fixed.get("width", 0) % self.fixed.get("kv_heads", 1):
             rules.append(Divides("kv_heads", "width"))
         if rules:

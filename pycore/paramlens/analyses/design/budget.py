@@ -25,7 +25,7 @@ class Budget(NamedTuple):
         return "parameters" if self.counts == "total" else f"{self.counts} parameters"
 
     def __str__(self) -> str:
-        return f"{unrounded(self.limit)} {self.unit}"
+        return f"{unrounded(self.limit)} {self.unit}".removesuffix("s" * (self.limit == 1))
 
 
 def read_budget(text: str, count: str = "total") -> Budget:

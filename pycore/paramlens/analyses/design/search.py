@@ -1,7 +1,7 @@
 """Find the shapes that come nearest to a budget. Every figure is a real inventory's."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cache
 from math import log
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from .brief import Brief
 from .budget import Budget
 from .choice import CLOSE, FULL, Shape, choose, is_enough
 from .grid import GRIDS, Grid
+from .interpolation import most
 from .proportions import Proportions
 
 
@@ -61,35 +62,39 @@ class Search:
                     return
 
     def _at(self, grid: Grid, width: int) -> Iterator[Shape]:
-        """The family's own FFN, then other depths with the FFN that fills the budget."""
+        for shape in self._trades(grid, width):
+            yield shape
+            if shape.fill >= CLOSE:
+                break
+        if "width" in self.family.brief.fixed:  # Only the FFN can set these shapes apart.
+            inners = grid.inner_widths(self.family, width)
+            ends = (self._deepest(grid, width, inner) for inner in (inners[0], inners[-1]))
+            yield from filter(None, (self._filled(grid, width, end.layers) for end in ends if end))
+
+    def _trades(self, grid: Grid, width: int) -> Iterator[Shape]:
+        """The family's own FFN, and then each trade of FFN for depth that no other improves on."""
         depths, inners = grid.layers(self.family, width), grid.inner_widths(self.family, width)
-        own = self.family.at(width).get(self.family.inner or "", 0)
+        start = self._deepest(grid, width, self.family.at(width).get(self.family.inner or "", 0))
+        yield from filter(None, [shape := start])
+        while shape and (shape := self._filled(grid, width, shape.layers)):
+            yield shape
+            wider = [inner for inner in inners if inner > shape.inner]
+            shape = self._deepest(grid, width, wider[0]) if wider else None
+        layers = start.layers + 1 if start else depths[0]
+        while layers in depths and (shape := self._filled(grid, width, layers)):
+            yield shape
+            yield (shape := self._deepest(grid, width, shape.inner) or shape)
+            layers = max(layers, shape.layers) + 1
 
-        def deepest(inner: int) -> int | None:
-            return self._most(depths, lambda layers: self.spent(width, layers, inner))
+    def _deepest(self, grid: Grid, width: int, inner: int) -> Shape | None:
+        depths = grid.layers(self.family, width)
+        layers = most(depths, lambda layers: self.spent(width, layers, inner), self.limit)
+        return None if layers is None else self._shape(grid, width, layers, inner)
 
-        def filled(layers: int) -> Shape | None:
-            inner = self._most(inners, lambda inner: self.spent(width, layers, inner))
-            return None if inner is None else self._shape(grid, width, layers, inner)
-
-        start = deepest(own)
-        if start is not None:
-            yield self._shape(grid, width, start, own)
-        if "width" in self.family.brief.fixed:  # Only the FFN can trade with depth.
-            ends = (deepest(inners[0]), deepest(inners[-1]))
-            yield from filter(None, (filled(layers) for layers in ends if layers is not None))
-        if start is not None and self._shape(grid, width, start, own).fill >= CLOSE:
-            return
-        middle = 0 if start is None else depths.index(start) + 1
-        for side in (depths[:middle][::-1], depths[middle:]):
-            for layers in side:
-                if not (shape := filled(layers)):
-                    break
-                yield shape
-                if shape.fill >= CLOSE:
-                    return
-                if shape.inner == inners[-1] and layers <= (start or 0):
-                    break
+    def _filled(self, grid: Grid, width: int, layers: int) -> Shape | None:
+        inners = grid.inner_widths(self.family, width)
+        inner = most(inners, lambda inner: self.spent(width, layers, inner), self.limit)
+        return None if inner is None else self._shape(grid, width, layers, inner)
 
     def smaller_than(self, chosen: list[Shape]) -> Iterator[Shape]:
         """Where pins leave only one way to fill the budget: the next steps down from it."""
@@ -117,16 +122,3 @@ class Search:
             strain += 0.15  # Much code for such families, nanoGPT's for one, has only 4 × width.
         fill = self.spent(width, layers, inner) / self.limit
         return Shape(width, layers, inner, fill, GRIDS.index(grid), strain)
-
-    def _most(self, values: Sequence[int], spent: Callable[[int], int]) -> int | None:
-        """The largest that fits. Counts are nearly linear, so interpolation takes a few steps."""
-        low, high = 0, len(values) - 1
-        if spent(values[low]) > self.limit:
-            return None
-        if spent(values[high]) <= self.limit:
-            return values[high]
-        while high - low > 1:
-            below, above = spent(values[low]), spent(values[high])
-            guess = low + max((self.limit - below) * (high - low) // (above - below), 1)
-            low, high = (guess, high) if spent(values[guess]) <= self.limit else (low, guess)
-        return values[low]

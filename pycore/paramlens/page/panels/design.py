@@ -23,7 +23,7 @@ def controls(model: Model, options: Options) -> str:
     has = like.blueprint.settings
     families = {"": f"This {model.family.title}"} | {n: e.title for n, e in entries().items()}
     counts = {count: count.capitalize() for count in COUNTS}
-    folded = [key for key in has if key not in IN_PLAIN_VIEW]
+    folded = sorted((key for key in has if key not in IN_PLAIN_VIEW), key=lambda k: k not in SIZES)
     pinned = ", ".join(SETTINGS[key].label for key in folded if options.text(key))
     pins = "".join(_pin(like, options, key) for key in folded)
     return (
@@ -67,7 +67,7 @@ def _pin(like: Model, options: Options, key: str) -> str:
     if isinstance(setting, Number):
         return text_field(options, key, setting.label, "any" if key in SIZES else show(value))
     labels = setting.options if isinstance(setting, Choice) else {"1": "On", "0": "Off"}
-    return select(options, key, setting.label, {"": f"As it is ({labels[str(value)]})", **labels})
+    return select(options, key, setting.label, {"": f"({labels[str(value)]})", **labels})
 
 
 def _tying(like: Model, options: Options) -> str:
