@@ -1,4 +1,5 @@
 import json
+import math
 import re
 from xml.etree import ElementTree
 
@@ -11,11 +12,13 @@ from paramlens.page.panels.lineup import Lineup
 from paramlens.sources import pins
 from paramlens.sources.configs import from_config
 from paramlens.sources.links import to_link
+from paramlens.sources.locate import load
 from paramlens.sources.presets import preset, presets
 from paramlens.terminal.main import main
 from paramlens.views import image, words
 from paramlens.views.comparison_bars import bars
-from paramlens.views.comparison_words import finding, names
+from paramlens.views.comparison_finding import finding
+from paramlens.views.comparison_words import names
 from tests.samples import LLAMA, LLAMA_TEXT, LLAMA_TOTAL
 
 GPT2 = preset("gpt2")
@@ -179,6 +182,32 @@ def test_the_command_gives_each_source_its_own_settings(capsys, tmp_path):
     assert second["difference"]["roles"]["head"] == 32_000 * 768
     assert third["difference"]["total"] == LLAMA_TOTAL - first["total"]
     assert result["differing_settings"]["layers"] == [32, 2, 32, 1]
+
+
+def test_what_a_checkpoint_does_not_say_is_unknown(capsys, tmp_path):
+    shapes = {
+        "model.embed_tokens.weight": [16, 8],
+        "model.layers.0.mlp.experts.0.up_proj.weight": [4, 8],
+        "mystery": [5],
+    }
+    header, end = {}, 0
+    for name, shape in shapes.items():
+        start, end = end, end + 2 * math.prod(shape)
+        header[name] = {"dtype": "F16", "shape": shape, "data_offsets": [start, end]}
+    raw = json.dumps(header).encode()
+    path = tmp_path / "model-00001-of-00002.safetensors"
+    path.write_bytes(len(raw).to_bytes(8, "little") + raw + bytes(end))
+
+    body = panel(models=pins.write_pins([GPT2, load(path), preset("gpt2-xl")]))["body"]
+    assert cells(body, "total")[1] == "165 −124,439,643"
+    assert cells(body, "active")[1] == "unknown unknown"
+    assert cells(body, "layers") == ["12", "unknown", "48"]
+    assert 'data-key="vocab"' not in body
+    for caveat in ("counted in part", "more parameters than we could count", "5 of no known role"):
+        assert caveat in body
+    main(["compare", str(path), "gpt2", "--json"])
+    first, second = json.loads(capsys.readouterr().out)["models"]
+    assert first["active"] is second["difference"]["active"] is None
 
 
 def test_the_report_fits_the_screen_and_loses_no_model(capsys):

@@ -1,6 +1,7 @@
 """Models side by side: what each holds by role, and how each differs from the first."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from ..architecture.editing import edit
@@ -28,12 +29,20 @@ PART_OF = {role: part for part, (_, roles) in GROUPS.items() for role in roles}
 class Row(NamedTuple):
     key: str
     label: str
-    counts: list[int]
-    """One for each model."""
+    counts: Sequence[int | None]
+    """One for each model; None where a checkpoint does not say."""
 
     @property
-    def differences(self) -> list[int]:
-        return [count - self.counts[0] for count in self.counts]
+    def differences(self) -> list[int | None]:
+        return [difference(count, self.counts[0]) for count in self.counts]
+
+
+def difference(count: int | None, first: int | None) -> int | None:
+    return None if count is None or first is None else count - first
+
+
+def active(model: Model) -> int | None:
+    return model.inventory.active if model.inventory.active_is_known else None
 
 
 def role_rows(models: Sequence[Model]) -> list[Row]:
@@ -49,16 +58,17 @@ def role_rows(models: Sequence[Model]) -> list[Row]:
 def sum_rows(models: Sequence[Model]) -> list[Row]:
     """The total and, where there are experts, what one token uses."""
     rows = [Row("total", "Total", [model.inventory.total for model in models])]
-    if any(model.inventory.routing for model in models):
-        rows.append(Row("active", "Active per token", [m.inventory.active for m in models]))
+    if any(model.inventory.roles["experts"] for model in models):
+        rows.append(Row("active", "Active per token", list(map(active, models))))
     return rows
 
 
 def differing_settings(models: Sequence[Model]) -> dict[str, list[Value | None]]:
-    """Each model's value, or None where its family has no such setting."""
+    """Each model's value, or None where it has no such setting, or no config to tell us."""
     settings = [model.settings for model in models]
     values = {key: [own.get(key) for own in settings] for key in SETTINGS}
-    return {key: row for key, row in values.items() if len(set(row)) > 1}
+    known = [model.has_config for model in models]
+    return {key: row for key, row in values.items() if len(set(compress(row, known))) > 1}
 
 
 def are_variants(models: Sequence[Model]) -> bool:

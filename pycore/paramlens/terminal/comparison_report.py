@@ -7,9 +7,10 @@ from ..analyses import overview
 from ..analyses.comparison import differing_settings, role_rows, sum_rows
 from ..architecture.model import Model
 from ..architecture.settings import SETTINGS
-from ..numerals import exact, percent, short, signed
+from ..numerals import percent, short
 from ..views.comparison_bars import legend
-from ..views.comparison_words import Name, finding, setting_text
+from ..views.comparison_finding import caveats, finding
+from ..views.comparison_words import Name, count_text, difference_text, setting_text
 from ..views.notes import notes
 from ..views.overview_words import takeaway
 from ..views.words import as_text
@@ -26,7 +27,8 @@ def comparison(
     places = [f"[{place}]" for place in range(1, len(models) + 1)]
     largest = max(model.inventory.total for model in models)
     longest = min(screen.width, LONGEST_BAR)
-    lines = [screen.bold(_wrapped(as_text(finding(models, names)), screen)), ""]
+    lines = [screen.bold(_wrapped(as_text(finding(models, names)), screen))]
+    lines += [*(_wrapped(caveat, screen) for caveat in caveats(models, names)), ""]
     for place, name, model in zip(places, names, models, strict=True):
         total = model.inventory.total
         cells = max(round(longest * total / largest), 1) if absolute else longest
@@ -37,21 +39,23 @@ def comparison(
     lines += ["", *_flowed([*keys, screen.dim(scale)], screen)]
 
     rows = [*role_rows(models), *sum_rows(models)]
-    counts = [["Parameters", *places], *([row.label, *map(exact, row.counts)] for row in rows)]
+    counts = [["Parameters", *places], *([row.label, *map(count_text, row.counts)] for row in rows)]
     changes = [
         ["Difference", *(f"{place} − [1]" for place in places[1:])],
-        *([row.label, *map(signed, row.differences[1:])] for row in rows),
+        *([row.label, *map(difference_text, row.differences[1:])] for row in rows),
     ]
     joined = [[*count, *change[1:]] for count, change in zip(counts, changes, strict=True)]
     for table in [joined] if _fits(joined, screen) else [counts, changes]:
         lines += _table(table, screen)
 
     settings = [
-        [f"{SETTINGS[key].label} ({key})", *(setting_text(key, value) for value in values)]
-        for key, values in differing_settings(models).items()
+        [f"{SETTINGS[key].label} ({key})", *(setting_text(model, key) for model in models)]
+        for key in differing_settings(models)
     ]
-    heading = ["Settings that differ", *places]
-    lines += _table([heading, *settings], screen) if settings else ["", "No setting differs."]
+    if settings:
+        lines += _table([["Settings that differ", *places], *settings], screen)
+    elif all(model.has_config for model in models):
+        lines += ["", "No setting differs."]
     for place, model in zip(places, models, strict=True):
         lines += [f"\n{_wrapped(f'Note on {place}: {note}', screen)}" for note in notes(model)]
     return "\n".join(lines)

@@ -1,10 +1,12 @@
 """The compared bars as an image."""
 
+import re
 from collections.abc import Sequence
 
 from ..architecture.model import Model
 from .comparison_bars import Bar, bars, legend
-from .comparison_words import Name, finding
+from .comparison_finding import caveats, finding
+from .comparison_words import Name
 from .image import WIDTH, Drawing, Theme, text, text_width, wrapped
 from .words import as_text
 
@@ -34,15 +36,17 @@ def comparison_drawing(
         svg.append(text(x + 16, y, label, SMALL_TYPE, theme.ink))
         x += width
     scale = "Parameters, on one scale." if absolute else "Each part’s share of its model."
-    headline, _, detail = as_text(finding(models, names)).partition(". ")
-    tied = any(bar.shared for bar in drawn)
+    headline, *detail = re.split(r"\. (?=All of|The |Every )", as_text(finding(models, names)))
+    notes = caveats(models, names)
+    if any(bar.shared for bar in drawn):
+        notes.append("A line above a bar marks the table that a tied head reuses.")
     return Drawing(
         f"{headline.removesuffix('.')}.",
-        f"{detail} {scale}".strip(),
+        " ".join([*detail, scale]),
         "".join(svg),
         y,
         " ".join(f"{bar.name}, {bar.size}: {bar.summary}." for bar in drawn),
-        "A line above a bar marks the table that a tied head reuses." if tied else "",
+        " ".join(notes),
     )
 
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from ..analyses.comparison import PART_OF, Row, differing_settings, role_rows, sum_rows
 from ..architecture.model import Model
 from ..architecture.settings import SETTINGS
-from ..numerals import exact, signed
-from .comparison_words import Name, setting_text
+from .comparison_words import Name, count_text, difference_text, setting_text
 from .markup import escape
 
 
@@ -27,12 +26,13 @@ def settings_html(models: Sequence[Model], names: Sequence[Name], opened: bool) 
     for key, values in differing_settings(models).items():
         cells = "".join(
             f'<td class="{"same" if value in (values[0], None) else "change"}">'
-            f"{setting_text(key, value)}</td>"
-            for value in values
+            f"{setting_text(model, key)}</td>"
+            for model, value in zip(models, values, strict=True)
         )
         rows.append(f'<tr data-key="{key}"><th scope="row">{SETTINGS[key].label}</th>{cells}</tr>')
     if not rows:
-        return '<p class="compare-settings">No setting differs.</p>'
+        known = all(model.has_config for model in models)
+        return '<p class="compare-settings">No setting differs.</p>' if known else ""
     table = _table("Setting", names, f"<tbody>{''.join(rows)}</tbody>")
     count = "1 setting differs" if len(rows) == 1 else f"{len(rows)} settings differ"
     # The page keeps what the reader opened, unless the key changes.
@@ -57,7 +57,7 @@ def _row(row: Row, models: Sequence[Model]) -> str:
         tied = row.key == "head" and not count and model.inventory.head_reuses
         change = row.differences[place]
         kind = "change" if change else "same"
-        difference = f' <span class="{kind}">{signed(change)}</span>' if place else ""
-        cells.append(f"<td>{'0 (tied)' if tied else exact(count)}{difference}</td>")
+        difference = f' <span class="{kind}">{difference_text(change)}</span>' if place else ""
+        cells.append(f"<td>{'0 (tied)' if tied else count_text(count)}{difference}</td>")
     part = next((f' data-part="{part}"' for role, part in PART_OF.items() if role == row.key), "")
     return f'<tr data-key="{row.key}"{part}><th scope="row">{row.label}</th>{"".join(cells)}</tr>'

@@ -1,9 +1,9 @@
 """The overview as an image."""
 
-from .image import WIDTH, Drawing, Theme, text
+from .image import WIDTH, Drawing, Theme, text, text_width
 from .overview_words import takeaway
 from .scatter import Mark, Scatter
-from .scatter_labels import Plot, labels
+from .scatter_labels import LINE, Plot, labels
 from .words import as_text
 
 LEFT = 50
@@ -43,6 +43,10 @@ def overview_drawing(
         anchor = ("end", "middle", "start")[label.side + 1]
         ink = theme.ink if label.chosen else theme.muted
         x, y = x + label.shift, y - label.rise + 4.5
+        if label.chosen:
+            width = text_width(label.text, size, bold=True)
+            place = f'x="{x + width * (label.side - 1) / 2:.1f}" y="{y - size:.1f}"'
+            svg.append(f'<rect {place} width="{width:.1f}" height="{LINE}" fill="{theme.paper}"/>')
         svg.append(text(x, y, label.text, size, ink, anchor, label.chosen))
 
     finding = as_text(takeaway(scatter.measure, scatter.by))
@@ -55,7 +59,7 @@ def overview_drawing(
         "".join(svg),
         foot + 46,
         f"A scatter of {len(scatter.marks)} models by {scatter.by}. {finding} {marked}",
-        f"Hollow dots are mixtures of experts; grey ones have none.{trend_note} {marked}",
+        f"Hollow dots are mixtures of experts.{trend_note} {marked}",
     )
 
 

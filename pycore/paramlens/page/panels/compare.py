@@ -5,9 +5,9 @@ from ...sources.links import to_link
 from ...sources.pins import MOST_PINS, write_pins
 from ...views import words
 from ...views.comparison_bars import Bar, bar_html, bars, legend_html
+from ...views.comparison_finding import caveats, finding
 from ...views.comparison_image import comparison_drawing
 from ...views.comparison_table import differences_html, name_html, settings_html
-from ...views.comparison_words import finding
 from ...views.image import Drawing, Theme
 from ...views.markup import escape
 from .compare_controls import controls
@@ -22,6 +22,7 @@ def body(model: Model, options: Options) -> str:
     lineup = checked_lineup(model, options)
     models, names = lineup.models, lineup.names
     alerts = "".join(f'<p class="alert" role="alert">{escape(p)}</p>' for p in lineup.problems)
+    advice = escape(" ".join([*caveats(models, names), _advice(lineup)]))
     rows = "".join(
         _row(place, bar, lineup, options)
         for place, bar in enumerate(bars(models, names, lineup.bars == "absolute"))
@@ -30,7 +31,7 @@ def body(model: Model, options: Options) -> str:
         f'<div data-key="alerts">{alerts}</div>'
         f'<p class="compare-finding">{words.as_html(finding(models, names))}</p>'
         f'<ol class="compare-bars">{rows}</ol>{legend_html(models)}'
-        f'<p class="note" role="status">{_advice(model, lineup)}</p>{_table(lineup, options)}'
+        f'<p class="note" role="status">{advice}</p>{_table(lineup, options)}'
     )
 
 
@@ -66,7 +67,7 @@ def _row(place: int, bar: Bar, lineup: Lineup, options: Options) -> str:
     )
 
 
-def _advice(model: Model, lineup: Lineup) -> str:
+def _advice(lineup: Lineup) -> str:
     if lineup.switch:
         state = lineup.models[1].values[lineup.switch.key]
         return f"With this switch {'on' if state else 'off'}, {lineup.switch.effects[state]}."
@@ -76,7 +77,7 @@ def _advice(model: Model, lineup: Lineup) -> str:
         return "Now change any setting or open another model, and it appears here beside the pin."
     if len(lineup.pins) == MOST_PINS:
         return "Six models are pinned, which is the most. Remove one to pin another."
-    return "Differences below are exact, and against the first model."
+    return "Differences are against the first model."
 
 
 def _table(lineup: Lineup, options: Options) -> str:

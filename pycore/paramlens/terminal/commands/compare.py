@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from ...analyses import overview
-from ...analyses.comparison import are_variants, differing_settings
+from ...analyses.comparison import active, are_variants, difference, differing_settings
 from ...architecture.editing import edit
 from ...architecture.model import Model
 from ...errors import ModelError, quote
@@ -94,13 +94,13 @@ def _as_json(sources: list[str], models: Sequence[Model], named: Sequence[Name])
                 "source": source,
                 "title": str(name),
                 "total": (inventory := model.inventory).total,
-                "active": inventory.active,
+                "active": active(model),
                 "roles": inventory.roles,
                 "settings": model.settings,
                 "notes": notes(model),
                 "difference": {
                     "total": inventory.total - first.total,
-                    "active": inventory.active - first.active,
+                    "active": difference(active(model), active(models[0])),
                     "roles": {role: n - first.roles[role] for role, n in inventory.roles.items()},
                 },
             }
