@@ -1,0 +1,120 @@
+"""What the costs come to, in plain words."""
+
+from ...analyses.costs.estimate import Costs, Running, own_context
+from ...analyses.costs.layer_kinds import Attention
+from ...analyses.costs.memory import PRECISIONS, bytes_of
+from ...analyses.parts import total_of
+from ...numerals import exact, percent
+from ..words import Mention, Sentence
+from .units import counted, decimal_bytes, flops
+
+_KINDS = {
+    "full": "every token",
+    "sliding": "a sliding window of {window}",
+    "chunked": "a chunk of up to {window}",
+    "latent": "a compressed latent for each token",
+    "indexer": "an indexer’s keys",
+    "compressed": "one entry for each {tokens}",
+    "cross": "the encoder’s output",
+}
+
+
+def headline(costs: Costs) -> Sentence:
+    model = costs.model
+    name = "this model" if model.changes or not model.name else model.title
+    train = Mention(decimal_bytes(sum(costs.training.values())))
+    run = Mention(decimal_bytes(costs.weights + costs.cache))
+    if costs.running is None:
+        return [f"The weights of {name} take ", run, ", and training takes at least ", train, "."]
+    return [f"Running {name} takes at least ", run, " of memory, and training it ", train, "."]
+
+
+def detail(costs: Costs) -> Sentence:
+    if costs.running is None:
+        return ["Memory is a floor: activations come on top. ", costs.withheld]
+    context, batch, precision, _ = costs.usage
+    weights = f"{decimal_bytes(costs.weights)} of {PRECISIONS[precision]}-bit weights"
+    tokens = counted(context, "token")
+    load = tokens if batch == 1 else f"{exact(batch)} sequences of {tokens}"
+    cache = f"{decimal_bytes(costs.cache)} of cache for {load}" if costs.cache else "no cache"
+    own = own_context(costs.model)
+    beyond = f" This model was made for at most {counted(own, 'token')}." if own else ""
+    return [
+        f"To run, it holds {weights} and {cache}. Both totals are floors: activations come on top.",
+        beyond if own and context > own else "",
+    ]
+
+
+def memory(costs: Costs) -> Sentence:
+    sentence: Sentence = ["Halving the bits halves the weights. Adam needs 16 bytes a parameter."]
+    if costs.running and costs.model.inventory.idle:
+        sentence.append(" Every expert is held in memory, though few run at once.")
+    return sentence
+
+
+def cache(costs: Costs, running: Running) -> Sentence:
+    caching = [layers for layers in running.attention if layers.keeps]
+    if not caching and not running.state:
+        if running.attention:
+            return ["An encoder reads a whole text at once, so it keeps no cache."]
+        return ["With no attention layers, there is nothing to cache."]
+    kept: dict[str, int] = {}
+    for layers in caching:
+        kept[_kept(layers)] = kept.get(_kept(layers), 0) + layers.layers
+    clauses = [f"{counted(n, 'layer')} keep{'s' * (n == 1)} {what}" for what, n in kept.items()]
+    if sharing := sum(layers.layers for layers in running.attention if layers.kind == "shared"):
+        clauses.append(f"{exact(sharing)} more {'reads' if sharing == 1 else 'read'} theirs")
+    if running.state:
+        size = decimal_bytes(running.state_bytes(costs.usage._replace(batch=1)))
+        clauses.append(f"each sequence has a fixed state of {size}")
+    listed = "; ".join(clauses)
+    return [_growth(costs, caching), " ", listed[0].upper() + listed[1:], "."]
+
+
+def _kept(layers: Attention) -> str:
+    kind = "full" if layers.kind == "sliding" and not layers.window else layers.kind
+    window, tokens = (counted(n, "token") for n in (layers.window, layers.tokens_per_entry))
+    return _KINDS[kind].format(window=window, tokens=tokens)
+
+
+def _growth(costs: Costs, caching: list[Attention]) -> str:
+    growing = [layers for layers in caching if not layers.window and not layers.frames]
+    if not growing:
+        return "The cache stops growing." if caching else "The cache never grows."
+    values = sum(layers.layers * layers.keeps // layers.tokens_per_entry for layers in growing)
+    size = decimal_bytes(bytes_of(values, costs.usage.cache_precision))
+    windowed = any(layers.window for layers in caching)
+    return f"{'Past the window, each' if windowed else 'Each'} token adds {size} to the cache."
+
+
+def compute(costs: Costs, running: Running) -> Sentence:
+    inventory, context = costs.model.inventory, costs.usage.context
+    total, head = running.flops(context), running.matrices["head"]
+    share = percent(total_of(inventory, "embeddings"), inventory.total)
+    sentence: Sentence = [f"One token takes {flops(total)}. ", Mention("Embeddings", "embeddings")]
+    sentence.append(f" hold {share} of the parameters, but looking a token up is free.")
+    if inventory.head_reuses:
+        sentence += [" As the ", Mention("output head", "head")]
+        sentence.append(f", the same table does {percent(head, total)} of the work.")
+    if inventory.routing and inventory.idle:
+        chosen, experts = inventory.routing
+        sentence.append(f" Only {exact(chosen)} of {exact(experts)} experts run.")
+    if inventory.roles["tower"]:
+        sentence += [" ", Mention("Towers", "towers"), " run once for each image or sound."]
+    return sentence
+
+
+def attention(costs: Costs, running: Running) -> Sentence:
+    if not running.attention:
+        return ["With no attention, a token takes the same work however long the context is."]
+    contexts = costs.contexts()
+    first, last = (
+        f"{percent(running.roles(n)['attention'], running.flops(n))}{of} at {counted(n, 'token')}"
+        for n, of in ((contexts[0], " of a token’s work"), (contexts[-1], ""))
+    )
+    limited = all(layers.window for layers in running.attention)
+    why = "until its window is full" if limited else "so its work grows with the context"
+    return [
+        Mention("Attention", "attention"),
+        f" scores each token against the others, {why}: {first}, and {last}.",
+    ]

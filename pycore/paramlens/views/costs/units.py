@@ -1,0 +1,38 @@
+"""Bytes and FLOPs, to three figures. A GB is 10⁹ bytes and a GiB is 2³⁰."""
+
+from ...numerals import exact
+
+_DECIMAL = ("k", "M", "G", "T", "P", "E", "Z", "Y")
+_BINARY = ("Ki", "Mi", "Gi", "Ti", "Pi", "Ei", "Zi", "Yi")
+
+
+def decimal_bytes(size: int) -> str:
+    """16.1 GB"""
+    return _scaled(size, 1000, _DECIMAL, "B")
+
+
+def binary_bytes(size: int) -> str:
+    """15.0 GiB"""
+    return _scaled(size, 1024, _BINARY, "B")
+
+
+def flops(count: int) -> str:
+    """285 MFLOPs"""
+    return _scaled(count, 1000, _DECIMAL, "FLOPs")
+
+
+def counted(count: int, noun: str) -> str:
+    """1 token; 1,024 tokens"""
+    return f"{exact(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def _scaled(number: int, step: int, prefixes: tuple[str, ...], unit: str) -> str:
+    if number < step:
+        return f"{number} {unit}"
+    for power, prefix in enumerate(prefixes, start=1):
+        scale = step**power
+        for decimals, limit in ((2, 1000), (1, 1000), (0, step)):
+            digits = (2 * number * 10**decimals + scale) // (2 * scale)
+            if digits < limit:
+                return f"{digits / 10**decimals:.{decimals}f} {prefix}{unit}"
+    return f"{digits:.2e} {prefixes[-1]}{unit}"

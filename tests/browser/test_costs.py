@@ -1,0 +1,27 @@
+from playwright.sync_api import expect
+
+
+def test_costs_follow_the_options_and_the_model(visitor):
+    visitor.page.set_viewport_size({"width": 320, "height": 640})
+    visitor.open("#model=llama-3.1-8b&costs.precision=int4")
+    panel = visitor.panel("costs")
+    expect(panel).to_contain_text("4.02 GB of 4-bit weights and 1.07 GB of cache for 8,192 tokens")
+
+    panel.get_by_role("button", name="131,072").first.press("Enter")
+    expect(panel).to_contain_text("17.2 GB of cache for 131,072 tokens")
+    expect(panel.get_by_label("Context")).to_have_value("131072")
+
+    batch = panel.get_by_label("Batch")
+    batch.fill("none")
+    batch.press("Enter")
+    expect(panel.get_by_role("alert")).to_contain_text("batch")
+    batch.fill("4")
+    batch.press("Enter")
+    expect(panel).to_contain_text("68.7 GB of cache for 4 sequences")
+
+    panel.get_by_text("What these figures assume").click()
+    expect(panel.get_by_text("a GiB is 1,024³")).to_be_visible()
+
+    visitor.follow("model=llama-4-scout&costs.batch=1m")
+    expect(visitor.panel("costs")).to_contain_text("36 layers keep a chunk of up to 8,192 tokens")
+    assert visitor.page.evaluate("document.documentElement.scrollWidth") == 320
