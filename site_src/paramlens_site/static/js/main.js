@@ -23,7 +23,7 @@ listenForHighlights();
 listenForTakeaways(document);
 for (const panel of all("[data-panel]")) listenForOptions(panel, choose);
 followAddress((link) => open(parse(link), { fromAddress: true }));
-showSection(parse(location.hash).get("view"));
+
 for (const figure of all("[data-live]")) bringAlive(figure, payloadAddresses);
 document.querySelectorAll("dialog").forEach(listenForSharing);
 

@@ -6,7 +6,7 @@ import { root } from "./dom.js";
 import { arrange, isEmbed } from "./embed.js";
 import { EngineClient } from "./engine-client.js";
 import { drawFields, drawUnreadLink, reveal } from "./fields.js";
-import { clearFigure, drawFigure, mark } from "./figure.js";
+import { clearFigure, drawFigure, mark, showSection } from "./figure.js";
 import { options, optionsOf, setOption, takeOptions, withOptions } from "./options.js";
 import { Panels } from "./panels.js";
 import { loadPrerendered, payloadAddresses, prerendered } from "./prepared.js";
@@ -77,7 +77,10 @@ export function open(link, cause = {}) {
 
 function applyPresentation() {
   root.dataset.theme = options.get("theme") ?? "auto";
-  if (isEmbed) arrange();
+  if (isEmbed) return arrange();
+  // Here it only says where to start reading, which stops being true as the reader moves on.
+  showSection(options.get("view"));
+  options.delete("view");
 }
 
 /** @param {string} packed @param {Cause} cause */

@@ -1,0 +1,107 @@
+import re
+
+import markdown
+import pytest
+
+from paramlens_site.figures.extension import FigureError, FigureExtension
+
+
+def convert(text, **options):
+    extensions = ["extra", "admonition", "toc", FigureExtension(**options)]
+    return markdown.markdown(text, extensions=extensions)
+
+
+def block(*lines):
+    return "\n".join(["```paramlens", *lines, "```"])
+
+
+def links(html):
+    return [link.replace("&amp;", "&") for link in re.findall(r'data-live="(.*?)"', html)]
+
+
+def numbers(html):
+    return re.findall(r'<span class="paramlens-number">(.*?)</span>', html)
+
+
+def test_blocks_are_prerendered_and_share_one_script():
+    text = f"# Hi\n\n{block('model: gpt2', 'tied: false', 'caption: <b> & # 1')}\n{block('layers = 6')}"
+    html = convert(text, script="figures.js")
+    assert links(html) == ["model=gpt2&tied=0", "model=gpt2&layers=6"]
+    assert "163,037,184" in html
+    assert "<figcaption>&lt;b&gt; &amp; # 1</figcaption>" in html
+    assert html.count("<script") == 1
+    assert "<p><figure" not in html
+    assert "<script" not in convert("No figures.", script="figures.js")
+
+
+def test_the_extension_answers_to_its_name():
+    html = markdown.markdown("`paramlens: gpt2`", extensions=["paramlens"])
+    assert numbers(html) == ["124,439,808"]
+
+
+@pytest.mark.parametrize(
+    ("inline", "shown"),
+    [
+        ("gpt2 tied=0 | total", "163,037,184"),
+        ("gpt2 tied=0 | attention percent", "17%"),
+        ("gpt2 tied=0 | token_embedding + head percent", "47%"),
+        ("gpt2 | short", "124M"),
+        ("gpt2 | non_embedding", "85,056,000"),
+        ("gpt2 | setting.ffn", "3,072"),
+        ("mixtral-8x7b | active words", "12.9 billion"),
+        ("deepseek-v3 | rest percent", "&lt;0.001%"),
+        ("mine | total", "81,912,576"),
+        ("mine tied=0 | head", "38,597,376"),
+    ],
+)
+def test_inline_numbers(inline, shown):
+    html = convert(f"It is `paramlens: {inline}`.\n\n{block('name: mine', 'layers: 6')}")
+    assert numbers(html) == [shown]
+
+
+def test_numbers_work_in_headings_and_tables():
+    html = convert("# `paramlens: gpt2 | short`\n\na | b\n--|--\n`paramlens: gpt2 \\| width` | x")
+    assert numbers(html) == ["124M", "768"]
+
+
+def test_quoted_syntax_stays_as_it_is():
+    indented = block("model: nonsense").replace("\n", "\n    ")
+    text = f"````md\n{block('model: nonsense')}\n````\n\n`` `paramlens: x` ``\n\n    {indented}"
+    html = convert(text)
+    assert (links(html), numbers(html), html.count("nonsense")) == ([], [], 2)
+
+
+def test_a_block_may_stand_in_a_list_or_an_admonition_and_have_windows_line_ends():
+    inner = block("layers: 2").replace("\n", "\r\n    ")
+    html = convert(f"!!! note\r\n    {inner}\r\n\r\n1. First\r\n\r\n    {inner}\r\n")
+    assert links(html) == ["model=gpt2&layers=2"] * 2
+
+
+def test_a_block_takes_a_pasted_link_or_a_config(tmp_path):
+    (tmp_path / "tiny.json").write_text('{"model_type": "gpt2", "n_layer": 6}')
+    pasted = block("link: https://a.example/#model=gpt2-xl&view=picture&design.budget=1B", "tied: 0")
+    assert links(convert(pasted)) == ["model=gpt2-xl&tied=0&view=picture"]
+    assert "81,912,576" in convert(block("model: tiny.json"), folder=str(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        (block("model: gpt2", "layrs: 3"), 5, 'Did you mean "layers"'),
+        (block("tied: 0", "model: gtp2"), 5, 'Did you mean "gpt2"'),
+        (block("model: gone.json"), 4, "no such file"),
+        (block("", "gpt2"), 5, "key: value"),
+        (block("tied: 0", "tied: 1"), 5, "already given on line 4"),
+        (block("view: pie"), 4, "view cannot be"),
+        (block("sweep.key: width"), 4, "not an option of the view bar"),
+        (block("view: design", "design.budget: lots"), 5, "lots"),
+        ("```paramlens\nmodel: gpt2", 3, "no closing fence"),
+        ("One\n`paramlens: gpt2 | atention`", 4, 'Did you mean "attention"'),
+        ("`paramlens: gpt2 | total huge`", 3, "exact, short, words or percent"),
+        ("`paramlens: gpt2 total`", 3, "Name a model"),
+    ],
+)
+def test_a_mistake_names_its_line_and_cause(text, line, cause):
+    with pytest.raises(FigureError, match=re.escape(cause)) as refusal:
+        convert(f"Text.\n\n{text}")
+    assert refusal.value.line == line
