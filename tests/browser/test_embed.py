@@ -45,7 +45,9 @@ def post_with(visitor, links, attributes="", head=""):
     with serving({"/post.html": f"<!doctype html>{frames}{head}".encode()}) as blog:
         visitor.page.goto(f"{blog.address}/post.html")
         frame = visitor.page.locator("iframe").nth
-        yield [Visitor(visitor.page, visitor.site, frame(n).content_frame) for n in range(len(links))]
+        yield [
+            Visitor(visitor.page, visitor.site, frame(n).content_frame) for n in range(len(links))
+        ]
 
 
 def packed(saved):
@@ -81,8 +83,11 @@ def test_a_saved_figure_needs_no_engine_until_it_is_touched(visitor, sandbox):
 
 
 def test_every_saved_view_is_what_python_draws(visitor):
-    links = [share({"model": "gpt-oss-20b", "layers": "5", "view": v})["embed"] for v in WITH_AN_IMAGE]
-    markup = """(figure) => [...figure.querySelectorAll(`[data-view=bar] .bar *, .panel > * *`)].map((element) =>
+    links = [
+        share({"model": "gpt-oss-20b", "layers": "5", "view": v})["embed"] for v in WITH_AN_IMAGE
+    ]
+    markup = """(figure) =>
+      [...figure.querySelectorAll(`[data-view=bar] .bar *, .panel > * *`)].map((element) =>
       [element.localName, element.childElementCount || element.textContent,
        ...[...element.attributes].map((a) => `${a.name}=${a.value}`).sort()].join(" "))"""
     with post_with(visitor, links) as embeds:
@@ -104,7 +109,8 @@ def test_every_saved_view_is_what_python_draws(visitor):
 def test_a_forged_figure_runs_nothing_fetches_nothing_and_gives_way_on_touch(visitor):
     forged = unpacked(share({"layers": "6"})["embed"]) | {"total": "7"}
     forged["slots"]["headline"] = (
-        '<img src="x" onerror="window.ran=1"><script>window.ran=1</script><style>*{color:red}</style>'
+        '<img src="x" onerror="window.ran=1"><script>window.ran=1</script>'
+        "<style>*{color:red}</style>"
         '<b onclick="window.ran=1" style="background:url(x.png)" data-total="1">bold</b>'
         '<a href="javascript:window.ran=1">link</a><svg><use href="x.svg#a"/><title>'
         "&lt;img src=x onerror=window.ran=1&gt;</title></svg>"
@@ -152,5 +158,7 @@ def test_the_optional_script_fits_the_frame_to_its_figure(visitor, sandbox):
     with post_with(visitor, ["controls=none", "model=mixtral-8x7b"], sandbox, script) as embeds:
         for embed, frame in zip(embeds, visitor.locator("iframe").all(), strict=True):
             expect(embed.locator("html")).to_have_attribute("data-figure", "current")
-            height = embed.locator("body").evaluate("(body) => Math.ceil(body.getBoundingClientRect().height)")
+            height = embed.locator("body").evaluate(
+                "(body) => Math.ceil(body.getBoundingClientRect().height)"
+            )
             expect(frame).to_have_css("height", f"{height}px")

@@ -29,7 +29,8 @@ def mkdocs_build(folder, post):
     (folder / "docs/posts").mkdir(parents=True)
     (folder / "docs/posts/one.md").write_text(post)
     (folder / "mkdocs.yml").write_text(
-        "site_name: Notes\ntheme: {name: mkdocs, highlightjs: false}\nplugins: [search, paramlens]\n"
+        "site_name: Notes\ntheme: {name: mkdocs, highlightjs: false}\n"
+        "plugins: [search, paramlens]\n"
     )
     command = [sys.executable, "-m", "mkdocs", "build", "--strict"]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)

@@ -63,4 +63,6 @@ def test_from_a_file_it_asks_where_the_site_will_be(visitor, dist):
         expect(dialog).to_contain_text("Say where the site will be hosted")
         expect(snippet).to_be_empty()
     site.fill('me.github.io/a"><b>/index.html#x')
-    expect(snippet).to_contain_text('src="https://me.github.io/a%22%3E%3Cb%3E/embed.html#model=gpt2"')
+    expect(snippet).to_contain_text(
+        'src="https://me.github.io/a%22%3E%3Cb%3E/embed.html#model=gpt2"'
+    )

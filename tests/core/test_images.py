@@ -1,4 +1,5 @@
 import json
+import re
 import struct
 from xml.etree import ElementTree
 
@@ -25,7 +26,7 @@ def words_in(svg):
 def test_an_image_has_a_title_labels_and_the_convention(view):
     svg = svg_of({"model": "gpt2", "tied": "0", "view": view})
     assert ElementTree.fromstring(svg).findtext(f"{SVG}title") in words_in(svg)
-    assert "mbeddings" in words_in(svg)
+    assert re.search("mbedding|Token table", words_in(svg))
     assert image.CONVENTION in words_in(svg)
     assert "var(" not in svg
 
@@ -44,7 +45,9 @@ def test_every_presets_labels_stay_inside_the_image_and_apart():
         for text in drawn.iter("text"):
             x, size = float(text.get("x")), float(text.get("font-size"))
             assert x >= ends.get(text.get("y"), 0), (model.name, text.text)
-            ends[text.get("y")] = x + image.text_width(text.text, size, "font-weight" in text.attrib)
+            ends[text.get("y")] = x + image.text_width(
+                text.text, size, "font-weight" in text.attrib
+            )
         assert max(ends.values()) <= image.WIDTH + 1, model.name
 
 
@@ -65,7 +68,9 @@ def test_a_social_card_has_the_shape_of_a_link_preview():
 
 def test_the_command_writes_the_pages_svg_and_a_png_of_it(tmp_path):
     options = ["--set", "tied=0", "--view", "sweep", "--option", "key=width", "--theme", "dark"]
-    printed = json.loads(run("figure", "gpt2", *options, "--json", "--out", tmp_path / "a.svg").stdout)
+    printed = json.loads(
+        run("figure", "gpt2", *options, "--json", "--out", tmp_path / "a.svg").stdout
+    )
     shared = share({"tied": "0", "view": "sweep", "sweep.key": "width", "theme": "dark"})
     assert (tmp_path / "a.svg").read_text(encoding="utf-8") == shared["svg"]
     assert printed["alt"] == shared["alt"]

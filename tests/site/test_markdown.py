@@ -24,7 +24,8 @@ def numbers(html):
 
 
 def test_blocks_are_prerendered_and_share_one_script():
-    text = f"# Hi\n\n{block('model: gpt2', 'tied: false', 'caption: <b> & # 1')}\n{block('layers = 6')}"
+    first = block("model: gpt2", "tied: false", "caption: <b> & # 1")
+    text = f"# Hi\n\n{first}\n{block('layers = 6')}"
     html = convert(text, script="figures.js")
     assert links(html) == ["model=gpt2&tied=0", "model=gpt2&layers=6"]
     assert "163,037,184" in html
@@ -79,7 +80,9 @@ def test_a_block_may_stand_in_a_list_or_an_admonition_and_have_windows_line_ends
 
 def test_a_block_takes_a_pasted_link_or_a_config(tmp_path):
     (tmp_path / "tiny.json").write_text('{"model_type": "gpt2", "n_layer": 6}')
-    pasted = block("link: https://a.example/#model=gpt2-xl&view=picture&design.budget=1B", "tied: 0")
+    pasted = block(
+        "link: https://a.example/#model=gpt2-xl&view=picture&design.budget=1B", "tied: 0"
+    )
     assert links(convert(pasted)) == ["model=gpt2-xl&tied=0&view=picture"]
     assert "81,912,576" in convert(block("model: tiny.json"), folder=str(tmp_path))
 

@@ -3,7 +3,6 @@ import { listenToControls } from "./controls.js";
 import { all } from "./dom.js";
 import { isEmbed, reportHeight } from "./embed.js";
 import { drawFields } from "./fields.js";
-import { showSection } from "./figure.js";
 import { listenToGallery } from "./gallery.js";
 import { listenForHighlights } from "./highlight.js";
 import { bringAlive } from "./live.js";
