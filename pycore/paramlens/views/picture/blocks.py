@@ -19,7 +19,12 @@ _BLOCKS = (
     ("experts", "Experts", r"experts|router|^latent\.", 6),
     ("mixer", "State space", r"^mixer\.", 1),
     ("attention", "Attention", r"^(?!post_att).*([aA]ttention|attn|compressor|indexer)", 2),
-    ("ffn", "Feed-forward", r"ffn|mlp|dense_output|feed_?forward|fc\d|^post_att", 5),
+    (
+        "ffn",
+        "Feed-forward",
+        r"ffn|mlp|dense_output|feed_?forward|fc\d|^post_att|^(intermediate|output)\.dense",
+        5,
+    ),
     ("input", "Per-layer input", r"^input\.", 9),
     ("rest", "Other", "", 10),
 )
@@ -33,7 +38,9 @@ _BY_ROLE: dict[Role, tuple[str, ...]] = {
 """A role outranks a name: the blocks that it allows, the usual one first."""
 _TITLES = {key: title for key, title, _, _ in _BLOCKS}
 _PLACES = {key: place for key, _, _, place in _BLOCKS}
-_ENDS_A_BLOCK = r"\.(output(_latent)?\.|o_proj|down_proj)|(ffn|experts)\.down|^latent\.up"
+_TURNS = {"key": 1, "value": 2, "up": 1, "output": 3, "down": 3}
+_VAGUE = r"Unclassified|Norm,|(Tower|Other|Head|Attention|Feed-forward|State-space) (matrix|bias|w)"
+"""Labels in a checkpoint that say less than the tensor's name does."""
 _LEADS_A_LAYER = ("norm.", "input_norm.", "mixer_norm.", "input_layernorm.", "ln_1.")
 
 
@@ -57,7 +64,9 @@ class Piece(NamedTuple):
     @property
     def label(self) -> str:
         """Without the name of its stack, which the heading gives."""
-        label = self.key if self.tensor.unclassified else self.tensor.label
+        label = self.tensor.label
+        if re.match(_VAGUE, label):
+            return self.key
         label = re.sub(r"^(Encoder|Decoder|Vision|Audio( encoder)?|Shared expert): ", "", label)
         if "norm." in self.key and "norm" not in label.lower():
             label = re.sub(r"(?i)(^|: )(before|after|on|in) ", _with_norm, label, count=1)
@@ -132,9 +141,12 @@ def _turn(piece: Piece) -> int:
     """Within a block: the norm before it, what makes its inputs, its output, the norm after."""
     label = piece.tensor.label.rpartition(": ")[2].lower()
     if label.startswith("before") or piece.key.startswith(_LEADS_A_LAYER):
-        return 0
+        return -2
     if piece.tensor.role == "router":
-        return 1
+        return -1
     if label.startswith("after"):
         return 4
-    return 3 if re.search(_ENDS_A_BLOCK, piece.key) else 2
+    if piece.key.startswith("latent.up"):
+        return 3
+    step = re.match(r"(?:experts’ )?(key|value|up|output|down)(?: latent)? (matri|bias)", label)
+    return _TURNS[step[1]] if step and not piece.key.startswith("indexer") else 0

@@ -30,7 +30,8 @@ def labels_in(cell: Cell, font: float) -> list[Label]:
     labels, named = [], 0.0
     for mark in marks:
         shape = mark.shape
-        name = shape.name[0] if initials and mark in attention else shape.name
+        short = mark in attention and (initials or not fits(shape.name, mark))
+        name = shape.name[0] if short else shape.name
         if not fits(name, mark):
             continue
         named += mark.width

@@ -12,7 +12,7 @@ from .scene import Band, Link, Sheet
 SHEET = Sheet(WIDTH, 290_000, 12)
 TITLE, SMALL, LINE = 16, 13, 19
 LONGEST = 60
-SPACE = "\N{NO-BREAK SPACE}"
+SPACE = "\u00a0"  # SVG collapses ordinary spaces.
 
 
 def poster(picture: Picture, inventory: Inventory, name: str, theme: Theme) -> Drawing:

@@ -17,7 +17,9 @@ SECTIONS = {
 }
 """In the order that data meets them."""
 WITHOUT_LAYERS = ("embeddings", "head", "unclassified")
-_BEFORE = r"emb|patch|posit|class_?token|conv|tiles_before|^inputs\.|^\w+\.input|pre_|wte|wpe"
+_BEFORE = (
+    r"emb|relative|patch|posit|class_?token|conv|tiles_before|^inputs\.|^\w+\.input|pre_|wte|wpe"
+)
 
 Place = tuple[str, int, str]
 """A section, a turn there (0 before its layers, 1 among them, 2 after), and any stack's name."""
@@ -37,7 +39,7 @@ def by_place(tensors: list[Tensor]) -> dict[Place, list[Tensor]]:
 
 def starred(tensor: Tensor) -> str:
     """A checkpoint keeps the index in the name of a tensor that only one layer has."""
-    if "*" in tensor.name:
+    if "*" in tensor.name or tensor.role == "position_embedding":
         return tensor.name
     return re.sub(r"\b(layers?|h|blocks?|blk)\.\d+\.", r"\1.*.", tensor.name, count=1)
 
@@ -57,6 +59,8 @@ def _place(tensor: Tensor) -> Place:
             section = "tower"
     elif role == "head" or name.startswith("head."):
         section = "head"
+    elif role == "token_embedding" and not prefix and ":" not in tensor.label:
+        section = "embeddings"  # A checkpoint may file a shared table under either stack.
     elif side:
         section = side[1]
     elif prefix or not (role.endswith("embedding") or re.search(_BEFORE, name)):

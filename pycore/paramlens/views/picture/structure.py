@@ -105,7 +105,8 @@ def _stacks(
     stages = []
     for (depth, block), group in groups.items():
         layer = blocks_of(group)
-        title = max(layer, key=lambda block: block.size).title + " etc." * (len(layer) > 1)
+        titles = [each.title.lower() for each in layer if each.title != "Norms"] or ["norms"]
+        title = " and ".join(titles).capitalize() if len(titles) < 3 else "Several blocks"
         stages.append(Stage(f"{key}.{block}{depth}", section, title, ((layer, depth),), True))
     return stages
 
