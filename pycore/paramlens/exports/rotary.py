@@ -1,0 +1,63 @@
+"""The keys of rotary positions that depend on the size of a head."""
+
+from .draft import Draft, Json, section
+
+ROTATED_SHARE = {
+    **dict.fromkeys(("glm4", "glm4_moe", "phi"), 0.5),
+    **dict.fromkeys(("gpt_neox", "stablelm", "qwen3_next"), 0.25),
+    **dict.fromkeys(("qwen3_5_text", "qwen3_5_moe_text"), 0.25),
+}
+"""transformers' default partial_rotary_factor, where it is not 1."""
+AXIS_SECTIONS = {
+    **dict.fromkeys(("qwen2_vl", "qwen2_5_vl"), (16, 24, 24)),
+    **dict.fromkeys(("qwen3_vl", "qwen3_vl_moe"), (24, 20, 20)),
+    **dict.fromkeys(("qwen3_5_text", "qwen3_5_moe_text"), (11, 11, 10)),
+    "glm4v": (8, 12, 12),
+}
+"""The default mrope_section: how many frequencies stand for time, height and width."""
+NOT_OF_THE_STRETCH = ("rope_theta", "partial_rotary_factor")
+
+
+def rotated_size(draft: Draft) -> int:
+    """How many of a head's numbers are rotated."""
+    stated = (
+        _rope(draft).get("partial_rotary_factor"),
+        draft.text.get("partial_rotary_factor"),
+        draft.text.get("rotary_pct"),
+        ROTATED_SHARE.get(draft.text_type, 1),
+    )
+    share = next(n for n in stated if isinstance(n, int | float) and 0 <= n <= 1)
+    return int(draft.values["head_dim"] * share)
+
+
+def fit_rotary(draft: Draft) -> None:
+    if not draft.has("head_dim"):
+        return
+    head, rope = draft.values["head_dim"], _rope(draft)
+    pairs = (rotated_size(draft) + 1) // 2
+    rotary_dim = draft.text.get("rotary_dim", 64 if draft.text_type == "gptj" else None)
+    if isinstance(rotary_dim, int) and rotary_dim > head:
+        draft.put("rotary_dim", head // 2 * 2)
+    factors = rope.get("long_factor")
+    if isinstance(factors, list) and len(factors) != pairs:
+        name = _rope_name(draft)
+        kept = {key: rope[key] for key in NOT_OF_THE_STRETCH if key in rope}
+        draft.text[name] = {"rope_type": "default", **kept}
+        draft.notes.append("LongRoPE's factors were fitted to another head size, and are left out.")
+    sections = rope.get("mrope_section") or AXIS_SECTIONS.get(draft.text_type)
+    if isinstance(sections, list | tuple) and all(type(n) is int and n > 0 for n in sections):
+        space = [n * pairs // sum(sections) for n in sections[1:]]
+        if sum(sections) != pairs:
+            rope = section(draft.text, _rope_name(draft))
+            rope["mrope_section"] = [pairs - sum(space), *space]
+            if "type" not in rope:
+                rope.setdefault("rope_type", "default")
+
+
+def _rope_name(draft: Draft) -> str:
+    return "rope_scaling" if draft.text.get("rope_scaling") else "rope_parameters"
+
+
+def _rope(draft: Draft) -> Json:
+    rope = draft.text.get(_rope_name(draft))
+    return rope if isinstance(rope, dict) else {}

@@ -1,0 +1,128 @@
+"""Seeded edits of every setting, and what transformers makes of the configs that we export."""
+
+import copy
+import random
+import tempfile
+import warnings
+from pathlib import Path
+
+from paramlens import ModelError
+from paramlens.architecture.editing import edit
+from paramlens.architecture.settings import SETTINGS, Number
+from paramlens.architecture.valid_values import nearest
+from paramlens.sources.configs import from_config
+
+SMALL = {
+    "vocab": (1, 40, 97, 300),
+    "context": (16, 33, 64),
+    "width": (32, 48, 64, 72, 96, 120),
+    "layers": (1, 2, 3, 5, 7, 9),
+    "decoder_layers": (1, 2, 3),
+    "heads": (1, 2, 3, 4, 8),
+    "kv_heads": (1, 2, 4),
+    "head_dim": (8, 12, 16, 18, 32, 64),
+    "experts": (1, 2, 3, 8, 16, 20),
+    "experts_per_token": (1, 2, 3),
+    "shared_experts": (0, 1, 2),
+    "dense_layers": (0, 1, 2, 4),
+    "q_rank": (0, 16, 24, 32),
+    "shared_ffn": (0, 16, 24, 32),
+    "expand": (1, 2, 4),
+    "ssm_heads": (8, 12, 16, 32),
+    "ssm_head_dim": (2, 4, 8),
+    "conv": (1, 2, 4),
+    "image": (16, 30, 32),
+    "patch": (4, 8),
+    "labels": (1, 2, 5),
+}
+OTHER_SIZES = (8, 16, 24, 40)
+# What cannot be left as it was if the model is to be small.
+LARGE = ("vocab", "width", "layers", "decoder_layers", "ffn", "experts", "expert_ffn", "context")
+SHALLOW_TOWERS = ("num_hidden_layers", "depth", "encoder_layers", "num_global_layers")
+
+
+def edited(model, seed, small=False):
+    """`model` with each setting changed at random, by a step that the page would allow."""
+    draw = random.Random(f"{model.family.model_type} {seed}")
+    keys = list(model.settings)
+    draw.shuffle(keys)
+    for key in sorted(keys, key=lambda k: k in LARGE) * (2 if small else 1):
+        setting = SETTINGS[key]
+        if not isinstance(setting, Number):
+            chance = 0.5 if key == "tied" else 0.015
+            value = draw.choice(list(getattr(setting, "options", (0, 1))))
+        else:
+            fixed = model.follows(key) or key in ("kv_heads", "head_dim")
+            chance = 0.15 if fixed else 0.5
+            if small and not model.follows(key):
+                chance = 1
+            wanted = draw.choice(SMALL.get(key, OTHER_SIZES))
+            if not small:
+                wanted = draw.choice([wanted, model.values[key] // 2, model.values[key] * 3 // 2])
+            value = nearest(model, setting, wanted)
+            if key in model.blueprint.can_follow and draw.random() < 0.2:
+                value = "auto"
+        if value is not None and draw.random() < chance:
+            try:
+                model = edit(model, {key: value})
+            except ModelError:
+                continue
+    return model
+
+
+def with_shallow_towers(model):
+    data = copy.deepcopy(dict(model.blueprint.data))
+    for name in ("vision_config", "audio_config"):
+        if tower := data.get(name):
+            tower |= {key: 1 for key in SHALLOW_TOWERS if key in tower}
+    return from_config(data)
+
+
+def instantiated(export, device="meta"):
+    """The model that the export's own lines of Python build."""
+    import torch
+    import transformers
+
+    transformers.logging.set_verbosity(transformers.logging.CRITICAL)
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        path = Path(folder, export.filename)
+        path.write_text(export.text)
+        names = {"print": lambda *_: None}
+        with torch.device(device):
+            exec(export.usage.replace(f'"{export.filename}"', repr(str(path))), names)
+    return names["model"]
+
+
+def run_forward(export):
+    """A few tokens through the model. Towers that text does not reach stay without weights."""
+    import re
+
+    import torch
+
+    from .meta_model import TOWERS
+
+    model = instantiated(export)
+    config = model.config
+    for name, module in model.named_modules():
+        if not any(re.fullmatch(TOWERS, piece) for piece in name.split(".")) or _is_vit(model):
+            module.to_empty(device="cpu", recurse=False)
+            for tensor in (*module.parameters(False), *module.buffers(False)):
+                tensor.data.fill_(0.01 if tensor.is_floating_point() else 0)
+    model.float()
+    tokens = torch.zeros(1, 6, dtype=torch.long)
+    inputs = {"input_ids": tokens}
+    if _is_vit(model):
+        size = config.image_size
+        sides = size if isinstance(size, list | tuple) else (size, size)
+        inputs = {"pixel_values": torch.zeros(1, config.num_channels, *sides)}
+    elif config.model_type == "whisper" and config.is_encoder_decoder:
+        frames = torch.zeros(1, config.num_mel_bins, 2 * config.max_source_positions)
+        inputs = {"input_features": frames, "labels": tokens}
+    elif type(model).__name__ in ("T5ForConditionalGeneration", "BartForConditionalGeneration"):
+        inputs["labels"] = tokens
+    with torch.no_grad(), warnings.catch_warnings(action="ignore"):
+        return model(**inputs)
+
+
+def _is_vit(model):
+    return model.config.model_type == "vit"
