@@ -1,7 +1,7 @@
 """Seeded edits of every setting, and what transformers makes of the configs that we export."""
 
-import copy
 import random
+import re
 import tempfile
 import warnings
 from pathlib import Path
@@ -10,7 +10,8 @@ from paramlens import ModelError
 from paramlens.architecture.editing import edit
 from paramlens.architecture.settings import SETTINGS, Number
 from paramlens.architecture.valid_values import nearest
-from paramlens.sources.configs import from_config
+
+from .meta_model import TOWERS
 
 SMALL = {
     "vocab": (1, 40, 97, 300),
@@ -38,7 +39,6 @@ SMALL = {
 OTHER_SIZES = (8, 16, 24, 40)
 # What cannot be left as it was if the model is to be small.
 LARGE = ("vocab", "width", "layers", "decoder_layers", "ffn", "experts", "expert_ffn", "context")
-SHALLOW_TOWERS = ("num_hidden_layers", "depth", "encoder_layers", "num_global_layers")
 
 
 def edited(model, seed, small=False):
@@ -70,16 +70,8 @@ def edited(model, seed, small=False):
     return model
 
 
-def with_shallow_towers(model):
-    data = copy.deepcopy(dict(model.blueprint.data))
-    for name in ("vision_config", "audio_config"):
-        if tower := data.get(name):
-            tower |= {key: 1 for key in SHALLOW_TOWERS if key in tower}
-    return from_config(data)
-
-
-def instantiated(export, device="meta"):
-    """The model that the export's own lines of Python build."""
+def instantiated(export):
+    """The model that the export's own lines of Python build, without weights."""
     import torch
     import transformers
 
@@ -88,20 +80,15 @@ def instantiated(export, device="meta"):
         path = Path(folder, export.filename)
         path.write_text(export.text)
         names = {"print": lambda *_: None}
-        with torch.device(device):
+        with torch.device("meta"):
             exec(export.usage.replace(f'"{export.filename}"', repr(str(path))), names)
     return names["model"]
 
 
-def run_forward(export):
+def run_forward(model):
     """A few tokens through the model. Towers that text does not reach stay without weights."""
-    import re
-
     import torch
 
-    from .meta_model import TOWERS
-
-    model = instantiated(export)
     config = model.config
     for name, module in model.named_modules():
         if not any(re.fullmatch(TOWERS, piece) for piece in name.split(".")) or _is_vit(model):

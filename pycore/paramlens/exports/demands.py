@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..architecture.settings import SETTINGS, Number
-from ..architecture.valid_values import nearest
 from ..errors import Problem
 from .draft import Draft
-from .rotary import rotated_size
+from .rotary import unpaired_size
 
 HEADS_DIVIDE_WIDTH = (
     *("deepseek_v2", "exaone", "gemma2", "gemma3_text", "llama", "minicpm3", "muse_glimmer"),
@@ -17,8 +15,6 @@ NEED_QUERY_LATENT = ("deepseek_v32", "deepseek_v4", "glm_moe_dsa")
 RANK_GROUPS_BY_BEST_TWO = (
     *("deepseek_v3", "deepseek_v32", "glm4_moe", "glm_moe_dsa", "mimo_v2_flash", "nemotron_h"),
 )
-SPLIT_HEADS_EXACTLY = ("phi", "stablelm")
-"""These rotate a slice of each head, and do not round an odd slice up."""
 
 
 def unmet_demands(draft: Draft) -> Iterator[Problem]:
@@ -37,6 +33,10 @@ def _of_any(draft: Draft) -> Iterator[Demand]:
         yield "tied", "since version 5 it ties the head whatever the config says", 1
     if kind == "dbrx" and v["tied"]:
         yield "tied", "it never ties the head", 0
+    if kind in ("roberta", "xlm-roberta"):
+        padding = draft.text.get("pad_token_id", 1)
+        if isinstance(padding, int) and v["context"] < padding + 2:
+            yield "context", "its positions start after the padding token's", padding + 2
     if kind in NEED_QUERY_LATENT and not v["q_rank"]:
         yield "q_rank", "its indexer reads the query latent", draft.before["q_rank"]
     if _routed_layers(draft):
@@ -62,8 +62,7 @@ def _of_attention(draft: Draft) -> Iterator[Demand]:
     if not draft.has("heads"):
         return
     if kind in HEADS_DIVIDE_WIDTH and v["width"] % v["heads"]:
-        fits = (n for n in range(v["heads"], 0, -1) if v["width"] % n == 0 and _valid(draft, n))
-        yield "heads", f"they must divide width={v['width']}", next(fits, None)
+        yield "width", f"heads={v['heads']} must divide it", _up(v["width"], v["heads"])
     if not draft.has("head_dim"):
         return
     size = v["head_dim"]
@@ -71,20 +70,25 @@ def _of_attention(draft: Draft) -> Iterator[Demand]:
         yield "head_dim", "its norms are sized for width ÷ heads", v["width"] // v["heads"]
     if kind == "deepseek_v4" and v["heads"] * size % v["output_groups"]:
         yield "head_dim", f"heads × head_dim must split into {v['output_groups']} groups", None
-    if draft.has("positions") and v["positions"] == "rotary" and kind != "gptj":
-        rotated = rotated_size(draft)
-        if rotated % 2 and (rotated == size or kind in SPLIT_HEADS_EXACTLY):
-            follows = " (width ÷ heads)" if draft.model.follows("head_dim") else ""
-            yield "head_dim", f"rotary positions turn a head{follows} in pairs, not {rotated}", None
+    if _rotates(draft) and (odd := unpaired_size(draft)):
+        follows = ", which is width ÷ heads," if draft.model.follows("head_dim") else ""
+        yield (
+            "head_dim",
+            f"a head{follows} is rotated in pairs, and {odd} is odd",
+            _up(size, 8),
+        )
     if draft.has("kv_heads"):
         shared = v["kv_heads"] * (2 if kind == "mimo_v2_flash" and v["sliding_layers"] else 1)
         if v["heads"] % shared:
             yield "kv_heads", f"heads={v['heads']} cannot share {shared} evenly", None
 
 
-def _valid(draft: Draft, heads: int) -> bool:
-    setting = SETTINGS["heads"]
-    return isinstance(setting, Number) and nearest(draft.model, setting, heads) == heads
+def _rotates(draft: Draft) -> bool:
+    """Whether the type does, as well as the model: if they differ, that is the thing to say."""
+    if not draft.has("positions") or draft.text_type == "gptj":  # Its rotary_dim has been fitted.
+        return False
+    by_choice = draft.text_type in ("falcon", "granitemoehybrid")
+    return draft.values["positions"] == "rotary" and (by_choice or not draft.changed("positions"))
 
 
 def _of_mixers(draft: Draft) -> Iterator[Demand]:
@@ -92,7 +96,7 @@ def _of_mixers(draft: Draft) -> Iterator[Demand]:
     if not draft.model.inventory.roles["state_space"]:
         return
     if draft.has("mixer_key_heads") and v["ssm_heads"] % (step := v["mixer_key_heads"]):
-        fix = -(-v["ssm_heads"] // step) * step
+        fix = _up(v["ssm_heads"], step)
         yield "ssm_heads", f"they must be a multiple of its {step} key heads", fix
     if not draft.has("mixer_heads"):
         return
@@ -101,8 +105,12 @@ def _of_mixers(draft: Draft) -> Iterator[Demand]:
     elif v["mixer_heads"] % (step := v["groups"]):
         demand = f"its {v['mixer_heads']} mixer heads must split into {step} groups"
         if draft.has("ssm_heads"):
-            yield "ssm_heads", demand, -(-v["ssm_heads"] // step) * step
+            yield "ssm_heads", demand, _up(v["ssm_heads"], step)
         else:
             sizes = range(v["ssm_head_dim"], 0, -1)
             fits = (n for n in sizes if v["width"] % n == 0 and v["mixer_width"] // n % step == 0)
             yield "ssm_head_dim", demand, next(fits, None)
+
+
+def _up(number: int, step: int) -> int:
+    return -(-number // step) * step

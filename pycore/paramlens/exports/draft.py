@@ -53,6 +53,9 @@ class Draft:
     def has(self, key: str) -> bool:
         return key in self.fields
 
+    def field(self, key: str) -> object:
+        return _located(self.fields.get(key), self.data)[0]
+
     def changed(self, *keys: str) -> bool:
         return any(self.has(key) and self.values[key] != self.before[key] for key in keys)
 
@@ -72,7 +75,7 @@ class Draft:
 def section(data: Json, name: str) -> Json:
     if name and not isinstance(data.get(name), dict):
         data[name] = {}
-    return data[name] if name else data  # type: ignore[no-any-return]
+    return data[name] if name else data
 
 
 def put(data: Json, names: Names, value: object) -> None:
@@ -83,9 +86,7 @@ def put(data: Json, names: Names, value: object) -> None:
 
 def _write_all(fields: Fields, data: Json, values: Values, stated: tuple[str, ...] = ()) -> None:
     for key, outer in fields.items():
-        field, own = outer, data
-        while isinstance(field, Under):
-            field, own = field.field, section(own, field.section)
+        field, own = _located(outer, data)
         if isinstance(field, Section):
             if inner := own.get(field.section):
                 _write_all(field.fields, inner, values[key])
@@ -93,6 +94,13 @@ def _write_all(fields: Fields, data: Json, values: Values, stated: tuple[str, ..
             put(own, field.names, bool(values[key]))
         elif isinstance(field, Size) and _needs_writing(field, key, own, values, key in stated):
             put(own, field.names, values[key])
+
+
+def _located(field: object, data: Json) -> tuple[object, Json]:
+    """The field itself, and the section that holds its keys."""
+    if isinstance(field, Under):
+        return _located(field.field, section(data, field.section))
+    return field, data
 
 
 def _needs_writing(field: Size, key: str, data: Json, values: Values, stated: bool) -> bool:

@@ -1,4 +1,4 @@
-"""The same tensors under another of transformers' types, for settings that a type has no key for."""
+"""The same tensors under another of transformers' types, where the model's own has no key."""
 
 from ..architecture.model import Model
 from ..errors import ModelError, Problem, quote
@@ -18,7 +18,6 @@ PLAIN_DECODERS: dict[str, Json] = {
     "starcoder2": {},
     "stablelm": {"partial_rotary_factor": 1.0},
     "olmo": {},
-    "falcon": {"new_decoder_architecture": True, "parallel_attn": True},
     "mixtral": {},
     "granitemoe": {},
 }

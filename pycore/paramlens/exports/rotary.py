@@ -15,13 +15,14 @@ AXIS_SECTIONS = {
     "glm4v": (8, 12, 12),
 }
 """The default mrope_section: how many frequencies stand for time, height and width."""
+SLICE_HEADS_EXACTLY = ("phi", "stablelm")
 NOT_OF_THE_STRETCH = ("rope_theta", "partial_rotary_factor")
 
 
-def rotated_size(draft: Draft) -> int:
+def rotated_size(draft: Draft, rope: Json) -> int:
     """How many of a head's numbers are rotated."""
     stated = (
-        _rope(draft).get("partial_rotary_factor"),
+        rope.get("partial_rotary_factor"),
         draft.text.get("partial_rotary_factor"),
         draft.text.get("rotary_pct"),
         ROTATED_SHARE.get(draft.text_type, 1),
@@ -30,11 +31,23 @@ def rotated_size(draft: Draft) -> int:
     return int(draft.values["head_dim"] * share)
 
 
+def unpaired_size(draft: Draft) -> int | None:
+    """An odd number to rotate. Most types round part of a head up, but a stretched RoPE cannot."""
+    head, rope = draft.values["head_dim"], _rope(draft)
+    kinds = [own for own in rope.values() if isinstance(own, dict)]  # By kind of layer.
+    for own in kinds or [rope]:
+        size = rotated_size(draft, own)
+        stretched = own.get("rope_type", own.get("type")) in ("yarn", "longrope")
+        if size % 2 and (size == head or stretched or draft.text_type in SLICE_HEADS_EXACTLY):
+            return size
+    return None
+
+
 def fit_rotary(draft: Draft) -> None:
     if not draft.has("head_dim"):
         return
     head, rope = draft.values["head_dim"], _rope(draft)
-    pairs = (rotated_size(draft) + 1) // 2
+    pairs = (rotated_size(draft, rope) + 1) // 2
     rotary_dim = draft.text.get("rotary_dim", 64 if draft.text_type == "gptj" else None)
     if isinstance(rotary_dim, int) and rotary_dim > head:
         draft.put("rotary_dim", head // 2 * 2)

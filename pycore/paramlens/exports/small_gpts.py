@@ -69,13 +69,18 @@ def raschka_export(model: Model) -> Export:
         },
     )
     keys = ("vocab_size", "context_length", "emb_dim", "n_layers", "n_heads")
-    config = dict(zip(keys, v.values(), strict=True)) | {"drop_rate": 0.1, "qkv_bias": qkv_bias == 1}
+    config = dict(zip(keys, v.values(), strict=True)) | {
+        "drop_rate": 0.1,
+        "qkv_bias": qkv_bias == 1,
+    }
     lines = "".join(f'    "{key}": {value},\n' for key, value in config.items())
     text = (
         f"# Build a Large Language Model (From Scratch), chapter 4: "
         f"{exact(model.inventory.total)} parameters\nGPT_CONFIG = {{\n{lines}}}\n"
     )
-    usage = "from gpt import GPTModel\nfrom my_model import GPT_CONFIG\nmodel = GPTModel(GPT_CONFIG)"
+    usage = (
+        "from gpt import GPTModel\nfrom my_model import GPT_CONFIG\nmodel = GPTModel(GPT_CONFIG)"
+    )
     return Export(text, "my_model.py", usage, _notes(model, v))
 
 
@@ -112,7 +117,9 @@ def _require(model: Model, name: str, own: Fixed) -> None:
     problems = []
     for key, (value, why) in differing.items():
         together = {k: settings[k] for k, (_, reason) in differing.items() if reason == why}
-        problems.append(Problem(key, f"{name} cannot express {spelled(together)}: it {why}.", value))
+        problems.append(
+            Problem(key, f"{name} cannot express {spelled(together)}: it {why}.", value)
+        )
     if problems:
         raise Inexpressible(*problems)
 

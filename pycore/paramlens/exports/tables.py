@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from ..analyses.parts import parts
 from ..architecture.model import Model
+from ..inventory import Tensor
 from ..numerals import exact, percent
 from .result import Export
 
@@ -41,8 +42,7 @@ def markdown_export(model: Model) -> Export:
         ("Part", "Tensor", "Shape", "Count", "Parameters", "Share"),
         ("---", "---", "--:", "--:", "--:", "--:"),
         *(
-            (p.label, _name(t.name), " × ".join(map(exact, t.shape)), exact(t.count))
-            + figures(t.total)
+            (p.label, _name(t.name), _shape(t), exact(t.count), *figures(t.total))
             for p in found
             for t in p.tensors
         ),
@@ -54,6 +54,10 @@ def markdown_export(model: Model) -> Export:
 def _cell(value: object) -> str:
     text = _STARTS_A_FORMULA.sub(r"\1'", _one_line(str(value)))
     return '"' + text.replace('"', '""') + '"' if re.search('[",;]', text) else text
+
+
+def _shape(tensor: Tensor) -> str:
+    return " × ".join(map(exact, tensor.shape))
 
 
 def _name(name: str) -> str:

@@ -3,7 +3,7 @@
 import json
 
 from ..architecture.blueprint import Blueprint
-from ..architecture.fields import Flag, Under
+from ..architecture.fields import Flag
 from ..architecture.model import Model
 from ..architecture.settings import Value
 from ..errors import ModelError, Problem
@@ -40,7 +40,7 @@ def transformers_export(model: Model) -> Export:
     data = _finished(draft, RENAMED_CLASSES.get(name, name))
     if problems := list(unmet_demands(draft)):
         raise Inexpressible(*problems)
-    _read_back(model, data)
+    _read_back(draft, data)
     built = data["architectures"][0]
     usage = (
         f"from transformers import AutoConfig, {built}\n"
@@ -67,8 +67,9 @@ def _finished(draft: Draft, built: str) -> Json:
     return first | data | first
 
 
-def _read_back(model: Model, data: Json) -> None:
+def _read_back(draft: Draft, data: Json) -> None:
     """Refuse unless our own reader finds the same model in what was written."""
+    model = draft.model
     target = f"transformers' {model.family.title}"
     try:
         read = Model(Blueprint(data))
@@ -82,19 +83,19 @@ def _read_back(model: Model, data: Json) -> None:
     if alike:
         lost = {key: value for key, value in lost.items() if key in UNSEEN_IN_TENSORS}
     if lost:
-        raise Inexpressible(*_problems(model, lost, target))
+        raise Inexpressible(*_problems(draft, lost, target))
     if not alike:
         edits = spelled(model.changes) if model.changes else "this config"
         raise cannot(next(reversed(model.changes), "config"), f"{target} cannot express {edits}.")
 
 
-def _problems(model: Model, lost: dict[str, Value], target: str) -> list[Problem]:
+def _problems(draft: Draft, lost: dict[str, Value], target: str) -> list[Problem]:
     """One key may serve several switches; the one that was changed is named, not its fellows."""
-    fields = {**model.family.fields, **model.blueprint.head.fields}
+    model = draft.model
     problems: dict[str, Problem] = {}
     for key, fix in lost.items():
-        fellows = [k for k in model.settings if _is_flag(fields[k]) and fields[k] == fields[key]]
-        if len(fellows) > 1:
+        fellows = [k for k in model.settings if draft.fields[k] == draft.fields[key]]
+        if isinstance(draft.field(key), Flag) and len(fellows) > 1:
             asked = next((k for k in fellows if k in model.changes), key)
             values = spelled({k: model.values[k] for k in fellows})
             message = f"{target} cannot express {values}: it has one switch for them."
@@ -105,7 +106,3 @@ def _problems(model: Model, lost: dict[str, Value], target: str) -> list[Problem
             message = f"{target} cannot express {key}={model.values[key]}, only {key}={fix}."
             problems[key] = Problem(key, message, fix)
     return list(problems.values())
-
-
-def _is_flag(field: object) -> bool:
-    return _is_flag(field.field) if isinstance(field, Under) else isinstance(field, Flag)

@@ -74,7 +74,8 @@ def _by_head_count(v: Values) -> list[Tensor]:
     for heads in dict.fromkeys(pattern.start + pattern.cycle):
         block = _SIZED_BY_HEADS
         if heads:
-            block = named(f"{heads}_heads", using(block, heads=heads), label=f"With {heads} heads")
+            block = using(block, heads=heads, head_dim="head_dim")  # All layers share one size.
+            block = named(f"{heads}_heads", block, label=f"With {heads} heads")
         tensors += layers(block, count=pattern.among(v["layers"], heads))(v)
     return tensors
 
