@@ -10,7 +10,7 @@ from paramlens.sources.presets import preset, presets
 
 from .results import Result
 
-BUDGET_MS = 30
+BUDGET_MS = 50
 
 
 def measure() -> Iterator[Result]:

@@ -196,7 +196,7 @@ def test_layers_stand_in_their_true_order(name, tensor, layers):
 def test_each_layer_is_the_size_of_that_layer_in_transformers():
     from tests.reference import meta_model
 
-    mixed = [model for model in [*presets().values(), *recorded_models(3)] if layer_order(model)]
+    mixed = [model for model in [*presets().values(), *recorded_models(5)] if layer_order(model)]
     assert len(mixed) > 40
     for model in mixed:
         theirs = Counter()

@@ -74,28 +74,14 @@ class Piece(NamedTuple):
         return label if label == self.key else label[:1].upper() + label[1:]
 
 
-class Block(NamedTuple):
-    key: str
-    title: str
-    pieces: tuple[Piece, ...]
-
-    @property
-    def size(self) -> int:
-        return sum(piece.size for piece in self.pieces)
-
-    @property
-    def part(self) -> str:
-        return max(self.pieces, key=lambda piece: piece.size).part
-
-    @property
-    def place(self) -> int:
-        return _PLACES[self.key]
-
-    @property
-    def size_of_part(self) -> int:
+class Block:
+    def __init__(self, key: str, title: str, pieces: list[Piece]) -> None:
+        self.key, self.title, self.pieces = key, title, pieces
+        self.place = _PLACES.get(key, 0)
+        self.size = sum(piece.size for piece in pieces)
+        self.part = max(pieces, key=lambda piece: piece.size).part
+        self.size_of_part = sum(piece.size for piece in pieces if piece.part == self.part)
         """Without its norms, so that it agrees with the figures elsewhere in the page."""
-        part = self.part
-        return sum(piece.size for piece in self.pieces if piece.part == part)
 
 
 def blocks_of(pieces: list[Piece]) -> tuple[Block, ...]:
@@ -116,7 +102,7 @@ def blocks_of(pieces: list[Piece]) -> tuple[Block, ...]:
         Block(
             key,
             "Norms" if _only_norms(found[key]) else _TITLES[key],
-            tuple(sorted(found[key], key=_turn)),
+            sorted(found[key], key=_turn),
         )
         for key in keys
     )

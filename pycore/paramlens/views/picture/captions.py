@@ -57,7 +57,8 @@ def arithmetic(focus: Focus, inventory: Inventory) -> str:
 
 
 def experts_note(scene: Scene, inventory: Inventory) -> str:
-    marks = [m for band in scene.bands for cell in band.cells for m in cell.row.marks]
+    rows = {cell.kind: cell.row for band in scene.bands for cell in band.cells}
+    marks = [mark for row in rows.values() for mark in row.marks]
     drawn = [mark for mark in marks if mark.shape.experts and "bias" not in mark.shape.key]
     if not drawn:
         return ""

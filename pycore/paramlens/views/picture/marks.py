@@ -1,21 +1,23 @@
 """A band's marks as SVG. With a theme it stands alone; without, the page's CSS colours it.
 
-Each row is drawn in a unit square and placed by a transform, which every browser can animate.
+Each row is drawn in a box of one size and placed by a transform, which every browser can animate.
 """
 
 from collections.abc import Callable
-from functools import lru_cache
 from zlib import crc32
 
 from ..image import Theme, text
 from ..markup import escape
 from .geometry import Grid, Mark, Row
+from .grids import all_cells, lit_cells
 from .labels import labels_in
 from .scene import Band, Cell, Sheet
 
+ACROSS, DOWN = 400, 50
+"""That box. It is near a row's usual size, since a browser blurs what it enlarges in motion."""
 IDLE, PALE = 0.3, 0.6
-LIT_PATTERNS = 29
-"""Layers take turns among this many picks of experts, which compress as if there were no more."""
+_HIT = f'<path class="picture-hit" d="M0 0h{ACROSS}v{DOWN}H0"/>'
+"""The gaps in a layer can be clicked too."""
 
 
 class Painter:
@@ -45,7 +47,8 @@ class Painter:
                         self._text(label.x, label.y, label.text, f"{tone} {label.kind}", key)
                     )
             inside += "".join(self._lit(cell, m, chosen) for m in cell.row.marks if m.grid)
-            place = self._at(cell.x, cell.y, cell.row.width * cell.stretch, cell.row.height)
+            width = cell.row.width * cell.stretch
+            place = self._at(cell.x, cell.y, width / ACROSS, cell.row.height / DOWN)
             link = "" if cell.focus.endswith("/") else self._link(cell.focus)
             cells.append(f'<g data-key="{escape(cell.key)}" {place}{link}>{inside}</g>')
         captions = (
@@ -55,8 +58,7 @@ class Painter:
 
     def _marks(self, cell: Cell, chosen: str) -> str:
         row, own_links = cell.row, cell.focus.endswith("/")
-        # The gaps in a layer can be clicked too.
-        drawn = [] if self.theme or own_links else ['<path class="picture-hit" d="M0 0h1v1H0"/>']
+        drawn = [] if self.theme or own_links else [_HIT]
         for mark in row.marks:
             shape = mark.shape
             key = f'data-key="{escape(shape.key)}"'
@@ -70,13 +72,14 @@ class Painter:
                 drawn.append(self._outline(cell))
             elif mark.grid:
                 paint = self._paint(mark, "stroke", strength * (IDLE if _has_idle(mark) else 1))
-                drawn.append(f"<path {key} {paint} {self._grid(row, mark, _cells(mark))}/>")
+                cells = self._grid(row, mark, all_cells(mark.grid, shape.experts))
+                drawn.append(f"<path {key} {paint} {cells}/>")
             else:
                 lit = width * shape.chosen / shape.experts if shape.experts else width
                 for x, size, share in ((left, lit, 1), (left + lit, width - lit, IDLE)):
                     if size > width * 1e-12:
                         paint = self._paint(mark, "fill", strength * share)
-                        place = self._at(x, 0, size, 1)
+                        place = self._within(x, 0, size, 1)
                         drawn.append(f'<rect {key} {paint} width="1" height="1" {place}/>')
         return "".join(drawn)
 
@@ -84,7 +87,7 @@ class Painter:
         grid, shape = mark.grid, mark.shape
         if not (grid and _has_idle(mark) and shape.chosen):
             return ""
-        picks = _picks(grid, shape.experts, shape.chosen, cell.number % LIT_PATTERNS)
+        picks = lit_cells(grid, shape.experts, shape.chosen, cell.number)
         paint = self._paint(mark, "stroke", _strength(mark, chosen), " picture-lit")
         return f"<path {paint} {self._grid(cell.row, mark, picks)}/>"
 
@@ -92,7 +95,7 @@ class Painter:
         """Each row of cells is a dashed line: a dash is an expert."""
         grid = mark.grid or Grid(1, 1, 1)
         across, down = grid.extent
-        place = self._at(
+        place = self._within(
             mark.x / row.width, grid.fill / 2 / down, mark.width / row.width / across, 1 / down
         )
         dashes = f"{grid.fill} {1 - grid.fill:.2f}"
@@ -100,13 +103,13 @@ class Painter:
 
     def _outline(self, cell: Cell) -> str:
         if not self.theme:
-            return '<rect class="picture-tied" data-part="head" width="1" height="1"/>'
+            return f'<rect class="picture-tied" data-part="head" width="{ACROSS}" height="{DOWN}"/>'
         # Not every program that reads SVG can keep a stroke from being scaled.
         width, height, colour = cell.row.width, cell.row.height, self.theme.parts["head"]
         return (
             f'<rect width="{width:.2f}" height="{height:.2f}" fill="{colour}" fill-opacity=".06" '
             f'stroke="{colour}" stroke-width="1.5" stroke-dasharray="6 4" '
-            f"{self._at(0, 0, 1 / width, 1 / height)}/>"
+            f"{self._within(0, 0, 1 / width, 1 / height)}/>"
         )
 
     def _ring(self, cell: Cell, chosen: str) -> str:
@@ -136,8 +139,12 @@ class Painter:
             return f'{how}="{self.theme.parts[part]}"{opacity}'
         return f'class="picture-{how}{more}" data-part="{part}"{opacity}'
 
+    def _within(self, x: float, y: float, width: float, height: float) -> str:
+        """In fractions of a row."""
+        return self._at(x * ACROSS, y * DOWN, width * ACROSS, height * DOWN)
+
     def _at(self, x: float, y: float, width: float, height: float) -> str:
-        matrix = f"matrix({width:.4g},0,0,{height:.4g},{x:.4g},{y:.4g})"
+        matrix = f"matrix({width:.5g},0,0,{height:.5g},{x:.5g},{y:.5g})"
         return f'transform="{matrix}"' if self.theme else f'style="transform:{matrix}"'
 
     def _link(self, focus: str) -> str:
@@ -152,20 +159,3 @@ def _strength(mark: Mark, chosen: str) -> float:
 
 def _has_idle(mark: Mark) -> bool:
     return mark.shape.chosen < mark.shape.experts
-
-
-def _cells(mark: Mark) -> str:
-    columns = mark.grid.columns if mark.grid else 1
-    starts = range(0, mark.shape.experts, columns)
-    return "".join(f"M0 {n}h{min(columns, mark.shape.experts - at)}" for n, at in enumerate(starts))
-
-
-@lru_cache(maxsize=64)
-def _picks(grid: Grid, experts: int, chosen: int, pattern: int) -> str:
-    """Scattered, and the same on every run. Real picks differ from token to token."""
-    picked: set[int] = set()
-    state = crc32(bytes([pattern]))
-    while len(picked) < chosen:
-        state = (state * 1_103_515_245 + 12_345) % 2**31
-        picked.add((state >> 8) % experts)
-    return "".join(f"M{n % grid.columns} {n // grid.columns}h1" for n in sorted(picked))

@@ -71,7 +71,7 @@ def _loose(section: str, turn: int, tensors: list[Tensor]) -> Stage:
         key, title = f"{section}.out", "Final norm" if only_norms else "Output"
     else:
         key, title = f"{section}.in", pieces[0].label if len(pieces) == 1 else "Input"
-    return Stage(key, section, title, (((Block(key, title, tuple(pieces)),), 1),))
+    return Stage(key, section, title, (((Block(key, title, pieces),), 1),))
 
 
 def _stacks(

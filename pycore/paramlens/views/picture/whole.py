@@ -115,7 +115,8 @@ def _block_links(stage: Stage) -> list[Link]:
     for layer, repeats in stage.runs:
         for block in layer:
             totals[block.key] = totals.get(block.key, 0) + block.size_of_part * repeats
-            firsts.setdefault(block.key, (block, Focus(stage, number, block).path))
+            if block.key not in firsts:
+                firsts[block.key] = block, Focus(stage, number, block).path
         number += repeats
     return [
         Link(block.title, short(totals[block.key]), block.part, path)
