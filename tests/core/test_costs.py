@@ -8,6 +8,7 @@ from paramlens.analyses.costs.estimate import Costs, read_usage
 from paramlens.architecture.editing import edit
 from paramlens.page.panels import Options, draw_panel
 from paramlens.sources.configs import from_config
+from paramlens.sources.locate import load
 from paramlens.sources.presets import entries, preset
 from paramlens.terminal import costs_report
 from paramlens.terminal.drawing import Screen
@@ -171,3 +172,15 @@ def test_the_command():
     assert data["weights"]["bytes"] == 4 * data["total"]
     refused = run("costs", "gpt2", "--precision", "q3")
     assert (refused.returncode, refused.stderr.count("\n")) == (2, 1)
+
+
+def test_a_checkpoint_with_no_config_gets_weights_and_training(tmp_path):
+    table = {"dtype": "F16", "shape": [10, 4], "data_offsets": [0, 80]}
+    header = json.dumps({"model.embed_tokens.weight": table}).encode()
+    file = tmp_path / "model.safetensors"
+    file.write_bytes(len(header).to_bytes(8, "little") + header + bytes(80))
+    costs = Costs(model := load(str(file)), read_usage(model))
+    data = costs_report.as_dict(costs)
+    assert (data["weights"]["bytes"], data["training"]["bytes"], data["cache"]) == (80, 640, None)
+    assert "need a config.json" in costs_report.as_text(costs, Screen(False, 200))
+    assert "need a config.json" in draw_panel(model, Options("costs"))["body"]

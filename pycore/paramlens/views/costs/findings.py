@@ -2,7 +2,7 @@
 
 from ...analyses.costs.estimate import Costs, Running, own_context
 from ...analyses.costs.layer_kinds import Attention
-from ...analyses.costs.memory import PRECISIONS, bytes_of
+from ...analyses.costs.memory import ADAM_BYTES, PRECISIONS, bytes_of
 from ...analyses.parts import total_of
 from ...numerals import exact, percent
 from ..words import Mention, Sentence
@@ -46,7 +46,8 @@ def detail(costs: Costs) -> Sentence:
 
 
 def memory(costs: Costs) -> Sentence:
-    sentence: Sentence = ["Halving the bits halves the weights. Adam needs 16 bytes a parameter."]
+    adam = f"Training with Adam takes {sum(ADAM_BYTES.values())} bytes a parameter."
+    sentence: Sentence = ["Half the bits take half the memory. ", adam]
     if costs.running and costs.model.inventory.idle:
         sentence.append(" Every expert is held in memory, though few run at once.")
     return sentence
@@ -63,7 +64,7 @@ def cache(costs: Costs, running: Running) -> Sentence:
         kept[_kept(layers)] = kept.get(_kept(layers), 0) + layers.layers
     clauses = [f"{counted(n, 'layer')} keep{'s' * (n == 1)} {what}" for what, n in kept.items()]
     if sharing := sum(layers.layers for layers in running.attention if layers.kind == "shared"):
-        clauses.append(f"{exact(sharing)} more {'reads' if sharing == 1 else 'read'} theirs")
+        clauses.append(f"{exact(sharing)} more {'reuses' if sharing == 1 else 'reuse'} those")
     if running.state:
         size = decimal_bytes(running.state_bytes(costs.usage._replace(batch=1)))
         clauses.append(f"each sequence has a fixed state of {size}")
@@ -95,7 +96,7 @@ def compute(costs: Costs, running: Running) -> Sentence:
     sentence.append(f" hold {share} of the parameters, but looking a token up is free.")
     if inventory.head_reuses:
         sentence += [" As the ", Mention("output head", "head")]
-        sentence.append(f", the same table does {percent(head, total)} of the work.")
+        sentence.append(f", the token table does {percent(head, total)} of the work.")
     if inventory.routing and inventory.idle:
         chosen, experts = inventory.routing
         sentence.append(f" Only {exact(chosen)} of {exact(experts)} experts run.")
@@ -107,10 +108,13 @@ def compute(costs: Costs, running: Running) -> Sentence:
 def attention(costs: Costs, running: Running) -> Sentence:
     if not running.attention:
         return ["With no attention, a token takes the same work however long the context is."]
+    # The figure goes on past the model's own context, but the sentence stops there.
     contexts = costs.contexts()
+    longest = max(own_context(costs.model) or contexts[-1], costs.usage.context)
+    shortest = min(contexts[0], longest // 4 or 1)
     first, last = (
         f"{percent(running.roles(n)['attention'], running.flops(n))}{of} at {counted(n, 'token')}"
-        for n, of in ((contexts[0], " of a token’s work"), (contexts[-1], ""))
+        for n, of in ((shortest, " of a token’s work"), (longest, ""))
     )
     limited = all(layers.window for layers in running.attention)
     why = "until its window is full" if limited else "so its work grows with the context"
