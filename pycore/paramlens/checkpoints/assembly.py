@@ -28,7 +28,7 @@ def model_of(
 ) -> Model:
     notes, configured = weights.notes, None
     config = found if isinstance(found, dict) else {}
-    if _is_add_on(weights):
+    if is_add_on(weights):
         config = {}
         notes.append("These weights are an adapter or another add-on, counted without their model.")
     elif found:
@@ -95,7 +95,7 @@ def _title(weights: Weights, configured: Model | None) -> str:
     return f"your {configured.family.title} checkpoint" if configured else "your checkpoint"
 
 
-def _is_add_on(weights: Weights) -> bool:
+def is_add_on(weights: Weights) -> bool:
     """By content: a merged model may well have "lora" in its file's name."""
     if weights.metadata.get("general.type") in ("adapter", "mmproj", "imatrix"):
         return True

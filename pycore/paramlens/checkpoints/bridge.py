@@ -93,9 +93,10 @@ def _why_extra(item: Item, absent: list[Item], inventory: Inventory) -> str:
 
 def _cite(item: Item, named: Item) -> Cited:
     """By the name in the files, wherever they have tensors of this kind."""
-    remark = ""
+    name, remark = named.name, ""
     if item.partner:
         wanted = item.partner if named is item else item
+        name = re.sub(r"(?<=\.)\d+(?=\.)", "*", name)
         where = f" (numbered {named.layers})" if named.layers else ""
         remark = f"the files have {named.copies:,}{where} and the config {wanted.copies:,}"
-    return Cited(named.name, item.shape, item.left, remark)
+    return Cited(name, item.shape, item.left, remark)

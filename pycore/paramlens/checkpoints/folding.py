@@ -24,29 +24,24 @@ def fold(tensors: dict[str, Entry], config: Mapping[str, Any], model_type: str) 
     predicting = _prediction_layers(groups, config)
     rows = []
     for (pattern, (stored_shape, dtype, size)), names in groups.items():
-        example = names[0]
-        role, guessed = namer.role(example), False
-        if role is None and _looks_like_a_norm(example, tensors):
-            role, guessed = "norm", True
-        use: Use = "prediction" if PREDICTION.search(example) else "weight"
-        use = (
-            "buffer" if namer.is_buffer(example) else "scale" if packing.is_scale(example) else use
-        )
-        for kind, part in _split(names, use, predicting):
-            packed = packing.unpack(part) if kind in ("weight", "prediction") else None
+        first = names[0]
+        role = namer.role(first)
+        guessed = role is None and _looks_like_a_norm(first, tensors)
+        for use, part in _by_use(names, namer, packing, predicting).items():
+            packed = packing.unpack(part) if use in ("weight", "prediction") else None
             for (shape, doubt), alike in (packed or {(stored_shape, ""): part}).items():
                 rows.append(
                     Row(
-                        printable(pattern if len(names) > 1 else example),
+                        printable(pattern if len(names) > 1 else first),
                         stored_shape,
                         shape,
                         len(alike),
                         printable(dtype, 20),
                         None if size is None else size * len(alike),
-                        kind,
-                        role,
+                        use,
+                        "norm" if guessed else role,
                         doubt or ("role" if guessed else ""),
-                        _layers(pattern, alike) if len(names) > 1 else "",
+                        _layers(pattern, alike),
                     )
                 )
     return fewer([row for row in rows if row.stored])
@@ -92,18 +87,25 @@ def _prediction_layers(groups: Groups, config: Mapping[str, Any]) -> tuple[str, 
     return tuple(found)
 
 
-def _split(names: list[str], use: Use, predicting: tuple[str, ...]) -> list[tuple[Use, list[str]]]:
-    if use != "weight" or not predicting:
-        return [(use, names)]
+def _by_use(
+    names: list[str], namer: Namer, packing: Packing, predicting: tuple[str, ...]
+) -> dict[Use, list[str]]:
+    if namer.is_buffer(names[0]):
+        return {"buffer": names}
+    if packing.is_scale(names[0]):
+        return {"scale": names}
+    if PREDICTION.search(names[0]):
+        return {"prediction": names}
     parts: dict[Use, list[str]] = {}
     for name in names:
-        parts.setdefault("prediction" if name.startswith(predicting) else use, []).append(name)
-    return list(parts.items())
+        parts.setdefault("prediction" if name.startswith(predicting) else "weight", []).append(name)
+    return parts
 
 
 def _layers(pattern: str, names: list[str]) -> str:
     """0–2, 4–11"""
-    at = pattern.find("*")
+    if (at := pattern.find("*")) < 0:
+        return ""
     texts = {name[at : at + 8].partition(".")[0] for name in names}
     if not all(text.isascii() and text.isdigit() for text in texts):
         return ""

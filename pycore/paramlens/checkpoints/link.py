@@ -22,7 +22,7 @@ from .rows import MOST_ROWS, Row, Use
 from .safetensors import parse_object
 
 VERSION = "1"
-LARGEST_BYTES = 2_000_000
+LARGEST_BYTES = 4_000_000
 LARGEST_NUMBER = 2**84
 MOST_NOTES = 20
 
@@ -30,7 +30,7 @@ MOST_NOTES = 20
 @lru_cache(maxsize=8)
 def pack(checkpoint: Checkpoint, blueprint: Blueprint) -> str:
     fields = {"has_config": checkpoint.has_config, **checkpoint.contents._asdict()}
-    raw = json.dumps(fields, separators=(",", ":")).encode()
+    raw = json.dumps(fields, separators=(",", ":"), ensure_ascii=False).encode()
     text = binascii.b2a_base64(zlib.compress(raw, 9), newline=False).decode()
     config = f".{packed_config.pack(blueprint)}" if checkpoint.has_config else ""
     return f"{VERSION}.{text.replace('+', '-').replace('/', '_').rstrip('=')}{config}"

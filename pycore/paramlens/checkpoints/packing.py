@@ -1,21 +1,19 @@
 """Quantised weights: how many parameters a stored value holds, and which tensors are scales."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping
-from functools import cached_property
 from math import prod
 from typing import Any, Literal
 
 from .protocol import Entry
 from .safetensors import BITS
 from .schemes import Scheme
+from .shapes import Shapes
 
 Shape = tuple[int, ...]
 Unpacked = tuple[Shape, Literal["", "bits", "packing"]]
 Width = tuple[int | None, bool]
 """Bits for each weight, None if they cannot be known; and whether that is an inference."""
-WIDTHS = (1, 2, 3, 4, 5, 6, 8)
 CONTAINERS = ("U8", "I8", "I16", "U16", "I32", "U32")
 _SCALE = re.compile(
     r"(?:^|[._])(?:qzeros|g_idx|absmax|quant_map|quant_state\.\w+|SCB|scale_inv|zero_point"
@@ -23,7 +21,6 @@ _SCALE = re.compile(
 )
 _CACHE_SCALE = re.compile(r"(?:attn|[kv]_proj)\.(?:[qkv]|kv|prob|output)_scale$")
 _UNKNOWN_PACKING = ("q_weight", "W_q", "trellis", "codes", "_data")
-_READS_THE_STREAM = re.compile(r"\.(q_proj|qkv_proj|up_proj|gate_up_proj|embed_tokens)\.")
 
 
 class Packing:
@@ -31,7 +28,7 @@ class Packing:
         self, tensors: dict[str, Entry], examples: list[str], config: Mapping[str, Any]
     ) -> None:
         self._tensors = tensors
-        self._examples = examples
+        self._shapes = Shapes(tensors, examples)
         self._scheme = Scheme(config)
         dtypes = {tensors[name][1] for name in examples}
         narrow = any(d in CONTAINERS or d.startswith(("F8", "F6", "F4", "NVFP")) for d in dtypes)
@@ -73,23 +70,16 @@ class Packing:
         module, _, leaf = name.rpartition(".")
         scheme, container = self._scheme, BITS.get(dtype, 8)
         if leaf == "qweight":
-            # Zero points are packed as the weights are, and there is one for each scale.
-            zeros, scales = (self._last_size(f"{module}.{kind}") for kind in ("qzeros", "scales"))
-            by_shape = _ratio(container * zeros, scales)
             stated = scheme.bits(module)
-            return (
-                (stated, False)
-                if stated and not scheme.varies
-                else (by_shape or stated, not stated)
-            )
-        if leaf == "weight_packed":
-            stated = scheme.bits(module)
-            return (stated, False) if stated else (4 if container == 8 else self._usual_bits, True)
-        if leaf == "weight" and dtype == "U32" and (scales := self._last_size(f"{module}.scales")):
-            stated = scheme.bits(module)
-            return (
-                (stated, False) if stated else (_ratio(32 * shape[-1], scales * self._group), True)
-            )
+            if stated and not scheme.varies:
+                return stated, False
+            return self._shapes.by_zero_points(module, container) or stated, not stated
+        is_mlx = leaf == "weight" and dtype == "U32" and f"{module}.scales" in self._tensors
+        if is_mlx or leaf == "weight_packed":
+            if stated := scheme.bits(module):
+                return stated, False
+            scales = "scales" if is_mlx else "weight_scale"
+            return 4 if container == 8 else self._shapes.by_inputs(module, leaf, scales), True
         if (leaf.endswith("blocks") and dtype == "U8") or f"{name}.absmax" in self._tensors:
             return 4, False
         if container == 8 and leaf not in _UNKNOWN_PACKING:
@@ -101,7 +91,8 @@ class Packing:
         scheme = self._scheme
         if dtype == "I8" and scheme.fp4_experts and ".experts." in name:
             return 4, False
-        if dtype == "U8" and (scheme.four_bit_bytes or f"{name}_scale_2" in self._tensors):
+        stated = scheme.four_bit_bytes and name.endswith(".weight")
+        if dtype == "U8" and (stated or f"{name}_scale_2" in self._tensors):
             return 4, False
         if dtype == "U8" and scheme.method in ("bitnet", "hqq", "quanto", "torchao"):
             return None, False
@@ -115,42 +106,10 @@ class Packing:
         if name.endswith("blocks") and len(stored) > 2:
             stored = (*stored[:-2], stored[-2] * stored[-1])
         # GPTQ packs down the rows, and bitsandbytes into one column. The others pack across.
-        scales = self._last_size(name.removesuffix("qweight") + "scales")
+        scales = self._shapes.last(name.removesuffix("qweight") + "scales")
         down = name.endswith("qweight") and scales == stored[-1]
         axis = 0 if down or stored[1:] == (1,) else len(stored) - 1
         if stored[axis] * container % bits:
             values = prod(stored) * container
             return None if values % bits else (values // bits,)
         return (*stored[:axis], stored[axis] * container // bits, *stored[axis + 1 :])
-
-    def _last_size(self, name: str) -> int:
-        entry = self._tensors.get(name)
-        return entry[0][-1] if entry and entry[0] else 0
-
-    @cached_property
-    def _stream(self) -> int:
-        """The model's width, which its norms give away."""
-        sizes = Counter(
-            self._last_size(n) for n in self._examples if n.endswith("layernorm.weight")
-        )
-        return sizes.most_common(1)[0][0] if sizes else 0
-
-    def _agreed(self, leaf: str) -> int:
-        """The last size of the `leaf` of every matrix whose input is as wide as the model."""
-        reading = (n for n in self._examples if n.endswith(leaf) and _READS_THE_STREAM.search(n))
-        sizes = set(map(self._last_size, reading))
-        return sizes.pop() if len(sizes) == 1 else 0
-
-    @cached_property
-    def _usual_bits(self) -> int | None:
-        return _ratio(32 * self._agreed(".weight_packed"), self._stream)
-
-    @cached_property
-    def _group(self) -> int:
-        """How many weights share a scale."""
-        scales = self._agreed(".scales")
-        return self._stream // scales if scales else 0
-
-
-def _ratio(bits: int, weights: int) -> int | None:
-    return bits // weights if weights and not bits % weights and bits // weights in WIDTHS else None

@@ -1,6 +1,7 @@
 """From files to a model, for every driver: the disk, the page and the Hub."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any
 
 from ..architecture.model import Model
@@ -8,7 +9,7 @@ from ..errors import ModelError, Problem
 from ..sources import wrong_files
 from ..sources.config_text import LARGEST_BYTES, parse_config
 from . import choice, protocol
-from .assembly import config_alone, model_of
+from .assembly import config_alone, is_add_on, model_of
 from .files import Weights, read_set
 from .protocol import MissingError, Reading, refuse, shown
 from .wording import listed
@@ -40,6 +41,9 @@ def read_folder(names: Collection[str] | None, title: str | None = None) -> Read
             sets, key=lambda name: choice.beside(name, "") != choice.beside(config_name, "")
         )
     config, weights = yield from _both(config_name, _first_readable(sets, names))
+    if isinstance(weights, Weights) and isinstance(config, dict) and is_add_on(weights):
+        with suppress(ModelError):
+            return config_alone(config, f"{shown(weights.files[0])} is only an add-on.", title)
     if isinstance(weights, Weights):
         if names is not None:
             weights.notes.extend(_passed_over(sets, weights))

@@ -30,7 +30,11 @@ def read_header(name: str, first: Chunk) -> Reading[Header]:
         damaged(name, f"it claims a length of {length:,} bytes, and {limit}")
     if 8 + length > first.size:
         truncated(name, first.size, 8 + length)
-    described = parse_object((yield from protocol.fetch_to(name, first, 8 + length))[8:])
+    raw = (yield from protocol.fetch_to(name, first, 8 + length))[8:]
+    # Before parsing, since memory follows the number of objects and lists: three for a tensor.
+    if raw.count(b"{") + raw.count(b"[") > 3 * protocol.MOST_TENSORS + 1000:
+        refuse(f"{shown(name)} has more tensors than our limit of {protocol.MOST_TENSORS:,}.")
+    described = parse_object(raw)
     if described is None:
         damaged(name, f"the {length:,} bytes that it gives as its length are not a JSON object")
     described.pop("__metadata__", None)
@@ -59,8 +63,9 @@ def read_index(name: str, first: Chunk) -> Reading[Counter[str]]:
 
 def parse_object(raw: bytes) -> dict[str, Any] | None:
     try:
-        text = raw.decode(json.detect_encoding(raw))
-        parsed = json.loads(text) if _is_shallow(text.encode()) else None
+        if (encoding := json.detect_encoding(raw)) != "utf-8":
+            raw = raw.decode(encoding).encode()
+        parsed = json.loads(raw.decode()) if _is_shallow(raw) else None
     except (ValueError, LookupError):
         return None
     return parsed if isinstance(parsed, dict) else None
@@ -98,6 +103,8 @@ def _tensors(name: str, described: dict[str, Any]) -> tuple[dict[str, Entry], in
         if start != reached or type(end) is not int:
             damaged(name, "its tensors' offsets overlap or leave a gap")
         reached = end
+    if reached >= 2**63:
+        damaged(name, "its tensors would not fit in any file")
     return tensors, reached
 
 

@@ -14,6 +14,8 @@ from .drawing import Screen, columns, visible_length
 
 SMALL_BAR = 24
 NARROWEST_ARITHMETIC = 30
+GLUE = "\xa0"
+"""A space that a line does not break at."""
 
 
 def breakdown(model: Model, screen: Screen, *, tensors: bool) -> str:
@@ -75,12 +77,12 @@ def _fitted(rows: list[list[str]], screen: Screen) -> list[str]:
     room = max(screen.width - indent, NARROWEST_ARITHMETIC)
     lines = []
     for start, row in zip(figures, rows, strict=True):
-        first, *rest = textwrap.wrap(row[-1].replace(" × ", "~×~"), room) or [""]
+        first, *rest = textwrap.wrap(row[-1].replace(" × ", f"{GLUE}×{GLUE}"), room) or [""]
         lines += [
             f"{start}  {screen.dim(first)}".rstrip(),
             *(" " * indent + screen.dim(t) for t in rest),
         ]
-    return [line.replace("~", " ") for line in lines]
+    return [line.replace(GLUE, " ") for line in lines]
 
 
 def listing(models: list[Model], screen: Screen) -> str:

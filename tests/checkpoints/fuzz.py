@@ -1,0 +1,136 @@
+"""Fuzz a reader: `python -m tests.checkpoints.fuzz safetensors|gguf|link [libFuzzer's flags]`.
+
+It needs `pip install atheris`. The seeded property tests run the same checks without it.
+"""
+
+import binascii
+import json
+import sys
+import tempfile
+import zlib
+from pathlib import Path
+
+
+def check_model(model):
+    """Whatever is accepted adds up, draws, and comes back from its link unchanged."""
+    from paramlens import Count
+    from paramlens.page.panels import Options, draw_panel
+    from paramlens.page.view import complete_view
+    from paramlens.sources.links import from_params, to_params
+
+    count = Count(model)
+    assert count.total == sum(tensor.total for tensor in count.tensors) > 0
+    if model.checkpoint:
+        assert count.stored + sum(step.change for step in model.checkpoint.bridge) == count.total
+    assert Count(from_params(to_params(model))).as_dict() == count.as_dict()
+    json.dumps([complete_view(model), draw_panel(model, Options("checkpoint"))]).encode()
+
+
+def check(load):
+    """A model, or a refusal of one line. Returns the model, if there is one."""
+    from paramlens import ModelError
+
+    try:
+        model = load()
+    except ModelError as error:
+        refusal = str(error)
+    else:
+        check_model(model)
+        return model
+    assert refusal.isprintable()
+    assert 0 < len(refusal) < 2000
+    return None
+
+
+def check_file(name, data):
+    """As it is; then as the start of a huge file, with a config, where lengths can lie further."""
+    from .files import CONFIG, read_bytes
+
+    check(lambda: read_bytes({name: data}))
+    files = {name: (data, 2**40), "config.json": json.dumps(CONFIG).encode()}
+    check(lambda: read_bytes(files, target=name))
+
+
+def check_safetensors(data):
+    """Random edits rarely keep the length right, so it is tried put right too."""
+    from paramlens.checkpoints.protocol import FIRST_BYTES
+
+    from .files import framed
+
+    # A lie below the limit is read in full before it is found out, which only slows the search.
+    if not FIRST_BYTES < int.from_bytes(data[:8], "little") <= 10**8:
+        check_file("model.safetensors", data)
+    check_file("model.safetensors", framed(data[8:]))
+
+
+def check_gguf(data):
+    check_file("model.gguf", data)
+
+
+def check_link(data):
+    from paramlens.sources.links import from_params
+
+    text = binascii.b2a_base64(zlib.compress(data), newline=False).decode()
+    check(lambda: from_params({"checkpoint": f"1.{text}"}))
+
+
+def seeds(folder):
+    """Small valid inputs for each check."""
+    import gguf
+
+    from paramlens.sources.links import to_params
+
+    from .files import header_of, llama, llama_gguf, read_bytes, write_gguf
+
+    def describe(writer):
+        writer.add_token_list(["a", "bc", ""])
+        writer.add_token_scores([0.5, 1.0, 2.0])
+        writer.add_array("nested", [[1, 2], [3]])
+        writer.add_expert_count(4)
+        writer.add_expert_used_count(2)
+
+    packed = {
+        "layers.0.input_layernorm.weight": ("F16", 64),
+        "layers.0.q_proj.weight": ("U32", 8, 8),
+        "layers.0.q_proj.scales": ("F16", 8, 1),
+        "layers.0.up_proj.qweight": ("I32", 8, 8),
+        "layers.0.up_proj.qzeros": ("I32", 1, 1),
+        "layers.0.up_proj.scales": ("F16", 1, 8),
+        "layers.1.experts.down_proj_blocks": ("U8", 2, 2, 1, 16),
+        "layers.1.attn.bias": ("U8", 4, 4),
+        "lm_head.weight_packed": ("I32", 4, 8),
+    }
+    headers = [header_of(tensors)[0] for tensors in (llama(layers=1), packed, {"a": ("F32",)})]
+    tensors = dict(list(llama_gguf().items())[:4]) | {"blk.0.ffn_up_exps.weight": ("F16", 4, 2, 2)}
+    ggufs = [
+        write_gguf(folder / "seed.gguf", tensors, describe, endianess=order).read_bytes()[:600]
+        for order in gguf.GGUFEndian
+    ]
+    links = [to_params(read_bytes({"a.safetensors": header}))["checkpoint"] for header in headers]
+    texts = [link[2:].replace("-", "+").replace("_", "/") + "==" for link in links]
+    contents = [zlib.decompress(binascii.a2b_base64(text)) for text in texts]
+    return {"safetensors": headers, "gguf": ggufs, "link": contents}
+
+
+CHECKS = {"safetensors": check_safetensors, "gguf": check_gguf, "link": check_link}
+
+
+def main():
+    import atheris
+
+    with atheris.instrument_imports(include=["paramlens.checkpoints", "paramlens.sources"]):
+        import paramlens.checkpoints.link
+        import paramlens.checkpoints.notes
+        import paramlens.checkpoints.reading  # noqa: F401
+
+    reader, *flags = sys.argv[1:]
+    with tempfile.TemporaryDirectory() as folder:
+        for index, seed in enumerate(seeds(Path(folder))[reader]):
+            Path(folder, str(index)).write_bytes(seed)
+        limits = ["-max_total_time=600", "-timeout=30", "-rss_limit_mb=1500"]
+        atheris.Setup([sys.argv[0], *limits, *flags, folder], CHECKS[reader])
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,186 @@
+"""Every packing scheme gives the parameters of the model before quantisation."""
+
+import pytest
+
+import paramlens
+
+from .files import CONFIG, TOTAL, changes, llama, write_safetensors
+
+GROUP = 64
+
+
+def gptq(bits):
+    return lambda out, inputs: {
+        "qweight": ("I32", inputs * bits // 32, out),
+        "qzeros": ("I32", inputs // GROUP, out * bits // 32),
+        "scales": ("F16", inputs // GROUP, out),
+        "g_idx": ("I32", inputs),
+    }
+
+
+def awq(out, inputs):
+    return {
+        "qweight": ("I32", inputs, out // 8),
+        "qzeros": ("I32", inputs // GROUP, out // 8),
+        "scales": ("F16", inputs // GROUP, out),
+    }
+
+
+def bitsandbytes(dtype, per_value):
+    return lambda out, inputs: {
+        "weight": (dtype, out * inputs // per_value, 1),
+        "weight.absmax": ("U8", out * inputs // GROUP),
+        "weight.quant_map": ("F32", 16),
+        "weight.nested_absmax": ("F32", 4),
+        "weight.nested_quant_map": ("F32", 256),
+        "weight.quant_state.bitsandbytes__nf4": ("U8", 171),
+    }
+
+
+def int8(out, inputs):
+    return {"weight": ("I8", out, inputs), "SCB": ("F32", out), "weight_format": ("U8",)}
+
+
+def mlx(bits):
+    return lambda out, inputs: {
+        "weight": ("U32", out, inputs * bits // 32),
+        "scales": ("F16", out, inputs // GROUP),
+        "biases": ("F16", out, inputs // GROUP),
+    }
+
+
+def compressed(bits, dtype="I32"):
+    return lambda out, inputs: {
+        "weight_packed": (dtype, out, inputs * bits // int(dtype[1:])),
+        "weight_scale": ("F16", out, inputs // GROUP),
+        "weight_zero_point": ("I32", out // 8, inputs // GROUP),
+        "weight_shape": ("I64", 2),
+        "weight_g_idx": ("I32", inputs),
+        "weight_global_scale": ("F32", 1),
+        "input_global_scale": ("F32", 1),
+    }
+
+
+def fp8(out, inputs):
+    scales = {"weight_scale_inv": ("F32", out // 128, inputs // 128), "input_scale": ("F32",)}
+    return {"weight": ("F8_E4M3", out, inputs), **scales}
+
+
+def fp4(out, inputs):
+    return {"weight": ("F4", out, inputs), "scale": ("F8_E8M0", out, inputs // 32)}
+
+
+def nvfp4(out, inputs):
+    scales = {"weight_scale": ("F8_E4M3", out, inputs // 16), "weight_scale_2": ("F32",)}
+    return {"weight": ("U8", out, inputs // 2), **scales}
+
+
+def groups(*pairs):
+    listed = [{"targets": targets, "weights": {"num_bits": bits}} for targets, bits in pairs]
+    return {
+        "quant_method": "compressed-tensors",
+        "config_groups": dict(zip("ab", listed, strict=False)),
+    }
+
+
+def only_in(part, these, others):
+    """`these` tensors where the name has `part`, and `others` elsewhere."""
+    return llama(others) | {name: kind for name, kind in llama(these).items() if part in name}
+
+
+SCHEMES = {
+    **{f"gptq {n}": (llama(gptq(n)), {"quant_method": "gptq", "bits": n}) for n in (2, 3, 4, 8)},
+    "gptq, dynamic": (
+        only_in("mlp", gptq(8), gptq(4)),
+        {"bits": 4, "dynamic": {"mlp": {"bits": 8}}},
+    ),
+    "awq": (llama(awq), {"quant_method": "awq", "bits": 4}),
+    "nf4": (llama(bitsandbytes("U8", 2)), {"quant_method": "bitsandbytes", "load_in_4bit": True}),
+    "nf4 in floats": (llama(bitsandbytes("F16", 4)), {"quant_method": "bitsandbytes"}),
+    "int8": (llama(int8), {"quant_method": "bitsandbytes", "load_in_8bit": True}),
+    **{f"mlx {n}": (llama(mlx(n)), {"bits": n, "group_size": GROUP}) for n in (3, 4, 6)},
+    "mlx, mixed": (
+        only_in("1.mlp.down_proj", mlx(6), mlx(4)),
+        {"bits": 4, "model.layers.1.mlp.down_proj": {"bits": 6}},
+    ),
+    "compressed 4": (llama(compressed(4)), groups((["Linear"], 4))),
+    "compressed fp4": (llama(compressed(4, "U8")), groups((["Linear"], 4))),
+    "compressed, two groups": (
+        only_in("down_proj", compressed(8), compressed(4)),
+        groups((["Linear"], 4), ([r"re:.*\.(down|other)_proj$"], 8)),
+    ),
+    "fp8": (llama(fp8), {"quant_method": "fp8"}),
+    "F4": (llama(fp4), {"quant_method": "fp8"}),
+    "nvfp4": (llama(nvfp4), {"quant_method": "modelopt"}),
+}
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_packed_weights_are_unpacked_and_their_scales_left_out(tmp_path, scheme):
+    tensors, stated = SCHEMES[scheme]
+    path = write_safetensors(tmp_path / "model.safetensors", tensors)
+    alone = paramlens.count(path)
+    assert alone.total == TOTAL
+    assert not any(tensor.unclassified for tensor in alone.tensors)
+    assert any(t.inferred for t in alone.tensors) == scheme.startswith(
+        ("mlx", "comp", "gptq", "awq")
+    )
+
+    key = "quantization" if "mlx" in scheme else "quantization_config"
+    for model_type in ("llama", "unheard_of"):
+        write_safetensors(path, tensors, CONFIG | {key: stated, "model_type": model_type})
+        count = paramlens.count(path)
+        assert (count.total, count.roles) == (TOTAL, alone.roles)
+        assert changes(count).keys() <= {"packing", "scales"}
+        assert not any(tensor.inferred for tensor in count.tensors)
+
+
+def test_bits_per_weight_include_the_scales(tmp_path):
+    path = write_safetensors(tmp_path / "model.safetensors", llama(mlx(4)))
+    storage = paramlens.count(path).checkpoint["storage"]
+    assert storage["ffn"] == {"weights": 786_432, "bytes": 442_368, "bits": 4.5, "dtypes": ["U32"]}
+    assert storage["token_embedding"]["bits"] == 16
+
+
+def test_mxfp4_blocks_hold_two_weights_in_a_byte(tmp_path):
+    experts = "model.layers.0.mlp.experts.down_proj"
+    tensors = {
+        f"{experts}_blocks": ("U8", 4, 96, 2, 16),
+        f"{experts}_scales": ("U8", 4, 96, 2),
+        f"{experts}_bias": ("BF16", 4, 96),
+    }
+    count = paramlens.count(write_safetensors(tmp_path / "a.safetensors", tensors))
+    assert sorted(tensor.shape for tensor in count.tensors) == [(4, 96), (4, 96, 64)]
+    assert changes(count) == {"scales": -768, "packing": 12_288}
+    assert count.active is None
+
+
+def test_fp4_experts_are_doubled_and_other_bytes_are_not(tmp_path):
+    tensors = {
+        "layers.0.ffn.experts.0.w1.weight": ("I8", 8, 32),
+        "layers.0.ffn.experts.0.w1.scale": ("F8_E8M0", 8, 2),
+        "layers.0.ffn.shared_experts.w1.weight": ("I8", 8, 64),
+        "layers.0.ffn.router.scale": ("BF16", 64),
+    }
+    config = {
+        "model_type": "x",
+        "expert_dtype": "fp4",
+        "quantization_config": {"quant_method": "fp8"},
+    }
+    count = paramlens.count(write_safetensors(tmp_path / "a.safetensors", tensors, config))
+    assert {r: n for r, n in count.roles.items() if n} == {"experts": 512, "ffn": 512, "router": 64}
+
+
+def test_packing_that_cannot_be_undone_is_never_shown_as_exact(tmp_path):
+    path = write_safetensors(tmp_path / "a.safetensors", {"mlp.up_proj.qweight": ("I32", 8, 64)})
+    count = paramlens.count(path)
+    assert (count.stored, count.active, count.checkpoint["lower_bound"]) == (512, None, True)
+    assert "mlp.up_proj.qweight" in count.notes[0]
+    assert "at least" in repr(count)
+
+
+def test_a_pattern_that_could_run_for_ever_is_not_run(tmp_path):
+    stated = groups((["Linear"], 8), (["re:(.*)*(.*)*x"], 2))
+    config = CONFIG | {"quantization_config": stated}
+    path = write_safetensors(tmp_path / "model.safetensors", llama(compressed(4)), config)
+    assert changes(paramlens.count(path)).keys() == {"packing", "scales"}
