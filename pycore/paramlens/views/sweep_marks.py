@@ -1,0 +1,48 @@
+"""Named places on a sweep's axis: this model, and well-known tokenizers."""
+
+from typing import NamedTuple
+
+from ..analyses.parts import TABLES, total_of
+from ..architecture.settings import VOCAB
+from ..inventory import Inventory
+from ..numerals import exact, percent, short
+from .sweep_layout import Layout
+
+TOKENIZERS = {
+    "Gemma 3": 262_144,
+    "Qwen3": 151_936,
+    "Llama 3": 128_256,
+    "GPT-2": 50_257,
+    "Llama 2": 32_000,
+    "Bytes": 256,
+}
+"""Rows in each model's token table, from its config.json. Largest first, so leaders never cross."""
+
+
+class Mark(NamedTuple):
+    name: str
+    value: int
+    x: float
+    size: str
+    share: str
+    """Along the vocabulary, what embeddings and head hold there."""
+
+
+def tokenizer_marks(layout: Layout) -> list[Mark]:
+    return [
+        Mark(name, vocab, layout.x(vocab), exact(vocab), _tables(layout, at))
+        for name, vocab in TOKENIZERS.items()
+        if layout.setting is VOCAB and (at := layout.curve.at(vocab))
+    ]
+
+
+def own_mark(layout: Layout) -> Mark:
+    value = layout.model.values[layout.setting.key]
+    size = exact(value) if layout.low <= value <= layout.high else f"{short(value)}, off the scale"
+    share = _tables(layout, layout.model.inventory) if layout.setting is VOCAB else ""
+    return Mark("This model", value, layout.x(value), size, share)
+
+
+def _tables(layout: Layout, at: Inventory) -> str:
+    held = total_of(at, *TABLES)
+    return short(held) if layout.counts else percent(held, at.total)
