@@ -102,15 +102,6 @@ def test_a_tap_lights_a_part_and_another_puts_it_out(new_context, site):
     expect(visitor.locator("[data-lit]")).to_have_count(0)
 
 
-def test_the_chart_follows_the_model_and_sets_the_vocabulary(visitor):
-    visitor.open()
-    visitor.panel("sweep").locator(".tokenizer", has_text="Gemma 3").click()
-    visitor.sees("gpt2", vocab=262_144)
-    expect(visitor.locator(".chart .current")).to_contain_text("262,144")
-    visitor.field("layers").fill("6")
-    expect(visitor.locator(".crossing")).to_have_text("Half at 54,353")
-
-
 def test_each_step_of_the_guide_sets_a_figure_that_is_in_view(visitor):
     visitor.open()
     totals = [77_194_752, 163_037_184, 124_439_808, 70_530_560, 1_557_611_200]

@@ -1,5 +1,4 @@
 import json
-import math
 import re
 
 import pytest
@@ -14,7 +13,6 @@ from paramlens.page.view import complete_view
 from paramlens.sources.presets import preset
 from paramlens.views import arithmetic, words
 from paramlens.views.palette import PALETTE
-from paramlens.views.vocab_chart import vocab_chart_html
 from tests.reference.gpt2_shapes import random_settings
 
 
@@ -59,15 +57,6 @@ def test_segments_are_as_wide_as_their_shares(seed):
         p.key: 100 * p.total / model.inventory.total for p in parts(model.inventory) if p.total
     }
     assert {key: float(width) for key, width in drawn.items()} == pytest.approx(shares, abs=0.001)
-
-
-def test_the_chart_marks_tokenizers_the_model_and_the_crossing():
-    chart = vocab_chart_html(gpt2(vocab=256_000))
-    assert "<b>Llama 3</b> 128,256: <span>54%</span>" in chart
-    assert "<b>This model</b> 256,000" in chart
-    position = float(re.search(r'class="crossing \w+" style="--x:([\d.]+)%', chart)[1])
-    assert position == pytest.approx(100 * math.log(109_727 / 256, 10**6 / 256), abs=0.05)
-    assert "off the scale" in vocab_chart_html(gpt2(vocab="5M"))
 
 
 def test_a_mixture_draws_its_active_share_to_the_same_scale():

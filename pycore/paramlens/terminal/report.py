@@ -3,10 +3,8 @@
 import textwrap
 
 from ..analyses.conventions import conventions
-from ..analyses.parts import parts, total_of
-from ..analyses.sweep import Point
+from ..analyses.parts import parts
 from ..architecture.model import Model
-from ..architecture.settings import SETTINGS, show
 from ..numerals import exact, percent
 from ..views import arithmetic, words
 from ..views.notes import notes
@@ -98,24 +96,6 @@ def listing(models: list[Model], screen: Screen) -> str:
     shown = {p.key: p.label for m in models for p in parts(m.inventory) if p.total}
     legend = "  ".join(f"{screen.fill(key)} {label}" for key, label in shown.items())
     return "\n".join([*columns(rows, "<<><"), "", legend])
-
-
-def sweep(model: Model, key: str, points: list[Point], half: int | None, screen: Screen) -> str:
-    shown = {p.key: p.label for _, at in reversed(points) for p in parts(at) if p.total}
-    titles = [f"{screen.fill(part)} {label}" for part, label in shown.items()]
-    rows = [[SETTINGS[key].label, "Total", *titles]]
-    for value, at in points:
-        marker = "> " if value == model.values[key] else ""
-        shares = [percent(total_of(at, part), at.total, 1) for part in shown]
-        rows.append([marker + show(value), exact(at.total), *shares])
-    lines = columns(rows, ">" * len(rows[0]))
-    room = min(screen.width - max(map(visible_length, lines)) - 2, SMALL_BAR)
-    if room >= SMALL_BAR // 2:
-        for index, (_, at) in enumerate(points, start=1):
-            lines[index] += "  " + screen.bar(at, room)
-    if half is not None:
-        lines += ["", f"Embeddings and head pass half at a vocabulary of {exact(half)}."]
-    return "\n".join([screen.bold(f"Varying {key} in {_named(model)}"), "", *lines])
 
 
 def _named(model: Model) -> str:

@@ -42,7 +42,7 @@ def _series(key: str) -> str:
 
 
 def _words(mark: Mark) -> str:
-    share = f": <span>{escape(mark.share)}</span>" if mark.share else ""
+    share = f"<span>: <em>{escape(mark.share)}</em></span>" if mark.share else ""
     return f"<b>{mark.name}</b> {mark.size}{share}"
 
 
@@ -56,8 +56,7 @@ def _tokenizer(row: int, mark: Mark) -> str:
 
 def _shapes(layout: Layout) -> str:
     paths = []
-    # Each area reaches the axis, so the highest is painted first.
-    for key, _, line in reversed(layout.series):
+    for key, _, line in layout.series:
         outline = " ".join(f"{hundredths(x, 1)} {hundredths(1 - y, 1)}" for x, y in line)
         path = f"M{outline}h0" if layout.counts else f"M0 100 {outline}V100z"
         paths.append(f'<path {_series(key)} d="{path}"/>')

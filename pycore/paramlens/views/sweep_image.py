@@ -2,7 +2,7 @@
 
 from ..numerals import exact
 from . import words
-from .image import WIDTH, Drawing, Theme, text, text_width
+from .image import WIDTH, Drawing, Theme, text, text_width, wrapped
 from .sweep_layout import Layout
 from .sweep_marks import Mark, own_mark, tokenizer_marks
 
@@ -11,6 +11,8 @@ ROW = 22
 STAIRS = 5
 SIZE = 14
 BADGE = 10
+GUTTER = 130
+"""For the lines' labels."""
 
 
 def sweep_drawing(layout: Layout, theme: Theme) -> Drawing:
@@ -21,55 +23,62 @@ def sweep_drawing(layout: Layout, theme: Theme) -> Drawing:
         return Drawing(title, subtitle, "", 0, title)
     marks = tokenizer_marks(layout)
     top = STAIRS * ROW if marks else 0
+    span = WIDTH - GUTTER * layout.counts
     told = [f"{exact(c.value)}: {words.as_text(sentence)}" for c, sentence in layout.events]
-    pieces = [_tokenizer(mark, row % STAIRS * ROW, top, theme) for row, mark in enumerate(marks)]
-    pieces.append(f'<g transform="translate(0 {top})">{_plot(layout, theme)}</g>')
+    pieces = [_tokenizer(mark, span, row % STAIRS * ROW, top, theme) for row, mark in enumerate(marks)]
+    pieces.append(f'<g transform="translate(0 {top})">{_plot(layout, span, theme)}</g>')
     y = top + PLOT + 2.5 * ROW
     for number, line in enumerate(told, start=1):
-        y += ROW + 4
-        pieces += [_badge(BADGE, y - 5, number, theme), text(30, y, line, SIZE + 1, theme.ink)]
-    alt = " ".join([words.as_text(layout.finding), *(f"At {line}." for line in told)])
+        y += 4
+        pieces.append(_badge(BADGE, y + ROW - 5, number, theme))
+        for piece in wrapped(line, SIZE + 1, WIDTH - 3 * BADGE):
+            y += ROW
+            pieces.append(text(3 * BADGE, y, piece, SIZE + 1, theme.ink))
+    alt = " ".join([words.as_text(layout.finding), *(f"At {line}" for line in told)])
     return Drawing(title.rstrip(".") + ".", subtitle, "".join(pieces), y, alt, layout.scales)
 
 
-def _plot(layout: Layout, theme: Theme) -> str:
+def _plot(layout: Layout, span: int, theme: Theme) -> str:
     colours = {"total": theme.ink, "active": theme.muted, **theme.parts}
-    pieces = [_line(0, _down(y), WIDTH, _down(y), theme.rule) for y, _ in layout.levels]
-    for key, _, line in reversed(layout.series):
-        outline = " ".join(f"{x * WIDTH:.1f} {_down(y):.1f}" for x, y in line)
+    pieces = [_line(0, _down(y), span, _down(y), theme.rule) for y, _ in layout.levels]
+    for key, _, line in layout.series:
+        outline = " ".join(f"{x * span:.1f} {_down(y):.1f}" for x, y in line)
+        weight = 4.5 if key == "total" else 2.5
         dashes = ' stroke-dasharray="2 6"' if key in ("active", "head") else ""
         pieces.append(
-            f'<path d="M{outline}h0" fill="none" stroke="{colours[key]}" stroke-width="2.5" '
+            f'<path d="M{outline}h0" fill="none" stroke="{colours[key]}" stroke-width="{weight}" '
             f'stroke-linecap="round" stroke-linejoin="round"{dashes}/>'
             if layout.counts
             else f'<path d="M0 {PLOT} {outline}V{PLOT}z" fill="{colours[key]}" '
             f'stroke="{theme.paper}"/>'
         )
     if not layout.counts:
-        pieces.append(_line(0, PLOT / 2, WIDTH, PLOT / 2, theme.paper, 'stroke-dasharray="4 4"'))
+        pieces.append(_line(0, PLOT / 2, span, PLOT / 2, theme.paper, 'stroke-dasharray="4 4"'))
     pieces += [text(0, _down(y) - 4, label, 12, theme.muted) for y, label in layout.levels]
     own = own_mark(layout)
-    pieces.append(_line(own.x * WIDTH, 0, own.x * WIDTH, PLOT + 4, theme.ink, 'stroke-width="2"'))
+    pieces.append(_line(own.x * span, 0, own.x * span, PLOT + 4, theme.ink, 'stroke-width="2"'))
     for key, label, x, y in layout.labels:
-        ink, ground = (colours[key], theme.paper) if layout.counts else (theme.paper, colours[key])
+        if layout.counts:
+            pieces.append(text(span + 10, _down(y) + 5, label, SIZE, colours[key], bold=True))
+            continue
         width = text_width(label, SIZE, bold=True)
-        left = WIDTH - 8 - width if x else 8
+        left = span - 8 - width if x else 8
         pieces += [
             f'<rect x="{left:.1f}" y="{_down(y) - 8:.1f}" width="{width:.1f}" height="16" '
-            f'fill="{ground}"/>',
-            text(left + width * x, _down(y) + 5, label, SIZE, ink, _anchor(x), bold=True),
+            f'fill="{colours[key]}"/>',
+            text(left + width * x, _down(y) + 5, label, SIZE, theme.paper, _anchor(x), bold=True),
         ]
     pieces += [
-        _badge(x * WIDTH, _down(y), number, theme)
+        _badge(x * span, _down(y), number, theme)
         for number, (x, y) in enumerate(layout.badges(), start=1)
     ]
     pieces += [
-        text(x * WIDTH, PLOT + ROW - 4, label, SIZE, theme.muted, _anchor(x))
+        text(x * span, PLOT + ROW - 4, label, SIZE, theme.muted, _anchor(x))
         for x, label in layout.ticks()
     ]
     label = _words(own)
     room = text_width(label, SIZE, bold=True) / 2
-    centre = min(max(own.x * WIDTH, room), WIDTH - room)
+    centre = min(max(own.x * span, room), span - room)
     pieces.append(text(centre, PLOT + 2 * ROW - 4, label, SIZE, theme.ink, "middle", bold=True))
     return "".join(pieces)
 
@@ -86,8 +95,8 @@ def _words(mark: Mark) -> str:
     return f"{mark.name} {mark.size}{': ' if mark.share else ''}{mark.share}"
 
 
-def _tokenizer(mark: Mark, y: float, bottom: float, theme: Theme) -> str:
-    x, (gap, anchor) = mark.x * WIDTH, (6, "start") if mark.x < 1 / 2 else (-6, "end")
+def _tokenizer(mark: Mark, span: int, y: float, bottom: float, theme: Theme) -> str:
+    x, (gap, anchor) = mark.x * span, (6, "start") if mark.x < 1 / 2 else (-6, "end")
     leader = _line(x, y + 3, x, bottom, theme.muted)
     return leader + text(x + gap, y + SIZE, _words(mark), SIZE, theme.ink, anchor)
 

@@ -52,6 +52,7 @@ class Layout:
         names = {p.key: p.label for _, at in self._points for p in parts(at) if p.total}
         self._names = {key: names[key] for key in dict.fromkeys((*TABLES, *GROUPS)) if key in names}
         self.series, self.labels = self._lines() if counts else self._bands()
+        """The series are in the order to paint them. Lines' labels stand right of the plot."""
 
     @property
     def scales(self) -> str:
@@ -76,7 +77,7 @@ class Layout:
     def badges(self) -> list[tuple[float, float]]:
         """A place for each event: where it happens, unless a badge or a label is there."""
         placed: list[tuple[float, float]] = []
-        taken = [(label.x, label.y, LABEL_WIDTH) for label in self.labels]
+        taken = [(label.x, label.y, LABEL_WIDTH) for label in self.labels if not self.counts]
         for crossing, _ in self.events:
             x, wanted = self.x(crossing.value), self._height(crossing)
             near = [y for at, y, width in taken if abs(at - x) < width]
@@ -110,7 +111,7 @@ class Layout:
             edge = max(shares, key=shares.__getitem__)
             if shares[edge] > LINE:
                 labels.append(Label(key, name, edge, self._middle(ends[edge], key)))
-        return series, labels
+        return series[::-1], labels  # Each area reaches the axis, so the highest goes first.
 
     def _near(self, edge: int) -> Inventory:
         """The model under the middle of a label that stands against this edge."""
@@ -121,10 +122,11 @@ class Layout:
         held = {key: [total_of(at, key) for _, at in self._points] for key in self._names}
         totals = [at.total for _, at in self._points]
         # Norms are so few that a scale which reached them would flatten everything else.
-        held = {key: n for key, n in held.items() if key != "rest" or max(n) * 100 > min(totals)}
+        if all(total_of(at, "rest") * sweep_words.SLIVER < at.total for _, at in self._points):
+            held.pop("rest", None)
         least = min(n for counts in held.values() for n in counts if n)
         self._bottom = floor(log10(max(least, min(totals) / 10**DECADES_SHOWN)))
-        self._span = (log10(max(totals)) - self._bottom + 0.01) / (1 - LINE * 1.2)
+        self._span = (log10(max(totals)) - self._bottom + 0.01) / (1 - LINE)
         decades = range(self._bottom, ceil(log10(max(totals) + 1)), ceil(self._span / 7))
         self.levels = [(self._y(10**n), short(10**n)) for n in decades]
         if any(at.idle for _, at in self._points):
@@ -135,10 +137,12 @@ class Layout:
             Series(key, names[key], [(x, self._y(n)) for x, n in zip(xs, ns, strict=True) if n])
             for key, ns in (held | {"total": totals}).items()
         ]
+        series.reverse()
+        series.sort(key=lambda s: s.key == "head")  # Dotted, over the embeddings that it follows.
         labels, ceiling = [], 1 + LINE / 2
-        ranked = sorted(reversed(series), key=lambda s: -s.line[-1][1])
+        ranked = sorted(series, key=lambda s: -s.line[-1][1])
         for below, (key, name, line) in zip(range(len(series))[::-1], ranked, strict=True):
-            ceiling = max(min(line[-1][1] + LINE / 2, ceiling - LINE), (below + 1 / 2) * LINE)
+            ceiling = max(min(line[-1][1], ceiling - LINE), (below + 1 / 2) * LINE)
             labels.append(Label(key, name, 1, ceiling))
         return series, labels
 

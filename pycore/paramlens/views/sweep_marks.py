@@ -7,6 +7,7 @@ from ..architecture.settings import VOCAB
 from ..inventory import Inventory
 from ..numerals import exact, percent, short
 from .sweep_layout import Layout
+from .sweep_words import amount
 
 TOKENIZERS = {
     "Gemma 3": 262_144,
@@ -39,8 +40,9 @@ def tokenizer_marks(layout: Layout) -> list[Mark]:
 def own_mark(layout: Layout) -> Mark:
     value = layout.model.values[layout.setting.key]
     size = exact(value) if layout.low <= value <= layout.high else f"{short(value)}, off the scale"
-    share = _tables(layout, layout.model.inventory) if layout.setting is VOCAB else ""
-    return Mark("This model", value, layout.x(value), size, share)
+    if layout.setting is not VOCAB:
+        return Mark("This model", value, layout.x(value), f"has {amount(layout.setting, value)}", "")
+    return Mark("This model", value, layout.x(value), size, _tables(layout, layout.model.inventory))
 
 
 def _tables(layout: Layout, at: Inventory) -> str:

@@ -41,34 +41,40 @@ def finding(curve: Curve, found: list[Crossing]) -> Sentence:
         return [f"With the other settings as they are, only {amount(curve.setting, low)} will do."]
     if all(at.roles == first.roles for _, at in points):
         return [_no_change(curve, first, last)]
-    growth = (
-        f"From {exact(low)} to {exact(high)}, "
-        f"the total goes from {short(first.total)} to {short(last.total)}."
-    )
-    return [*_half(curve, found), " ", growth]
+    totals = [at.total for _, at in points]
+    extremes = (min(totals), max(totals))
+    steady = {first.total, last.total} == set(extremes)
+    ends = (first.total, last.total) if steady else extremes
+    start, end = map(short if short(ends[0]) != short(ends[1]) else exact, ends)
+    growth = f"goes from {start} to {end}" if steady else f"moves between about {start} and {end}"
+    return [*_half(curve, found), f"From {exact(low)} to {exact(high)}, the total {growth}."]
 
 
 def events(found: list[Crossing]) -> list[Event]:
-    """The crossings worth a line. Where steps swap the lead back and forth, the first and last."""
-    told = []
+    """One for each value. Where steps swap a lead back and forth, only the first and last."""
+    told: list[Event] = []
     for crossing in found:
         pair, at = {crossing.ahead, crossing.behind}, crossing.inventory
         if "rest" in pair and total_of(at, "rest") * SLIVER < at.total:
             continue
         swaps = [other for other in found if {other.ahead, other.behind} == pair]
-        if len(swaps) <= 2:
-            told.append(Event(crossing, _overtaking(crossing)))
-        elif crossing is swaps[0] or crossing is swaps[-1]:
+        sentence = _overtaking(crossing)
+        if len(swaps) > 2:
+            if crossing in swaps[1:-1]:
+                continue
             which = "first" if crossing is swaps[0] else "last"
-            aside = f", the {which} of {exact(len(swaps))} changes of lead"
-            told.append(Event(crossing, [*_overtaking(crossing), aside]))
+            sentence.append(f", the {which} of {exact(len(swaps))} changes of lead")
+        if told and told[-1].crossing.value == crossing.value:
+            told[-1].sentence.extend([" ", *sentence, "."])
+        else:
+            told.append(Event(crossing, [*sentence, "."]))
     return told
 
 
 def _overtaking(crossing: Crossing) -> Sentence:
     if crossing.is_half:
-        verb = " pass half" if crossing.ahead == "tables" else " fall to half or less"
-        return [*_tables(crossing.inventory), verb]
+        passing = ("pass", " half") if crossing.ahead == "tables" else ("fall", " to half or less")
+        return _tables(crossing.inventory, *passing)
     ahead, behind = (_named(crossing.inventory, key) for key in (crossing.ahead, crossing.behind))
     verb = " overtake " if ahead.text.endswith("s") else " overtakes "
     return [ahead._replace(text=ahead.text.capitalize()), verb, behind]
@@ -79,21 +85,27 @@ def _named(inventory: Inventory, key: str) -> Mention:
     return Mention("norms and other tensors" if mixed else SUBJECTS[key][0], key)
 
 
-def _tables(inventory: Inventory) -> Sentence:
-    has_head = any(part.key == "head" for part in parts(inventory))
-    return [Mention("Embeddings", "embeddings"), *([" and ", Mention("head", "head")] * has_head)]
+def _tables(inventory: Inventory, verb: str, rest: str) -> Sentence:
+    """A clause about whichever of the two this model has."""
+    present = {part.key for part in parts(inventory)}
+    if "head" in present and "embeddings" not in present:
+        return [Mention("The output head", "head"), f" {verb}{'e' * (verb[-1] == 's')}s{rest}"]
+    head: Sentence = [" and ", Mention("head", "head")] if "head" in present else []
+    return [Mention("Embeddings", "embeddings"), *head, f" {verb}{rest}"]
 
 
 def _half(curve: Curve, found: list[Crossing]) -> Sentence:
     own = curve.model.inventory
     if half := next((crossing for crossing in found if crossing.is_half), None):
-        return [*_overtaking(half), " at ", Mention(amount(curve.setting, half.value)), "."]
+        return [*_overtaking(half), " at ", Mention(amount(curve.setting, half.value)), ". "]
     _, first = curve.points()[0]
     side = "over" if 2 * total_of(first, *TABLES) > first.total else "under"
     beyond = VocabLine(curve.model).tables_pass_half() if curve.setting.key == "vocab" else None
     if beyond and beyond > 1:
-        return [*_tables(own), " pass half at ", Mention(amount(curve.setting, beyond)), "."]
-    return [*_tables(own), f" stay {side} half of the model throughout."]
+        return [*_tables(own, "pass", " half at "), Mention(amount(curve.setting, beyond)), ". "]
+    if not total_of(own, *TABLES):
+        return []
+    return _tables(own, "stay", f" {side} half of the model throughout. ")
 
 
 def _no_change(curve: Curve, first: Inventory, last: Inventory) -> str:

@@ -1,13 +1,46 @@
-"""The split as the vocabulary varies."""
+"""The split as one setting varies. Options: `key`, a numeric setting, and `as`."""
 
 from ...architecture.model import Model
-from ...views.vocab_chart import vocab_chart_html
+from ...architecture.settings import SETTINGS, Number
+from ...errors import ModelError, Problem, quote
+from ...views.image import Drawing, Theme
+from ...views.sweep_chart import sweep_html
+from ...views.sweep_image import sweep_drawing
+from ...views.sweep_layout import Layout
+from .controls import segmented, select
 from .options import Options
+
+MODES = {"shares": "Shares", "counts": "Counts"}
+NOTHING_TO_VARY = "This model has no sizes that we can vary."
 
 
 def controls(model: Model, options: Options) -> str:
-    return ""
+    labels = {key: setting.label for key, setting in _numbers(model).items()}
+    if not labels:
+        return ""
+    return select(options, "key", "Vary", labels) + segmented(options, "as", "Show", MODES)
 
 
 def body(model: Model, options: Options) -> str:
-    return vocab_chart_html(model)
+    if not _numbers(model):
+        return f"<p>{NOTHING_TO_VARY}</p>"
+    return f'<div class="sweep">{sweep_html(_layout(model, options))}</div>'
+
+
+def drawing(model: Model, options: Options, theme: Theme) -> Drawing:
+    if not _numbers(model):
+        raise ModelError(Problem("key", NOTHING_TO_VARY))
+    return sweep_drawing(_layout(model, options), theme)
+
+
+def _numbers(model: Model) -> dict[str, Number]:
+    return {key: s for key in model.blueprint.settings if isinstance(s := SETTINGS[key], Number)}
+
+
+def _layout(model: Model, options: Options) -> Layout:
+    numbers, key = _numbers(model), options.text("key")
+    if key and not isinstance(SETTINGS.get(key), Number):
+        raise ModelError(Problem("key", f"sweep.key is one of {', '.join(numbers)}, not {quote(key)}."))
+    # The option outlives the model that it was chosen for, so one that this model lacks is no error.
+    setting = numbers.get(key) or next(iter(numbers.values()))
+    return Layout(model, setting, counts=options.choice("as", MODES) == "counts")

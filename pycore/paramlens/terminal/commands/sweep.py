@@ -3,11 +3,14 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from ...analyses.sweep import sweep
+from ...analyses.crossings import crossings
+from ...analyses.sweep import Point, curve_of, sweep
 from ...analyses.vocab_line import VocabLine
-from .. import report
+from ...architecture.editing import setting_of
+from ...architecture.settings import Number
 from ..arguments import add_json, add_source, model_from, print_json
 from ..drawing import Screen
+from ..sweep_report import findings, table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,14 +19,39 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("key", metavar="KEY", help="the setting to vary, such as vocab")
     parser.add_argument("--from", dest="start", metavar="N", help="the lowest value")
     parser.add_argument("--to", dest="end", metavar="N", help="the highest value")
+    parser.add_argument(
+        "--as",
+        dest="mode",
+        choices=("shares", "counts"),
+        default="shares",
+        help="show each part's share (the default) or its count",
+    )
 
 
 def run(args: Namespace) -> None:
     model = model_from(args)
-    points = sweep(model, args.key, args.start, args.end)
-    half = VocabLine(model).tables_pass_half() if args.key == "vocab" else None
-    if args.json:
-        rows = [{"value": value, "total": at.total, "roles": at.roles} for value, at in points]
-        print_json({"key": args.key, "points": rows, "tables_pass_half": half})
+    setting = setting_of(model, args.key)
+    curve = curve_of(model, setting, args.start, args.end) if isinstance(setting, Number) else None
+    if curve:
+        points, found = [Point(*point) for point in curve.points()], crossings(curve)
     else:
-        print(report.sweep(model, args.key, points, half, Screen.of(sys.stdout)))
+        points, found = sweep(model, args.key, args.start, args.end), []
+    if not args.json:
+        screen = Screen.of(sys.stdout)
+        print(table(model, args.key, points, screen, counts=args.mode == "counts"))
+        print(findings(curve, points, found, screen), end="")
+        return
+    print_json(
+        {
+            "key": args.key,
+            "points": [
+                {"value": value, "total": at.total, "active": at.active, "roles": at.roles}
+                for value, at in points
+            ],
+            "tables_pass_half": VocabLine(model).tables_pass_half() if args.key == "vocab" else None,
+            "crossings": [
+                {"value": value, "ahead": ahead, "behind": behind, "total": at.total}
+                for value, ahead, behind, at in found
+            ],
+        }
+    )

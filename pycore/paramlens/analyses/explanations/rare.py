@@ -1,0 +1,105 @@
+"""Counts that one paper gives, that a mistake gives, or that are only a part of the model."""
+
+from collections.abc import Iterator
+
+from ...architecture.model import Model
+from ..parts import TABLES, parts
+from . import working
+from .usual import RASCHKA, idle_experts, is_dense_stack
+from .working import Explanation, Step, from_total, of_tensors, size, times, with_role, with_setting
+
+GPT1_VOCAB, GPT2_VOCAB, GPT2_CONTEXT = 40_478, 50_257, 1024
+GEMMA_VOCAB, GEMMA_REPORTED_VOCAB = 256_000, 256_128
+CHINCHILLA_VOCAB = 32_000
+CALCULATORS = "calculators that assume the classic design"
+BREAKDOWNS = "model cards and tables that list the parts"
+
+
+def paper_counts(model: Model) -> Iterator[Explanation]:
+    model_type, vocab = model.family.model_type, size(model, "vocab")
+    if (model_type, vocab, size(model, "context")) == ("gpt2", GPT2_VOCAB, GPT2_CONTEXT):
+        yield Explanation(
+            "gpt1_vocabulary",
+            "With GPT-1’s smaller vocabulary",
+            "the GPT-2 paper",
+            from_total(model, working.with_vocabulary(model, GPT1_VOCAB)),
+            "This vocabulary gives all four sizes in the paper. OpenAI says only that they were "
+            "an error.",
+        )
+    if model_type.startswith("gemma") and vocab == GEMMA_VOCAB:
+        who = "the Gemma and Gemma 2 reports"
+        rows = working.with_vocabulary(model, GEMMA_REPORTED_VOCAB)
+        yield Explanation("gemma_rows", "With 128 more table rows", who, from_total(model, rows))
+        table = [of_tensors("The token table", with_role(model, "token_embedding"))]
+        table.append(working.with_vocabulary(model.replace({"tied": 1}), GEMMA_REPORTED_VOCAB))
+        yield Explanation("gemma_embedding", "The token table alone, with 128 more rows", who, table)
+        wider = with_setting(model, "Twice the FFN width", "ffn", 2 * size(model, "ffn"))
+        who = "readers of Gemma’s reports, which print the gate and up widths as one"
+        yield Explanation("ffn_doubled", "With the FFN width doubled", who, from_total(model, wider))
+    if vocab == CHINCHILLA_VOCAB and is_dense_stack(model) and not model.blueprint.start.get("gated"):
+        yield _chinchilla(model)
+    if model.inventory.idle:
+        tables = working.without(model, "Tables and head", "token_embedding", "head")
+        steps = from_total(model, idle_experts(model), tables, working.no_positions(model))
+        yield Explanation("active_non_embedding", "Active, without tables", "scaling laws", steps)
+
+
+def _chinchilla(model: Model) -> Explanation:
+    layers, width = size(model, "layers"), size(model, "width")
+    inner = size(model, "heads") * size(model, "head_dim") or width
+    steps = from_total(
+        model,
+        working.no_positions(model),
+        working.no_output_table(model),
+        working.no_qkv_bias(model),
+        Step("A matrix for relative positions", layers * width * inner, times(layers, width, inner)),
+        Step("Its two biases", layers * 2 * inner, times(layers, 2, inner)),
+    )
+    why = "The paper gives no formula. A fifth matrix brings its table’s rows within 1%."
+    return Explanation(
+        "chinchilla", "One table and a fifth attention matrix", "the Chinchilla paper", steps, why
+    )
+
+
+def mistakes(model: Model) -> Iterator[Explanation]:
+    heads, experts = size(model, "heads"), size(model, "experts")
+    head_dim = size(model, "width") // heads if heads else 0
+    others = model.inventory.roles["experts"] * (experts - 1) // experts if experts else 0
+    one_expert = [Step("All experts but one", -others), working.without(model, "Routers", "router")]
+    ways = {
+        "grouped_queries_ignored": (
+            "Grouped queries ignored",
+            [with_setting(model, "Keys and values for every head", "kv_heads", heads)],
+        ),
+        "head_size_assumed": (
+            "Head size taken as width ÷ heads",
+            [with_setting(model, f"A head size of {head_dim}", "head_dim", head_dim or 1)],
+        ),
+        "experts_missed": ("The experts missed", one_expert),
+        "experts_and_head_missed": (
+            "The experts and the untied head missed",
+            [*one_expert, working.no_output_table(model)],
+        ),
+    }
+    for key, (title, steps) in ways.items():
+        if steps[0].amount and steps[-1].amount:
+            yield Explanation(key, title, CALCULATORS, from_total(model, *steps))
+
+
+def parts_alone(model: Model) -> Iterator[Explanation]:
+    present = [part for part in parts(model.inventory) if part.total]
+    for part in present:
+        step = of_tensors(part.label, part.tensors)
+        yield Explanation(f"only_{part.key}", f"{part.label} alone", BREAKDOWNS, [step])
+        roles = dict.fromkeys(tensor.role for tensor in part.tensors)
+        for role in roles if len(roles) > 1 else ():
+            name = "Dense feed-forward" if role == "ffn" else role.replace("_", " ").capitalize()
+            steps = [of_tensors(name, with_role(model, role))]
+            yield Explanation(f"only_role_{role}", f"{name} alone", BREAKDOWNS, steps)
+        if part.key == "attention" and model.family.model_type == "gpt2":
+            qkv, title = working.no_qkv_bias(model), "Attention alone, without QKV bias"
+            if qkv.amount:
+                yield Explanation("only_attention_no_qkv_bias", title, RASCHKA, [step, qkv])
+    tables = [of_tensors(part.label, part.tensors) for part in present if part.key in TABLES]
+    if len(tables) > 1:
+        yield Explanation("only_tables", "Embeddings and head alone", BREAKDOWNS, tables)

@@ -1,0 +1,54 @@
+"""The answer to "I saw a different number", in plain words."""
+
+from ..analyses.explanations import Verdict
+from ..analyses.explanations.working import Explanation
+from ..architecture.model import Model
+from ..numerals import exact, percent, signed
+
+LOOSE = 40
+"""A name or a paper may be off by one part in this many: GPT-3's 350M is 356M."""
+
+
+def headline(verdict: Verdict) -> str:
+    claim, matches, _, _ = verdict
+    if not matches:
+        return f"None of the ways of counting that we know gives {claim.text}."
+    first = matches[0]
+    if first.value == claim.value:
+        return f"{first.title}: exactly {amount(verdict, first)}."
+    return f"{first.title}: {amount(verdict, first)}, or {claim.text.rstrip('.')}."
+
+
+def remark(model: Model, verdict: Verdict) -> str:
+    """How far off the nearest is, and whether the number may be the total, loosely put."""
+    claim, matches, _, gap = verdict
+    total, sentences = model.inventory.total, []
+    if not matches:
+        size = percent(abs(gap), claim.value, 1) if abs(gap) < claim.value * 0.99 else "far"
+        if claim.unit == 1 and claim.byte_power is None:
+            size = exact(abs(gap))
+        sentences.append(f"The nearest is {size} {'higher' if gap > 0 else 'lower'}.")
+    if claim.byte_power is None and not claim.fits(total):
+        if claim.begins(total):
+            sentences.append(f"It may also be the total, {exact(total)}, cut short and not rounded.")
+        elif not matches and claim.digits <= 4 and abs(total - claim.value) * LOOSE < total:
+            sentences.append(f"It may be the total, {exact(total)}: names and papers round loosely.")
+    return " ".join(sentences)
+
+
+def amount(verdict: Verdict, way: Explanation) -> str:
+    return exact(way.value) + ("" if verdict.claim.byte_power is None else " bytes")
+
+
+def column(way: Explanation) -> list[tuple[str, str, str]]:
+    """Each step's label, working and amount. All but the first carry a sign."""
+    return [
+        (step.label, step.working, signed(step.amount) if index else exact(step.amount))
+        for index, step in enumerate(way.steps)
+    ]
+
+
+def credit(way: Explanation) -> str:
+    if way.inference:
+        return f"Seen in: {way.used_by}. This is our inference. {way.inference}"
+    return f"Used by: {way.used_by}."
