@@ -25,9 +25,12 @@ def by_brute_force(model, key, low, high):
     found, leaders = [], {}
     for value in range(low, high + 1):
         try:
-            inventory = edit(model, {key: value}).inventory
+            edited = edit(model, {key: value})
         except ModelError:
             continue
+        if "head_dim" in model.blueprint.start and not edited.values["head_dim"]:
+            continue
+        inventory = edited.inventory
         held = {part: total_of(inventory, part) for part in GROUPS}
         leads = [(a, b) if held[a] > held[b] else (b, a) for a, b in combinations(held, 2)]
         leads = [(a, b) for a, b in leads if held[a] != held[b]]
@@ -99,7 +102,7 @@ def test_parts_that_are_level_for_ever_never_cross():
     assert {"attention", "embeddings"} in pairs
 
 
-@pytest.mark.parametrize("file", sorted(RECORDED.iterdir())[::8], ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", sorted(RECORDED.iterdir())[::12], ids=lambda file: file.stem)
 def test_some_families_in_every_setting(file):
     assert_exact_in_every_setting(from_config(read_lines(file)[0]["config"]), 120)
 

@@ -10,6 +10,7 @@ from paramlens.architecture.editing import edit
 from paramlens.architecture.settings import SETTINGS, Number
 from paramlens.page.panels import Options, draw_panel
 from paramlens.page.panels.sweep import drawing
+from paramlens.sources.configs import from_config
 from paramlens.sources.presets import entries, preset
 from paramlens.terminal.main import main
 from paramlens.views.image import THEMES, standalone
@@ -62,9 +63,8 @@ def test_bands_are_as_high_as_their_shares():
 
 
 def test_a_value_that_leaves_nothing_to_build_is_no_stop():
-    # Without layers or norms, a BERT-like count of zero cannot arise, but a ViT's patches can.
-    model = edit(preset("vit-base"), {"image": 16})
-    assert [point.value for point in sweep(model, "patch")][-1] == 16
+    model = from_config({"model_type": "glm4_moe", "num_attention_heads": 96})
+    assert sweep(model, "width")[0].value == 96  # Below that, each head would be empty.
 
 
 def assert_draws_every_setting(model):

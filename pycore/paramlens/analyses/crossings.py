@@ -69,8 +69,12 @@ def _telling_values(
     curve: Curve, at: Callable[[int], Inventory | None], weights: Weights
 ) -> Iterator[tuple[int, Inventory]]:
     """In order, values between which the margin keeps its sign, by their index."""
-    marks = {0, len(curve.values) - 1, *(curve.values.index(n) for n in curve.stops)}
-    low, *waiting = sorted(marks)
+    last = len(curve.values) - 1
+    low, *waiting = sorted({0, last, *(curve.values.index(n) for n in curve.stops)})
+    margins = [_margin(inventory, weights) for inventory in map(at, (low, *waiting)) if inventory]
+    one_sign = len({(margin > 0) - (margin < 0) for margin in margins}) == 1
+    if one_sign and at(low) and _is_settled(at, weights, low, last):
+        return
     waiting.reverse()
     for _ in range(MOST_HALVINGS):
         if waiting and waiting[-1] - low > 1 and not _is_settled(at, weights, low, waiting[-1]):

@@ -71,6 +71,9 @@ def curve_of(
 
 def _built(model: Model, key: str, value: Value) -> Inventory | None:
     try:
-        return edit(model, {key: value}).inventory
+        edited = edit(model, {key: value})
     except ModelError:
         return None
+    # Where the heads need not divide the width, a narrow one rounds their size down to nothing.
+    has_empty_heads = "head_dim" in model.blueprint.start and not edited.values["head_dim"]
+    return None if has_empty_heads else edited.inventory

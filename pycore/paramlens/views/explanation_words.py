@@ -29,9 +29,10 @@ def remark(model: Model, verdict: Verdict) -> str:
             size = exact(abs(gap))
         sentences.append(f"The nearest is {size} {'higher' if gap > 0 else 'lower'}.")
     if claim.byte_power is None and not claim.fits(total):
+        figures = len(str(claim.value).rstrip("0"))
         if claim.begins(total):
             sentences.append(f"It may also be the total, {exact(total)}, cut short and not rounded.")
-        elif not matches and claim.digits <= 4 and abs(total - claim.value) * LOOSE < total:
+        elif figures <= (2 if matches else 4) and abs(total - claim.value) * LOOSE < total:
             sentences.append(f"It may be the total, {exact(total)}: names and papers round loosely.")
     return " ".join(sentences)
 

@@ -83,4 +83,6 @@ def _worth_trying(model: Model, claim: Claim) -> list[Explanation]:
     total = model.inventory.total
     if claim.digits >= DIGITS_FOR_RARE and not claim.fits(total):
         ways += rare_counts(model)
-    return [way for way in ways if way.value > 0]
+    # A guess at what a file holds adds nothing beside the file's own count.
+    stored = model.checkpoint.stored if model.checkpoint else 0
+    return [w for w in ways if w.value > 0 and (w.value != stored or w.key in ("total", "stored"))]

@@ -1,11 +1,14 @@
 """A number of bytes, which people often take for a number of parameters."""
 
+from collections.abc import Iterator
+
 from ...architecture.model import Model
 from ...numerals import exact
 from .claim import Claim
 from .working import Explanation, Step
 
 BITS = (32, 16, 8, 4)
+BY_1024 = "tools that divide by 1,024"
 
 
 def memory_sizes(model: Model, claim: Claim) -> list[tuple[Explanation, int]]:
@@ -13,20 +16,25 @@ def memory_sizes(model: Model, claim: Claim) -> list[tuple[Explanation, int]]:
 
     Tools that say MB may mean MiB, so both are tried. A MiB is never anything else.
     """
-    total, power = model.inventory.total, claim.byte_power or 0
-    prefix = " kMGT"[power].strip()
-    found = []
-    for binary in (True,) if claim.binary else (False, True) if power else (False,):
-        unit = f"{prefix.upper()}iB" if binary else f"{prefix}B" if power else "bytes"
-        mislabelled = binary and not claim.binary
-        for bits in BITS:
-            size = -(-total * bits // 8)
-            explanation = Explanation(
-                f"bytes_{bits}_bit{'_binary' * binary}",
-                f"The weights at {bits} bits each, in {unit}"
-                + (f" but printed as {prefix}B" if mislabelled else ""),
-                "tools that divide by 1,024" if binary else "file sizes and memory estimates",
-                [Step("Bytes", size, f"{exact(total)} × {bits} ÷ 8")],
-            )
-            found.append((explanation, size * 1000**power // 1024**power if binary else size))
+    power, found = claim.byte_power or 0, []
+    prefix = ("", "k", "M", "G", "T")[power]
+    for way in _sizes(model):
+        if not claim.binary:
+            found.append((way, way.value))
+        if power:
+            printed = "" if claim.binary else f" but printed as {prefix}B"
+            title = f"{way.title}, in {prefix.upper()}iB{printed}"
+            binary = way._replace(key=f"{way.key}_binary", title=title, used_by=BY_1024)
+            found.append((binary, way.value * 1000**power // 1024**power))
     return found
+
+
+def _sizes(model: Model) -> Iterator[Explanation]:
+    if model.checkpoint:
+        steps = [Step("Bytes, with the headers", model.checkpoint.contents.size)]
+        yield Explanation("file_bytes", "The size of its files", "the Hub, and file managers", steps)
+    total = model.inventory.total
+    for bits in BITS:
+        steps = [Step("Bytes", -(-total * bits // 8), f"{exact(total)} × {bits} ÷ 8")]
+        title = f"The weights at {bits} bits each"
+        yield Explanation(f"bytes_{bits}_bit", title, "estimates of memory", steps)

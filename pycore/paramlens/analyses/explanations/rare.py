@@ -16,8 +16,11 @@ BREAKDOWNS = "model cards and tables that list the parts"
 
 
 def paper_counts(model: Model) -> Iterator[Explanation]:
-    model_type, vocab = model.family.model_type, size(model, "vocab")
-    if (model_type, vocab, size(model, "context")) == ("gpt2", GPT2_VOCAB, GPT2_CONTEXT):
+    # By the tables' shapes, which a checkpoint with no config has too.
+    tokens = working.token_table(model)
+    vocab, width = tokens.shape if tokens else (0, 0)
+    positions = [table.shape for table in with_role(model, "position_embedding")]
+    if vocab == GPT2_VOCAB and positions == [(GPT2_CONTEXT, width)]:
         yield Explanation(
             "gpt1_vocabulary",
             "With GPT-1’s smaller vocabulary",
@@ -26,7 +29,7 @@ def paper_counts(model: Model) -> Iterator[Explanation]:
             "This vocabulary gives all four sizes in the paper. OpenAI says only that they were "
             "an error.",
         )
-    if model_type.startswith("gemma") and vocab == GEMMA_VOCAB:
+    if model.family.model_type.startswith("gemma") and vocab == GEMMA_VOCAB:
         who = "the Gemma and Gemma 2 reports"
         rows = working.with_vocabulary(model, GEMMA_REPORTED_VOCAB)
         yield Explanation("gemma_rows", "With 128 more table rows", who, from_total(model, rows))
@@ -36,12 +39,16 @@ def paper_counts(model: Model) -> Iterator[Explanation]:
         wider = with_setting(model, "Twice the FFN width", "ffn", 2 * size(model, "ffn"))
         who = "readers of Gemma’s reports, which print the gate and up widths as one"
         yield Explanation("ffn_doubled", "With the FFN width doubled", who, from_total(model, wider))
-    if vocab == CHINCHILLA_VOCAB and is_dense_stack(model) and not model.blueprint.start.get("gated"):
+    if vocab == CHINCHILLA_VOCAB and is_dense_stack(model) and not _is_gated(model):
         yield _chinchilla(model)
     if model.inventory.idle:
         tables = working.without(model, "Tables and head", "token_embedding", "head")
         steps = from_total(model, idle_experts(model), tables, working.no_positions(model))
         yield Explanation("active_non_embedding", "Active, without tables", "scaling laws", steps)
+
+
+def _is_gated(model: Model) -> bool:
+    return any(".gate." in tensor.name for tensor in with_role(model, "ffn"))
 
 
 def _chinchilla(model: Model) -> Explanation:

@@ -20,23 +20,37 @@ GROUP = 128
 """The usual side of an FP8 block, and length of a GPTQ or AWQ group."""
 MXFP4_GROUP = 32
 IN_LAYERS: tuple[Role, ...] = ("attention", "state_space", "ffn", "experts")
-HUB = "the Hub, and tools that add up a file’s tensors"
+NOT_LEARNED = ("buffers", "scales", "packing")
+HUB = "the Hub, Netron, hf-mem and others that add up a file’s tensors"
 FROM_THE_CONFIG = "Worked out from the config. Open the checkpoint for its real count."
 
 
 def stored_in_files(model: Model) -> Iterator[Explanation]:
-    yield from ()
+    """What the files really hold: the bridge to the total, walked backwards."""
+    checkpoint = model.checkpoint
+    if not checkpoint or checkpoint.stored == model.inventory.total:
+        return
+    steps = {step.key: Step(step.label, -step.change) for step in checkpoint.bridge}
+    files = "the files that we could read" if checkpoint.partial else "its files"
+    yield Explanation("stored", f"Every value in {files}", HUB, from_total(model, *steps.values()))
+    learned = [step for key, step in steps.items() if key not in NOT_LEARNED and step.amount]
+    if learned and sum(step.amount for step in learned) + model.inventory.total != checkpoint.stored:
+        who = "tools that unpack a file’s weights, and leave out buffers and scales"
+        title = f"Every learned value in {files}"
+        yield Explanation("stored_learned", title, who, from_total(model, *learned))
 
 
 def masks(model: Model) -> Step:
     layers, context = size(model, "layers"), size(model, "context")
     count = layers * context**2 if model.family.model_type in TYPES_WITH_MASKS else 0
+    count *= _has_files(model)
     return Step("A mask in each layer, which is not learned", count, times(layers, context, context))
 
 
 def likely_stored(model: Model) -> Iterator[Explanation]:
     """What a checkpoint of this model would hold, when there is none to read."""
-    for key, title, used_by, steps in (*_prediction_layers(model), *_packed(model)):
+    ways = (*_prediction_layers(model), *_packed(model)) if _has_files(model) else ()
+    for key, title, used_by, steps in ways:
         yield Explanation(key, title, used_by, from_total(model, *steps), FROM_THE_CONFIG)
 
 
@@ -95,6 +109,11 @@ def _packed(model: Model) -> Iterator[_Way]:
         ]
         who = "tools that add up the tensors of an AWQ or GPTQ file"
         yield "packed_in_words", "Packed 4-bit weights counted as 32-bit words", who, words
+
+
+def _has_files(model: Model) -> bool:
+    """GPT-3 borrows GPT-2's design here, but its weights were never released."""
+    return not (model.name or "").startswith("gpt3")
 
 
 def _share(label: str, amount: int, parts: int) -> Step:

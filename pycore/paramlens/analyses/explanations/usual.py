@@ -16,10 +16,11 @@ RASCHKA = "Raschka’s “Build a Large Language Model (From Scratch)”"
 
 
 def usual_counts(model: Model) -> Iterator[Explanation]:
+    is_short = model.checkpoint and model.checkpoint.is_lower_bound
     yield Explanation(
         "total",
-        "Every parameter, counted once",
-        "transformers, PyTorch’s parameters(), and Paramlens",
+        "Every parameter that we could read" if is_short else "Every parameter, counted once",
+        "Paramlens" if is_short else "transformers, PyTorch’s parameters(), and Paramlens",
         [Step(part.label, part.total) for part in parts(model.inventory) if part.total],
     )
     yield from stored_in_files(model)
@@ -28,7 +29,7 @@ def usual_counts(model: Model) -> Iterator[Explanation]:
         if all(step.amount for step in steps[-1:]) and len(column := from_total(model, *steps)) > 1:
             yield Explanation(key, title, used_by, column)
     layers, width = size(model, "layers"), size(model, "width")
-    if layers and is_dense_stack(model):
+    if is_dense_stack(model):
         yield Explanation(
             "twelve_l_d_squared",
             "The rule of thumb 12·L·d²",
@@ -41,7 +42,7 @@ def is_dense_stack(model: Model) -> bool:
     """One stack of attention and feed-forward layers."""
     roles = model.inventory.roles
     others = roles["experts"] + roles["state_space"] + roles["tower"]
-    return bool(roles["attention"]) and not (others or size(model, "decoder_layers"))
+    return bool(size(model, "layers") and roles["attention"]) and not (others or size(model, "decoder_layers"))
 
 
 def idle_experts(model: Model) -> Step:
@@ -85,7 +86,7 @@ def _variants(model: Model) -> Iterator[_Way]:
     who = "the Hub, Netron and hf-mem, for files that hold the masks"
     yield "stored_masks", "With the attention masks that the file stores", who, [masks(model)]
     towers = without(model, "Image and audio towers", "tower")
-    if size(model, "vocab"):
+    if model.inventory.roles["token_embedding"]:
         yield "without_towers", "The language model alone", "many models’ names", [towers]
     yield "base_model", "The base model’s class", "transformers’ AutoModel", [_base_class(model)]
     who = "MobileLLM, whose config says untied though its scripts tie"

@@ -63,20 +63,32 @@ def size(model: Model, key: str) -> int:
 
 
 def with_vocabulary(model: Model, vocab: int) -> Step:
-    step = with_setting(model, f"{exact(vocab)} tokens", "vocab", vocab)
-    own = size(model, "vocab")
-    per_token = step.amount // (vocab - own) if vocab != own else 0
-    return step._replace(working=f"({exact(vocab)} − {exact(own)}) × {exact(per_token)}")
+    """Without a config, only the token table and an output table are known to grow."""
+    own, width = table.shape if (table := token_table(model)) else (vocab, 0)
+    per_token = width * (2 if no_output_table(model).amount else 1)
+    if size(model, "vocab"):
+        own = size(model, "vocab")
+        per_token = with_setting(model, "", "vocab", own + 1).amount
+    working = f"({exact(vocab)} − {exact(own)}) × {exact(per_token)}"
+    return Step(f"A vocabulary of {exact(vocab)}", (vocab - own) * per_token, working)
 
 
 def tied_head_again(model: Model) -> Step:
     table = model.inventory.head_reuses
+    if not (table or model.has_config or model.inventory.roles["head"]):
+        table = token_table(model)  # Files alone do not say whether they are tied or headless.
     return of_tensors("The token table again, as the head", [table] if table else [])
 
 
 def no_output_table(model: Model) -> Step:
-    tables = (t for t in with_role(model, "head") if t.name.endswith("head.weight"))
-    return of_tensors("The output table", tables if "vocab" in model.blueprint.settings else (), -1)
+    tokens = token_table(model)
+    tables = [t for t in with_role(model, "head") if tokens and t.shape == tokens.shape]
+    return of_tensors("The output table", tables[-1:], -1)
+
+
+def token_table(model: Model) -> Tensor | None:
+    tables = (t for t in with_role(model, "token_embedding") if len(t.shape) == 2)
+    return max(tables, key=lambda table: table.shape[0], default=None)
 
 
 def no_positions(model: Model) -> Step:
