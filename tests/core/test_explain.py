@@ -161,6 +161,8 @@ def test_the_command(capsys):
     assert (answer["matches"], answer["nearest"]["value"]) == ([], 137_022_720)
     assert main(["explain", "gpt3-175b", "175.0B"]) == 0
     assert re.search(r"None of .* the total, 174,604,259,328", capsys.readouterr().out, re.S)
+    assert main(["explain", "gpt-oss-20b", "20B"]) == 0
+    assert capsys.readouterr().out.startswith("20B is the size in its name")
     assert main(["explain", "gpt2", "lots"]) == 2
 
 

@@ -75,7 +75,9 @@ def assert_draws_every_setting(model):
             assert all(0 <= float(n) <= 100 for n in re.findall(r"(?:--x|bottom):(.*?)%", body))
             for value in re.findall(r'data-set="\w+" value="(\d+)"', body):
                 edit(model, {key: value})
-            ElementTree.fromstring(standalone(drawing(model, options, THEMES["dark"]), THEMES["dark"]))
+            ElementTree.fromstring(
+                standalone(drawing(model, options, THEMES["dark"]), THEMES["dark"])
+            )
 
 
 @pytest.mark.parametrize(
@@ -101,7 +103,12 @@ def test_every_preset_draws(name):
 def test_the_command_gives_crossings_and_counts(capsys):
     main(["sweep", "gpt2", "layers", "--from", "7", "--json"])
     crossings = json.loads(capsys.readouterr().out)["crossings"]
-    assert crossings[0] == {"value": 9, "ahead": "ffn", "behind": "embeddings", "total": 103_176_192}
+    assert crossings[0] == {
+        "value": 9,
+        "ahead": "ffn",
+        "behind": "embeddings",
+        "total": 103_176_192,
+    }
     main(["sweep", "gpt2", "layers", "--as", "counts"])
     printed = capsys.readouterr().out
     assert re.search(r"> 12 +124,439,808 +39,383,808 +28,348,416 +56,669,184 +38,400", printed)

@@ -9,8 +9,10 @@ LOOSE = 40
 """A name or a paper may be off by one part in this many: GPT-3's 350M is 356M."""
 
 
-def headline(verdict: Verdict) -> str:
+def headline(model: Model, verdict: Verdict) -> str:
     claim, matches, _, _ = verdict
+    if matches and _is_only_its_name(model, verdict):
+        return f"{claim.text} is the size in its name. The total is {exact(model.inventory.total)}."
     if not matches:
         return f"None of the ways of counting that we know gives {claim.text}."
     first = matches[0]
@@ -28,13 +30,28 @@ def remark(model: Model, verdict: Verdict) -> str:
         if claim.unit == 1 and claim.byte_power is None:
             size = exact(abs(gap))
         sentences.append(f"The nearest is {size} {'higher' if gap > 0 else 'lower'}.")
-    if claim.byte_power is None and not claim.fits(total):
+    if _is_only_its_name(model, verdict):
+        sentences.append(
+            "Names round loosely, so it may be chance that this way of counting fits."
+            if matches
+            else f"It is the size in its name, and names round loosely: the total is {exact(total)}."
+        )
+    elif claim.byte_power is None and not claim.fits(total):
         figures = len(str(claim.value).rstrip("0"))
         if claim.begins(total):
-            sentences.append(f"It may also be the total, {exact(total)}, cut short and not rounded.")
+            sentences.append(
+                f"It may also be the total, {exact(total)}, cut short and not rounded."
+            )
         elif figures <= (2 if matches else 4) and abs(total - claim.value) * LOOSE < total:
-            sentences.append(f"It may be the total, {exact(total)}: names and papers round loosely.")
+            sentences.append(
+                f"It may be the total, {exact(total)}: names and papers round loosely."
+            )
     return " ".join(sentences)
+
+
+def _is_only_its_name(model: Model, verdict: Verdict) -> bool:
+    named = verdict.claim.text.lower() in model.title.lower().replace("-", " ").split()
+    return named and not (verdict.claim.in_full or verdict.claim.fits(model.inventory.total))
 
 
 def amount(verdict: Verdict, way: Explanation) -> str:

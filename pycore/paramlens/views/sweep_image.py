@@ -25,7 +25,9 @@ def sweep_drawing(layout: Layout, theme: Theme) -> Drawing:
     top = STAIRS * ROW if marks else 0
     span = WIDTH - GUTTER * layout.counts
     told = [f"{exact(c.value)}: {words.as_text(sentence)}" for c, sentence in layout.events]
-    pieces = [_tokenizer(mark, span, row % STAIRS * ROW, top, theme) for row, mark in enumerate(marks)]
+    pieces = [
+        _tokenizer(mark, span, row % STAIRS * ROW, top, theme) for row, mark in enumerate(marks)
+    ]
     pieces.append(f'<g transform="translate(0 {top})">{_plot(layout, span, theme)}</g>')
     y = top + PLOT + 2.5 * ROW
     for number, line in enumerate(told, start=1):

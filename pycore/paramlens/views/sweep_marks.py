@@ -41,7 +41,9 @@ def own_mark(layout: Layout) -> Mark:
     value = layout.model.values[layout.setting.key]
     size = exact(value) if layout.low <= value <= layout.high else f"{short(value)}, off the scale"
     if layout.setting is not VOCAB:
-        return Mark("This model", value, layout.x(value), f"has {amount(layout.setting, value)}", "")
+        return Mark(
+            "This model", value, layout.x(value), f"has {amount(layout.setting, value)}", ""
+        )
     return Mark("This model", value, layout.x(value), size, _tables(layout, layout.model.inventory))
 
 

@@ -32,7 +32,9 @@ def memory_sizes(model: Model, claim: Claim) -> list[tuple[Explanation, int]]:
 def _sizes(model: Model) -> Iterator[Explanation]:
     if model.checkpoint:
         steps = [Step("Bytes, with the headers", model.checkpoint.contents.size)]
-        yield Explanation("file_bytes", "The size of its files", "the Hub, and file managers", steps)
+        yield Explanation(
+            "file_bytes", "The size of its files", "the Hub, and file managers", steps
+        )
     total = model.inventory.total
     for bits in BITS:
         steps = [Step("Bytes", -(-total * bits // 8), f"{exact(total)} × {bits} ÷ 8")]

@@ -9,6 +9,8 @@ from .usual import RASCHKA, idle_experts, is_dense_stack
 from .working import Explanation, Step, from_total, of_tensors, size, times, with_role, with_setting
 
 GPT1_VOCAB, GPT2_VOCAB, GPT2_CONTEXT = 40_478, 50_257, 1024
+GPT2_SHAPES = ((12, 768), (24, 1024), (36, 1280), (48, 1600))
+"""The layers and widths in the paper."""
 GEMMA_VOCAB, GEMMA_REPORTED_VOCAB = 256_000, 256_128
 CHINCHILLA_VOCAB = 32_000
 CALCULATORS = "calculators that assume the classic design"
@@ -20,7 +22,8 @@ def paper_counts(model: Model) -> Iterator[Explanation]:
     tokens = working.token_table(model)
     vocab, width = tokens.shape if tokens else (0, 0)
     positions = [table.shape for table in with_role(model, "position_embedding")]
-    if vocab == GPT2_VOCAB and positions == [(GPT2_CONTEXT, width)]:
+    depth = max((tensor.count for tensor in with_role(model, "ffn")), default=0)
+    if (vocab, positions) == (GPT2_VOCAB, [(GPT2_CONTEXT, width)]) and (depth, width) in GPT2_SHAPES:
         yield Explanation(
             "gpt1_vocabulary",
             "With GPT-1’s smaller vocabulary",
@@ -35,10 +38,14 @@ def paper_counts(model: Model) -> Iterator[Explanation]:
         yield Explanation("gemma_rows", "With 128 more table rows", who, from_total(model, rows))
         table = [of_tensors("The token table", with_role(model, "token_embedding"))]
         table.append(working.with_vocabulary(model.replace({"tied": 1}), GEMMA_REPORTED_VOCAB))
-        yield Explanation("gemma_embedding", "The token table alone, with 128 more rows", who, table)
+        yield Explanation(
+            "gemma_embedding", "The token table alone, with 128 more rows", who, table
+        )
         wider = with_setting(model, "Twice the FFN width", "ffn", 2 * size(model, "ffn"))
         who = "readers of Gemma’s reports, which print the gate and up widths as one"
-        yield Explanation("ffn_doubled", "With the FFN width doubled", who, from_total(model, wider))
+        yield Explanation(
+            "ffn_doubled", "With the FFN width doubled", who, from_total(model, wider)
+        )
     if vocab == CHINCHILLA_VOCAB and is_dense_stack(model) and not _is_gated(model):
         yield _chinchilla(model)
     if model.inventory.idle:
@@ -59,7 +66,9 @@ def _chinchilla(model: Model) -> Explanation:
         working.no_positions(model),
         working.no_output_table(model),
         working.no_qkv_bias(model),
-        Step("A matrix for relative positions", layers * width * inner, times(layers, width, inner)),
+        Step(
+            "A matrix for relative positions", layers * width * inner, times(layers, width, inner)
+        ),
         Step("Its two biases", layers * 2 * inner, times(layers, 2, inner)),
     )
     why = "The paper gives no formula. A fifth matrix brings its table’s rows within 1%."

@@ -34,7 +34,10 @@ def stored_in_files(model: Model) -> Iterator[Explanation]:
     files = "the files that we could read" if checkpoint.partial else "its files"
     yield Explanation("stored", f"Every value in {files}", HUB, from_total(model, *steps.values()))
     learned = [step for key, step in steps.items() if key not in NOT_LEARNED and step.amount]
-    if learned and sum(step.amount for step in learned) + model.inventory.total != checkpoint.stored:
+    if (
+        learned
+        and sum(step.amount for step in learned) + model.inventory.total != checkpoint.stored
+    ):
         who = "tools that unpack a file’s weights, and leave out buffers and scales"
         title = f"Every learned value in {files}"
         yield Explanation("stored_learned", title, who, from_total(model, *learned))
@@ -44,7 +47,9 @@ def masks(model: Model) -> Step:
     layers, context = size(model, "layers"), size(model, "context")
     count = layers * context**2 if model.family.model_type in TYPES_WITH_MASKS else 0
     count *= _has_files(model)
-    return Step("A mask in each layer, which is not learned", count, times(layers, context, context))
+    return Step(
+        "A mask in each layer, which is not learned", count, times(layers, context, context)
+    )
 
 
 def likely_stored(model: Model) -> Iterator[Explanation]:
@@ -86,7 +91,12 @@ def _prediction_layers(model: Model) -> Iterator[_Way]:
     if model.family.model_type in TYPES_RELEASED_IN_FP8 or _method(model) == "fp8":
         blocks = _blocks(model) + extra * (_blocks(model) - _blocks(shallower))
         scales = Step(f"An FP8 scale for each block of {times(GROUP, GROUP)}", blocks)
-        yield "prediction_layers_fp8", "With prediction layers and FP8 scales", HUB, [*steps, scales]
+        yield (
+            "prediction_layers_fp8",
+            "With prediction layers and FP8 scales",
+            HUB,
+            [*steps, scales],
+        )
 
 
 def _packed(model: Model) -> Iterator[_Way]:

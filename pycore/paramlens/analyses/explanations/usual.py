@@ -42,7 +42,9 @@ def is_dense_stack(model: Model) -> bool:
     """One stack of attention and feed-forward layers."""
     roles = model.inventory.roles
     others = roles["experts"] + roles["state_space"] + roles["tower"]
-    return bool(size(model, "layers") and roles["attention"]) and not (others or size(model, "decoder_layers"))
+    return bool(size(model, "layers") and roles["attention"]) and not (
+        others or size(model, "decoder_layers")
+    )
 
 
 def idle_experts(model: Model) -> Step:

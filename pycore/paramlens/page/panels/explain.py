@@ -44,7 +44,7 @@ def _answer(model: Model, verdict: Verdict) -> str:
     )
     remark = words.remark(model, verdict)
     return (
-        f'<p class="verdict">{escape(words.headline(verdict))}</p>'
+        f'<p class="verdict">{escape(words.headline(model, verdict))}</p>'
         + (f"<p>{escape(remark)}</p>" if remark else "")
         + _arithmetic(first)
         + (f"<h3>These fit too</h3>{also}" if also else "")

@@ -40,7 +40,9 @@ def _numbers(model: Model) -> dict[str, Number]:
 def _layout(model: Model, options: Options) -> Layout:
     numbers, key = _numbers(model), options.text("key")
     if key and not isinstance(SETTINGS.get(key), Number):
-        raise ModelError(Problem("key", f"sweep.key is one of {', '.join(numbers)}, not {quote(key)}."))
-    # The option outlives the model that it was chosen for, so one that this model lacks is no error.
+        raise ModelError(
+            Problem("key", f"sweep.key is one of {', '.join(numbers)}, not {quote(key)}.")
+        )
+    # The option outlives the model that it was chosen for, so one that it lacks is no error.
     setting = numbers.get(key) or next(iter(numbers.values()))
     return Layout(model, setting, counts=options.choice("as", MODES) == "counts")

@@ -51,7 +51,7 @@ def _as_dict(way: Explanation) -> dict[str, object]:
 
 def _report(model: Model, verdict: Verdict, screen: Screen) -> str:
     first, *others = verdict.matches or [verdict.nearest]
-    lines = [screen.bold(textwrap.fill(words.headline(verdict), screen.width))]
+    lines = [screen.bold(textwrap.fill(words.headline(model, verdict), screen.width))]
     lines += textwrap.wrap(words.remark(model, verdict), screen.width)
     lines += _arithmetic(first, screen)
     if others:

@@ -48,7 +48,9 @@ def run(args: Namespace) -> None:
                 {"value": value, "total": at.total, "active": at.active, "roles": at.roles}
                 for value, at in points
             ],
-            "tables_pass_half": VocabLine(model).tables_pass_half() if args.key == "vocab" else None,
+            "tables_pass_half": VocabLine(model).tables_pass_half()
+            if args.key == "vocab"
+            else None,
             "crossings": [
                 {"value": value, "ahead": ahead, "behind": behind, "total": at.total}
                 for value, ahead, behind, at in found
