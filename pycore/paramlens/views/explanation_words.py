@@ -34,7 +34,7 @@ def remark(model: Model, verdict: Verdict) -> str:
         sentences.append(
             "Names round loosely, so it may be chance that this way of counting fits."
             if matches
-            else f"It is the size in its name, and names round loosely: the total is {exact(total)}."
+            else f"It is the size in its name, loosely rounded: the total is {exact(total)}."
         )
     elif claim.byte_power is None and not claim.fits(total):
         figures = len(str(claim.value).rstrip("0"))

@@ -23,7 +23,10 @@ def paper_counts(model: Model) -> Iterator[Explanation]:
     vocab, width = tokens.shape if tokens else (0, 0)
     positions = [table.shape for table in with_role(model, "position_embedding")]
     depth = max((tensor.count for tensor in with_role(model, "ffn")), default=0)
-    if (vocab, positions) == (GPT2_VOCAB, [(GPT2_CONTEXT, width)]) and (depth, width) in GPT2_SHAPES:
+    if (vocab, positions) == (GPT2_VOCAB, [(GPT2_CONTEXT, width)]) and (
+        depth,
+        width,
+    ) in GPT2_SHAPES:
         yield Explanation(
             "gpt1_vocabulary",
             "With GPT-1’s smaller vocabulary",
