@@ -8,6 +8,7 @@ import pytest
 
 from paramlens.page.panels import Options, draw_panel
 from paramlens.sources.links import from_params
+from paramlens.sources.locate import load
 from paramlens.sources.presets import entries, preset
 from paramlens.terminal.main import main
 
@@ -100,3 +101,14 @@ def test_a_bad_option_is_named_and_stays_text(key):
 
 def test_a_pin_that_the_family_lacks_is_left_aside():
     assert panel(preset("vit-base"), vocab="128k", experts="8") == panel(preset("vit-base"))
+
+
+def test_a_checkpoint_with_no_config_has_no_sizes_to_follow(run, tmp_path):
+    tensor = {"dtype": "F32", "shape": [4, 2], "data_offsets": [0, 32]}
+    header = json.dumps({"wte.weight": tensor}).encode()
+    path = tmp_path / "model.safetensors"
+    path.write_bytes(len(header).to_bytes(8, "little") + header + bytes(32))
+    code, _, error = run("design", "--budget", "1B", "--like", str(path))
+    assert code == 2
+    assert "no config" in error
+    assert panel(load(path))["body"] == panel(preset("gpt2"))["body"]

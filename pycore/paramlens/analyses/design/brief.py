@@ -20,6 +20,9 @@ class Brief:
     """Edits to the sizes of `like` are set aside, so a design of a design is the same design."""
 
     def __init__(self, like: Model, pins: Mapping[str, object]) -> None:
+        if not like.has_config:
+            reason = "A checkpoint with no config has no sizes to follow. Name a preset or a config."
+            raise ModelError(Problem("like", reason))
         self.like = like
         self.pins = {key: _read(like, key, as_text(raw)) for key, raw in pins.items()}
         self.fixed = {key: pin for key, pin in self.pins.items() if isinstance(pin, int)}

@@ -6,7 +6,7 @@ from ...analyses.design.search import design
 from ...analyses.design.shortfall import Shortfall, shortfall
 from ...architecture.model import Model
 from ...architecture.settings import OFF, SETTINGS, Choice, Number, show
-from ...sources.presets import entries, is_preset, preset
+from ...sources.presets import DEFAULT, entries, is_preset, preset
 from ...views import design_words
 from ...views.design_cards import cards_html
 from ...views.markup import escape
@@ -19,9 +19,10 @@ IN_PLAIN_VIEW = ("vocab", "tied")
 
 def controls(model: Model, options: Options) -> str:
     name = options.text("like")
-    like = preset(name) if is_preset(name) else model
+    like = preset(name) if is_preset(name) else _followed(model)
     has = like.blueprint.settings
-    families = {"": f"This {model.family.title}"} | {n: e.title for n, e in entries().items()}
+    usual = f"This {model.family.title}" if model.has_config else _followed(model).family.title
+    families = {"": usual} | {n: e.title for n, e in entries().items()}
     counts = {count: count.capitalize() for count in COUNTS}
     folded = sorted((key for key in has if key not in IN_PLAIN_VIEW), key=lambda k: k not in SIZES)
     pinned = ", ".join(SETTINGS[key].label for key in folded if options.text(key))
@@ -39,7 +40,7 @@ def controls(model: Model, options: Options) -> str:
 
 
 def body(model: Model, options: Options) -> str:
-    like = preset(options.text("like")) if options.text("like") else model
+    like = preset(options.text("like")) if options.text("like") else _followed(model)
     budget = read_budget(
         options.text("budget", _usual_budget(like)), options.choice("count", COUNTS)
     )
@@ -55,6 +56,11 @@ def body(model: Model, options: Options) -> str:
         f"{as_html(design_words.trade_off(budget, candidates))}</p>"
         f"{cards_html(candidates, budget, model, options.narrow)}"
     )
+
+
+def _followed(model: Model) -> Model:
+    """A checkpoint alone has no sizes to follow."""
+    return model if model.has_config else preset(DEFAULT)
 
 
 def _usual_budget(like: Model) -> str:
