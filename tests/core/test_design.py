@@ -184,6 +184,13 @@ def test_a_family_keeps_its_proportions():
     assert all("ffn" not in c.settings for c in designs("bloom-176b", 10**9))  # Always 4 × width.
 
 
+def test_heads_suit_a_partly_rotated_family():
+    phi2 = {"model_type": "phi", "hidden_size": 2560, "partial_rotary_factor": 0.4}
+    for limit in (30_000_000, 150_000_000, 10**10):
+        found = design(Brief(from_config(phi2), {}), Budget(limit))
+        assert {int(0.4 * candidate.model.values["head_dim"]) % 2 for candidate in found} == {0}
+
+
 def test_the_work_does_not_follow_the_depth(monkeypatch):
     builds, build = [], Blueprint.build
     monkeypatch.setattr(Blueprint, "build", lambda *given: builds.append(1) or build(*given))

@@ -9,7 +9,7 @@ from . import design_words
 from .bar import segments, strip_html
 from .markup import escape, hundredths
 
-TALLEST_PX, TALLEST_ON_A_PHONE_PX = 128, 104
+TALLEST_PX, TALLEST_ON_A_PHONE_PX = 128, 84
 PITCHES_PX = (2, 12)
 """The least and most height for one layer. Below the least, layers are not told apart."""
 
@@ -49,7 +49,7 @@ def _card(candidate: Candidate, budget: Budget, stack: str, name: str, loaded: b
         if part.key != "rest"
     )
     used = escape(design_words.use(budget, candidate))
-    details = " · ".join(f'<span class="whole">{d}</span>' for d in design_words.details(model))
+    details = " ".join(f"<span>{detail}</span>" for detail in design_words.details(model))
     onward = '<a class="chip design-onward" href="#view=export" data-opens>Export ↓</a>'
     return (
         f'<li><a href="#{escape(to_link(model))}" data-opens aria-current="{str(loaded).lower()}">'

@@ -1,6 +1,8 @@
 """The heads that suit a width: how many, how large, and how they share keys and values."""
 
+from collections.abc import Mapping
 from math import isqrt, lcm, log, log2
+from typing import Any
 
 from .brief import Brief
 
@@ -21,6 +23,7 @@ class Heads:
         )
         whole = self.sized_by_width and span % 16 == 0
         self.own_span = span if whole else max(2 ** round(log2(span)), 32)
+        self.rotated = _rotated_share(brief.like.blueprint.data)
         shared = "kv_heads" in brief.free
         self.group = own["heads"] // own["kv_heads"] if shared and own["kv_heads"] > 1 else 1
         self.multi_query = shared and own["kv_heads"] == 1 < own["heads"]
@@ -43,6 +46,8 @@ class Heads:
             span = max(span, LARGE_SIZE if width >= 4096 else USUAL_SIZE)
         while span > 16 and width < span * max(2, self.multiple):
             span = 2 ** ((span - 1).bit_length() - 1)
+        if self.sized_by_width and int(span * self.rotated) % 2:  # Phi-2 turns 40%, in pairs.
+            return self.own_span if width >= 4 * self.own_span else 32
         return span
 
     def unit(self, width: int, same_groups: bool) -> int:
@@ -91,6 +96,14 @@ class Heads:
         others = self.brief.like.blueprint.start.get("heads_of_other_layers") or 0
         counts = [n for n in _divisors(heads) if heads % (n * self.doubled) == 0 == others % n]
         return min(counts, key=lambda n: abs(log(heads / n / self.group)), default=1)
+
+
+def _rotated_share(config: Mapping[str, Any]) -> float:
+    for section in (config.get("rope_parameters"), config):
+        share = section.get("partial_rotary_factor") if isinstance(section, Mapping) else None
+        if isinstance(share, float) and 0 < share < 1:
+            return share
+    return 0
 
 
 def _divisors(number: int) -> list[int]:

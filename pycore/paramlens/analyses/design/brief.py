@@ -21,7 +21,9 @@ class Brief:
 
     def __init__(self, like: Model, pins: Mapping[str, object]) -> None:
         if not like.has_config:
-            reason = "A checkpoint with no config has no sizes to follow. Name a preset or a config."
+            reason = (
+                "A checkpoint with no config has no sizes to follow. Name a preset or a config."
+            )
             raise ModelError(Problem("like", reason))
         self.like = like
         self.pins = {key: _read(like, key, as_text(raw)) for key, raw in pins.items()}

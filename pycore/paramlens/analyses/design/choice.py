@@ -20,7 +20,7 @@ class Shape(NamedTuple):
     """The share of the budget that it uses."""
     grid: int
     strain: float
-    """How far its FFN is from the family's."""
+    """How far its FFN is from the family's, and its depth from the usual."""
 
     @property
     def cost(self) -> float:

@@ -120,5 +120,8 @@ class Search:
         strain = abs(log(inner / self.family.at(width)[key])) if key else 0
         if key and strain and self.family.brief.original.follows(key):
             strain += 0.15  # Much code for such families, nanoGPT's for one, has only 4 × width.
+        if self.family.layers is None:
+            usual = GRIDS[0].layers(self.family, width)
+            strain += 2 * abs(log(layers / min(max(layers, usual[0]), usual[-1])))
         fill = self.spent(width, layers, inner) / self.limit
         return Shape(width, layers, inner, fill, GRIDS.index(grid), strain)
