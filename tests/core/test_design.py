@@ -191,6 +191,11 @@ def test_heads_suit_a_partly_rotated_family():
         assert {int(0.4 * candidate.model.values["head_dim"]) % 2 for candidate in found} == {0}
 
 
+def test_a_width_that_fills_badly_does_not_end_the_search():
+    best = max(c.spent for c in designs("kimi-k2", 42_937_514_906, "non-embedding", layers=12))
+    assert best >= 0.99 * 42_937_514_906
+
+
 def test_the_work_does_not_follow_the_depth(monkeypatch):
     builds, build = [], Blueprint.build
     monkeypatch.setattr(Blueprint, "build", lambda *given: builds.append(1) or build(*given))

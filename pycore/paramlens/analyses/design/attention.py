@@ -44,7 +44,9 @@ class Heads:
             span = LARGE_SIZE if span > LARGE_SIZE and width >= 1024 else min(span, USUAL_SIZE)
         elif width >= 2 * own and "head_dim" in self.brief.like.blueprint.settings:
             span = max(span, LARGE_SIZE if width >= 4096 else USUAL_SIZE)
-        while span > 16 and width < span * max(2, self.multiple):
+        while span > 16 and (
+            width < span * max(2, self.multiple) or (width < 128 and width % span)
+        ):
             span = 2 ** ((span - 1).bit_length() - 1)
         if self.sized_by_width and int(span * self.rotated) % 2:  # Phi-2 turns 40%, in pairs.
             return self.own_span if width >= 4 * self.own_span else 32

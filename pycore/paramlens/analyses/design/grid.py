@@ -62,6 +62,9 @@ class Grid(NamedTuple):
     def least(self, family: Proportions, width: int) -> tuple[int, int, int]:
         return width, self.layers(family, width)[0], self.inner_widths(family, width)[0]
 
+    def greatest(self, family: Proportions, width: int) -> tuple[int, int, int]:
+        return width, self.layers(family, width)[-1], self.inner_widths(family, width)[-1]
+
 
 GRIDS = (
     Grid(

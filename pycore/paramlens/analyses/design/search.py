@@ -47,7 +47,7 @@ class Search:
         )
 
     def shapes(self, grid: Grid) -> Iterator[Shape]:
-        """From the widest that fits, until even the deepest is well under the budget."""
+        """From the widest that fits, until even the greatest is well under the budget."""
         family, widths = self.family, grid.widths(self.family)
         end = bisect_right(widths, self.limit, key=lambda w: self.spent(*grid.least(family, w)))
         # Sizes are rounded, so a slightly wider model can be smaller.
@@ -57,8 +57,7 @@ class Search:
                 yield from found
                 if "width" not in family.brief.fixed and any(s.fill >= CLOSE for s in found):
                     self.settled.add(width)
-                deepest = grid.layers(self.family, width)[-1]
-                if any(s.layers == deepest for s in found) and max(s.fill for s in found) < FULL:
+                if self.spent(*grid.greatest(family, width)) < FULL * self.limit:
                     return
 
     def _at(self, grid: Grid, width: int) -> Iterator[Shape]:
