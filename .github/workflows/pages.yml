@@ -17,13 +17,22 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pages: read
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
         with:
           # The runtime's own version, so that pyodide-build makes the bytecode.
           python-version: "3.13"
+      - id: pages
+        uses: actions/configure-pages@v6
       - run: python3 build.py
+      # Again, with the address that the sitemap and link previews need. All else is cached.
+      - run: .venv/bin/paramlens build --out dist --base-url "$BASE_URL"
+        env:
+          BASE_URL: ${{ steps.pages.outputs.base_url }}
       - uses: actions/upload-pages-artifact@v5
         with:
           path: dist

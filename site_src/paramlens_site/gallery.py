@@ -8,6 +8,8 @@ from paramlens.sources.presets import entries, preset
 from paramlens.views.bar import strip_html
 from paramlens.views.notes import month
 
+from .site_presets import own_names
+
 FEATURED = (
     "llama-3-8b",
     "qwen3-0.6b",
@@ -36,9 +38,15 @@ class Card(NamedTuple):
 
 
 def cards() -> list[Card]:
-    """The featured models, then the others from the newest."""
+    """A site's own models, the featured ones, then the others from the newest."""
     newest_first = sorted(entries(), key=lambda name: entries()[name].released, reverse=True)
-    return [_card(name) for name in dict.fromkeys([*FEATURED, *newest_first])]
+    return [_card(name) for name in dict.fromkeys([*featured(), *newest_first])]
+
+
+def featured() -> list[str]:
+    own = own_names()
+    names = dict.fromkeys([*own, *(name for name in FEATURED if name in entries())])
+    return list(names)[: max(len(own), len(FEATURED))]
 
 
 def legend() -> dict[str, str]:

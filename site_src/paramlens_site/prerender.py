@@ -12,6 +12,8 @@ from paramlens.page.view import View, complete_view
 from paramlens.sources.links import Params, from_params, to_link, to_params
 from paramlens.sources.presets import DEFAULT, entries, preset
 
+from .cache import cached_bytes, code_version
+
 SIZES = ("gpt2", "gpt2-medium", "gpt2-large", "gpt2-xl")
 NOT_IN_AN_EMBED = ("detail", "table", "credit", "conventions")
 States = dict[str, Any]
@@ -33,11 +35,20 @@ def figures_only(states: States) -> States:
 
 def gallery_scripts() -> dict[str, str]:
     """A script for each other preset, loaded if it is picked before the engine is ready."""
-    states = {name: _states(_spellings(name)) for name in entries() if name not in SIZES}
-    return {
-        name: f"(self.paramlensStates||=[]).push({json.dumps(own, separators=(',', ':'))})"
-        for name, own in states.items()
-    }
+    return {name: _gallery_script(name) for name in entries() if name not in SIZES}
+
+
+def _gallery_script(name: str) -> str:
+    def draw() -> bytes:
+        states = json.dumps(_states(_spellings(name)), separators=(",", ":"))
+        return f"(self.paramlensStates||=[]).push({states})".encode()
+
+    return cached_bytes(draw, "states", preset_version(name)).decode()
+
+
+def preset_version(name: str) -> str:
+    """All that a drawing of this preset alone depends on."""
+    return json.dumps([code_version(), name, entries()[name]])
 
 
 def _states(wanted: Iterable[Params]) -> States:

@@ -1,10 +1,12 @@
 import json
+import os
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
-from paramlens_site import packages
+from paramlens_site import cache, packages
 from paramlens_site.build import build_site
 from paramlens_site.errors import BuildError
 from paramlens_site.guide import render_guide
@@ -53,7 +55,7 @@ def test_a_failed_write_leaves_the_old_site_whole(tmp_path):
     write_site(tmp_path, {"index.html": "old"})
     (tmp_path / "assets").write_text("in the way")
     before = files_in(tmp_path, "")
-    with pytest.raises(FileExistsError):
+    with pytest.raises(BuildError, match="assets is not from an earlier build"):
         write_site(tmp_path, {"index.html": "new", "assets/new.js": "new"})
     assert files_in(tmp_path, "") == before
 
@@ -77,3 +79,39 @@ def test_the_guides_words_agree_with_its_numbers():
     assert small.roles["ffn"] / small.roles["attention"] == pytest.approx(2, abs=0.01)
     assert tiny.roles["token_embedding"] > 0.95 * tiny.total
     assert xl.roles["ffn"] + xl.roles["attention"] > 0.9 * xl.total
+
+
+def test_a_full_disk_leaves_the_old_site_whole(tmp_path, monkeypatch):
+    write_site(tmp_path, {"index.html": "old", "gone.html": "old"})
+    before, write = files_in(tmp_path, ""), Path.write_bytes
+
+    def until_full(path, content):
+        if content == b"too much":
+            raise OSError("No space left on device")
+        write(path, content)
+
+    monkeypatch.setattr(Path, "write_bytes", until_full)
+    with pytest.raises(OSError, match="No space"):
+        write_site(tmp_path, {"index.html": "new", "a/b.png": b"too much"})
+    assert files_in(tmp_path, "") == before
+
+
+def test_a_file_can_become_a_folder_and_back(tmp_path):
+    (tmp_path / "empty").mkdir()
+    for files in ({"a": b"1"}, {"a/b/c": b"2"}, {"a": b"3"}):
+        write_site(tmp_path, files)
+        assert files.items() <= files_in(tmp_path, "").items()
+    assert (tmp_path / "empty").is_dir()
+
+
+def test_the_cache_loses_only_what_is_ours_and_long_unused(tmp_path, monkeypatch):
+    monkeypatch.setenv("PARAMLENS_CACHE", str(tmp_path))
+    (tmp_path / "photos").mkdir()
+    for word in (b"used", b"unused"):
+        cache.cached_bytes(word.upper, word)
+    for folder in tmp_path.iterdir():
+        os.utime(folder, (0, 0))
+    assert cache.cached_bytes(bytes, b"used") == b"USED"
+    cache.prune()
+    assert list(files_in(tmp_path, "").values()) == [b"USED"]
+    assert (tmp_path / "photos").is_dir()

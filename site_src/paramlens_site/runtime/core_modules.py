@@ -15,6 +15,7 @@ STARTING_MODULES = (
     "paramlens/architecture/families/",
     "paramlens/sources/packed_config.py",
     "paramlens/sources/gallery/",
+    "paramlens/sources/site.json",
 )
 """What the worker imports by name, and what a link to any config needs."""
 Files = Mapping[str, bytes]

@@ -3,7 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from ..cache import cached_folder, fingerprint
+from paramlens.sources import presets
+
+from ..cache import cached_folder, code_version, fingerprint
 from ..errors import Progress
 from ..packages import RUNTIME_SHA256
 from .archives import read_zip, zip_bytes
@@ -30,10 +32,22 @@ def library_sources(pyodide: Path, progress: Progress) -> Sources:
 
 
 def library_zips(pyodide: Path, progress: Progress) -> dict[str, bytes]:
-    standard, starting, late = (
-        _compiled(files, pyodide, progress) for files in library_sources(pyodide, progress)
-    )
-    return {"library": zip_bytes(standard | starting), "late": zip_bytes(late)}
+    """With the presets that are in use. They are data, so a site's own need no compiling."""
+
+    def fill(folder: Path) -> None:
+        standard, starting, late = (
+            _compiled(files, pyodide, progress) for files in library_sources(pyodide, progress)
+        )
+        (folder / "library.zip").write_bytes(zip_bytes(standard | starting))
+        (folder / "late.zip").write_bytes(zip_bytes(late))
+
+    key = fingerprint(code_version().encode(), b"pyodide-build" if host_compiler() else b"node")
+    folder = cached_folder(f"library-{key}", fill)
+    site = {"paramlens/sources/site.json": presets.site_json}
+    return {
+        "library": zip_bytes(read_zip(folder / "library.zip") | site),
+        "late": (folder / "late.zip").read_bytes(),
+    }
 
 
 def _standard_library(core: Files, pyodide: Path, progress: Progress) -> dict[str, bytes]:

@@ -1,0 +1,1 @@
+"""Read a site's folder. Whatever is wrong in it is named by file, line and cause."""

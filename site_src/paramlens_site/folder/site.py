@@ -1,0 +1,111 @@
+"""paramlens.toml, and the site that it describes."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote as url_quote
+
+from paramlens.errors import ModelError, quote
+from paramlens.sources.presets import Entry, preset
+
+from ..errors import BuildError
+from ..site_presets import using_presets
+from .own_presets import read_presets
+from .posts import Post, read_posts
+from .table import Table, toml_table
+from .text import read_text
+
+SETTINGS_FILE = "paramlens.toml"
+FORMAT = 1
+"""Raised only when a folder would mean something else. Every earlier format must still be read."""
+KEYS = (
+    "format",
+    "title",
+    "description",
+    "language",
+    "base_url",
+    "default_model",
+    "presets",
+    "extra",
+)
+SOURCE_FOLDERS = ("posts", "static", "templates")
+ADDRESS = re.compile(r"https?://(?:[\w.-]+|\[[\da-f:]+])(?::\d+)?(?:/[^?#\\]*)?", re.IGNORECASE)
+
+
+class Site(NamedTuple):
+    """As it stands, the visualiser's own."""
+
+    folder: Path | None = None
+    title: str = "Paramlens"
+    description: str = (
+        "Attention is not the model. See how the parameters of GPT-2, today’s open models or your "
+        "own config split between embeddings, attention, feed-forward and output head, exact to "
+        "the last one."
+    )
+    language: str = "en"
+    base_url: str = ""
+    """Ends with a slash, or is empty."""
+    default_model: str = "gpt2"
+    presets: Mapping[str, Entry] = {}
+    posts: Sequence[Post] = ()
+    """From the newest."""
+    extra: Mapping[str, Any] = {}
+    """Whatever the site's own templates want."""
+
+
+def read_site(folder: Path, drafts: bool = False) -> Site:
+    folder = site_folder(folder)
+    file = folder / SETTINGS_FILE
+    table = toml_table(read_text(file), file)
+    _check_format(table)
+    table.allow_only(KEYS)
+    title = table.text("title")
+    if not title:
+        raise table.error("title", 'The site needs a title: title = "My site".')
+    language = table.text("language", "en")
+    if not re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]+)*", language):
+        raise table.error("language", 'The language is a code, such as "en" or "pt-BR".')
+    try:
+        base_url = checked_address(table.text("base_url"))
+    except BuildError as error:
+        raise table.error("base_url", str(error)) from None
+    presets = read_presets(table.table("presets"), title)
+    try:
+        with using_presets(presets):
+            default = str(preset(table.text("default_model", "gpt2")).name)
+    except ModelError as error:
+        raise table.error("default_model", str(error)) from None
+    posts = [post for post in read_posts(folder) if drafts or not post.draft]
+    description = table.text("description", Site().description)
+    extra = table.table("extra").data
+    return Site(folder, title, description, language, base_url, default, presets, posts, extra)
+
+
+def site_folder(path: Path) -> Path:
+    """The folder, whether it or its settings file was named."""
+    folder = path.parent if path.name == SETTINGS_FILE else path
+    if not (folder / SETTINGS_FILE).is_file():
+        raise BuildError(f"There is no {folder / SETTINGS_FILE}. Start a site with paramlens new.")
+    return folder
+
+
+def checked_address(text: str) -> str:
+    if not text:
+        return ""
+    if not ADDRESS.fullmatch(text):
+        raise BuildError(
+            f"The base address must look like https://you.github.io/site/, not {quote(text, 80)}."
+        )
+    scheme, _, host, path = (text.removesuffix("/index.html").rstrip("/") + "/").split("/", 3)
+    return f"{scheme.lower()}//{host}/{url_quote(path, safe='/%@:+,=')}"
+
+
+def _check_format(table: Table) -> None:
+    version = table.data.get("format", 1)
+    if type(version) is not int or version < 1:
+        raise table.error("format", f"The format is a whole number: format = {FORMAT}.")
+    if version > FORMAT:
+        raise table.error(
+            "format", f"This site needs a newer Paramlens: this one reads up to format {FORMAT}."
+        )

@@ -1,0 +1,84 @@
+"""A page and a preview image for each model in the gallery, and their index."""
+
+from functools import partial
+from importlib.metadata import version
+
+from markdown import markdown
+
+from paramlens.analyses.parts import parts
+from paramlens.architecture.settings import SETTINGS, Number, show
+from paramlens.numerals import exact
+from paramlens.page.images import social_svg
+from paramlens.sources.presets import entries, preset
+from paramlens.views import arithmetic, words
+from paramlens.views.table import conventions_html
+
+from . import gallery
+from .cache import cached_bytes
+from .figures.extension import FigureExtension
+from .output import Files
+from .page import Page, render_page
+from .prerender import preset_version
+from .raster import png_of
+from .templating import Templates
+
+INDEX = "models/index.html"
+RASTERISER = ("resvg_py", "fontpkg-inter")
+
+
+def model_pages(templates: Templates, script: str) -> Files:
+    by_publisher: dict[str, list[gallery.Card]] = {}
+    for card in gallery.cards():
+        by_publisher.setdefault(entries()[card.name].publisher, []).append(card)
+    summary = (
+        f"Where the parameters of {len(entries())} language models live, exact to the last one."
+    )
+    index = Page(INDEX, "Models", summary)
+    files: Files = {
+        **render_page(
+            templates, "model-list.html", index, publishers=by_publisher, legend=gallery.legend()
+        )
+    }
+    for name, entry in entries().items():
+        model = preset(name)
+        finding = " ".join(map(words.as_text, words.finding(model)))
+        title = f"{entry.title}: {exact(model.inventory.total)} parameters"
+        page = Page(f"models/{name}.html", title, finding, image_path(name), finding)
+        sizes = ((SETTINGS[key], value) for key, value in model.settings.items())
+        files |= render_page(
+            templates,
+            "model.html",
+            page,
+            model=model,
+            entry=entry,
+            figure=_figure(name, f"../{script}"),
+            parts=parts(model.inventory),
+            working=arithmetic.of_tensor,
+            sizes={size.label: show(value) for size, value in sizes if isinstance(size, Number)},
+            conventions=conventions_html(model),
+            relatives=[card for card in by_publisher[entry.publisher] if card.name != name],
+        )
+    return files | _previews()
+
+
+def image_path(name: str) -> str:
+    return f"models/{name}.png"
+
+
+def _figure(name: str, script: str) -> str:
+    def draw() -> bytes:
+        block = f"```paramlens\nmodel: {name}\n```"
+        figures = FigureExtension(script=script, visualiser="../index.html")
+        return markdown(block, extensions=[figures]).encode()
+
+    return cached_bytes(draw, "figure", preset_version(name), script).decode()
+
+
+def _previews() -> Files:
+    """Kept by their SVG, so a change to the code redraws only those that look different."""
+    tools = " ".join(map(version, RASTERISER))
+    cards = {image_path(name): social_svg(preset(name)) for name in entries()}
+    return {
+        path: cached_bytes(partial(png_of, svg, 1), "png", tools, svg)
+        for path, svg in cards.items()
+    }

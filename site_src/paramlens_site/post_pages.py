@@ -1,0 +1,39 @@
+"""A page for each post, and their index."""
+
+from collections.abc import Collection
+from urllib.parse import quote as url_quote
+
+from .folder.posts import INDEX, Post
+from .folder.site import Site
+from .output import Files
+from .page import Page, render_page
+from .prose import published_path, render_post
+from .templating import Templates
+
+
+def post_paths(site: Site) -> list[str]:
+    return [INDEX, *(post.path for post in site.posts)] if site.posts else []
+
+
+def post_pages(site: Site, templates: Templates, script: str, published: Collection[str]) -> Files:
+    files: Files = {}
+    posts = []
+    for post in site.posts:
+        prose = render_post(post, script, published)
+        posts.append(post._replace(description=post.description or prose.summary))
+        page = Page(post.path, post.title, posts[-1].description, _image(post, published))
+        files |= render_page(templates, "post.html", page, post=posts[-1], content=prose.html)
+    if posts:
+        page = Page(INDEX, "Posts", site.description)
+        files |= render_page(templates, "posts.html", page, posts=posts)
+    return files
+
+
+def _image(post: Post, published: Collection[str]) -> str:
+    image = post.front.text("image")
+    if not image or image.startswith(("http://", "https://")):
+        return image
+    try:
+        return url_quote(published_path(post, image, published))
+    except LookupError as error:
+        raise post.front.error("image", str(error)) from None

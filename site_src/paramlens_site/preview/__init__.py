@@ -1,0 +1,1 @@
+"""`paramlens serve`: build, show on loopback, and do both again when a file changes."""

@@ -1,0 +1,100 @@
+"""A post as HTML: its figures drawn, and its links checked and made to work under any path."""
+
+import html
+import posixpath
+import re
+import textwrap
+from collections.abc import Collection
+from typing import NamedTuple
+from urllib.parse import quote as url_quote
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element
+
+from markdown import Markdown
+from markdown.treeprocessors import Treeprocessor
+
+from paramlens.errors import closest, quote
+
+from .errors import SiteError
+from .figures.extension import FigureError, FigureExtension
+from .folder.posts import Post
+from .folder.text import line_at
+from .page import root_from
+
+EXTENSIONS = ("extra", "sane_lists", "smarty", "toc")
+LINKS = {"a": "href", "img": "src"}
+LONGEST_SUMMARY = 200
+ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]+:|//|#|\x02|$")
+"""Another site, this page, or an email address, which Markdown has disguised by now."""
+
+
+class Prose(NamedTuple):
+    html: str
+    summary: str
+    """The first paragraph, as text."""
+
+
+def render_post(post: Post, figures_script: str, published: Collection[str]) -> Prose:
+    root = root_from(post.path)
+    figures = FigureExtension(
+        script=root + figures_script,
+        visualiser=f"{root}index.html",
+        folder=str(post.front.file.parent),
+    )
+    reader = Markdown(extensions=[*EXTENSIONS, figures], output_format="html")
+    reader.treeprocessors.register(_Links(post, published), "site_links", -10)
+    try:
+        body = reader.convert(post.markdown)
+    except FigureError as error:
+        raise SiteError(post.front.file, error.line, error.cause) from None
+    except RecursionError:
+        raise SiteError(post.front.file, 1, "This is nested too deeply to read.") from None
+    return Prose(body, _summary(body))
+
+
+def published_path(post: Post, link: str, published: Collection[str]) -> str:
+    """Where a link leads, from the site's root. It may name the source, as an editor would."""
+    start = "" if link.startswith("/") else posixpath.dirname(post.path)
+    path = posixpath.normpath(posixpath.join(start, unquote(link).replace("\\", "/").lstrip("/")))
+    for meaning in (
+        path,
+        path.removeprefix("static/"),
+        re.sub(r"(?i)\.(md|markdown)$", ".html", path),
+        posixpath.normpath(f"{path}/index.html"),
+    ):
+        if meaning in published:
+            return meaning
+    same_name = (p for p in published if posixpath.basename(p) == posixpath.basename(path))
+    meant = next(same_name, None) or closest(path, published)
+    advice = f"Did you mean /{meant}?" if meant else "For another site, start with https://."
+    raise LookupError(f"{quote(link, 80)} leads to nothing in this site. {advice}")
+
+
+class _Links(Treeprocessor):
+    def __init__(self, post: Post, published: Collection[str]) -> None:
+        super().__init__()
+        self._post, self._published = post, published
+
+    def run(self, root: Element) -> None:
+        for element in root.iter():
+            link = element.get(LINKS.get(element.tag, ""), "")
+            if not ELSEWHERE.match(link):
+                element.set(LINKS[element.tag], self._relative(link))
+
+    def _relative(self, link: str) -> str:
+        post, target = self._post, re.split("[?#]", link)[0]
+        try:
+            path = published_path(post, target, self._published) if target else post.path
+        except LookupError as error:
+            written = re.search(rf"(\]\(|\]:)\s*<?{re.escape(link)}", post.markdown)
+            position = written.end() if written else max(post.markdown.find(link), 0)
+            raise SiteError(post.front.file, line_at(post.markdown, position), str(error)) from None
+        relative = posixpath.relpath(f"/{path}", f"/{posixpath.dirname(post.path)}")
+        return url_quote(relative) + link[len(target) :]
+
+
+def _summary(body: str) -> str:
+    prose = re.sub(r"(?s)<(figure|script|style|sup id)\b.*?</(figure|script|style|sup)>", "", body)
+    paragraphs = re.findall(r"(?s)<p>(.*?)</p>", prose)
+    texts = (html.unescape(re.sub("<[^>]*>", "", paragraph)).strip() for paragraph in paragraphs)
+    return textwrap.shorten(next(filter(None, texts), ""), LONGEST_SUMMARY, placeholder="…")
