@@ -76,7 +76,7 @@ def measured(html):
 
 def key_scale(html, narrow):
     """The area of one parameter, according to the square that the reader is given."""
-    side, number, unit = re.search(r'width:([^%]+)%"></i><span>= ([\d.]+)(\w*)', html).groups()
+    side, number, unit = re.search(r'width:([\d.e+-]+)%"></i><span>= ([\d.]+)(\w*)', html).groups()
     power = {"": 0, "k": 3, "M": 6, "B": 9, "T": 12}.get(unit) or int(unit[1:] or 0)
     return (float(side) / 100 * (340 if narrow else 800)) ** 2 / (float(number) * 10**power)
 

@@ -64,6 +64,8 @@ def _true_to_shape(
 
 def _lines(shapes: list[Shape], scale: float, height: float, width: int) -> list[Row]:
     """Rows of `height`, wrapped like text. Without one, each is as high as it has to be."""
+    if scale * sum(shape.size for shape in shapes) < height:
+        height = 0  # Slivers alone lie flat, or they would leave a tall blank.
     lines: list[list[Shape]] = [[]]
     for shape in shapes:
         line = lines[-1]

@@ -6,6 +6,7 @@ from ..image import text_width
 from .geometry import Mark
 from .scene import Cell
 
+_ATTENDS = ("attention", "cross")
 _BY_INITIAL = ("Query", "Key", "Value", "Output")
 
 
@@ -25,7 +26,7 @@ def labels_in(cell: Cell, font: float) -> list[Label]:
     if cell.row.height < font:
         return []
     marks = [mark for mark in cell.row.marks if not mark.shape.experts]
-    attention = [m for m in marks if m.shape.name in _BY_INITIAL and m.shape.block != "mixer"]
+    attention = [m for m in marks if m.shape.name in _BY_INITIAL and m.shape.block in _ATTENDS]
     initials = sum(fits(mark.shape.name, mark) for mark in attention) < 2 < len(attention)
     labels, named = [], 0.0
     for mark in marks:

@@ -78,6 +78,8 @@ def _heading(
         depth = sum(s.depth for s in members if s.numbered and s.title != "Merger") or main.depth
         layers = f"{exact(depth)} layer{'s' * (depth > 1)}"
         title = layers if section == "layers" else f"{title}, {layers}"
+    if section == "layers" and not main.stacked:
+        title = "No layers" if main.title == "Final norm" else "Other"
     if main.stacked and not main.numbered:
         notes.append("grouped by kind, not in order")
     if main.stacked and (several := stacks[main.key].per_cell) > 1:
