@@ -41,6 +41,7 @@ def test_the_vocabulary_marks_tokenizers_the_model_and_the_crossing():
         ("llama-3-8b", "context", "no table with a row for each position"),
         ("mixtral-8x7b", "experts_per_token", "each token uses does: from 7.24B to 46.7B"),
         ("gpt2", "layers", "fall to half or less at 6 layers"),
+        ("nemotron-3-nano", "layers", "layers overtake embeddings and the output head."),
         ("gpt2", "experts", "pass half at a vocabulary of 109,727"),
         ("vit-base", "vocab", "This model has a width of 768"),
         ("gpt3-175b", "vocab", "pass half at a vocabulary of 14,154,979"),
@@ -85,9 +86,7 @@ def assert_draws_every_setting(model):
     [
         ("gpt2", {"layers": 0, "vocab": 1}),
         ("gpt2", {"layers": "10M", "vocab": "1B", "tied": 0}),
-        ("nemotron-3-nano", {"layers": "10M"}),
         ("vit-base", {}),
-        ("t5-small", {}),
     ],
 )
 def test_odd_models_draw(name, settings):
@@ -98,6 +97,7 @@ def test_odd_models_draw(name, settings):
 @pytest.mark.parametrize("name", entries())
 def test_every_preset_draws(name):
     assert_draws_every_setting(preset(name))
+    assert "body" in panel(name, {"key": "layers"}, layers="10M")
 
 
 def test_the_command_gives_crossings_and_counts(capsys):

@@ -11,12 +11,14 @@ STAIRS = 5
 """Bytes, alone at the left, share the top stair."""
 
 
-def sweep_html(layout: Layout) -> str:
+def sweep_html(layout: Layout, *, narrow: bool) -> str:
     takeaway = f'<p class="takeaway">{as_html(layout.finding)}</p>'
     if layout.low == layout.high:
         return takeaway
     tokenizers = "".join(_tokenizer(row, mark) for row, mark in enumerate(tokenizer_marks(layout)))
-    ticks = "".join(f"<span {_place(x, 'tick')}>{text}</span>" for x, text in layout.ticks())
+    ticks = "".join(
+        f"<span {_place(x, 'tick')}>{text}</span>" for x, text in layout.ticks(narrow=narrow)
+    )
     own = own_mark(layout)
     return (
         f'{takeaway}<div class="chart {"counts" if layout.counts else "shares"}">'

@@ -1,10 +1,10 @@
 """A sweep as an image that stands alone."""
 
-from ..numerals import exact
 from . import words
 from .image import WIDTH, Drawing, Theme, text, text_width, wrapped
 from .sweep_layout import Layout
 from .sweep_marks import Mark, own_mark, tokenizer_marks
+from .sweep_words import amount
 
 PLOT = 300
 ROW = 22
@@ -24,7 +24,10 @@ def sweep_drawing(layout: Layout, theme: Theme) -> Drawing:
     marks = tokenizer_marks(layout)
     top = STAIRS * ROW if marks else 0
     span = WIDTH - GUTTER * layout.counts
-    told = [f"{exact(c.value)}: {words.as_text(sentence)}" for c, sentence in layout.events]
+    told = [
+        f"At {amount(layout.setting, c.value)}: {words.as_text(sentence)}"
+        for c, sentence in layout.events
+    ]
     pieces = [
         _tokenizer(mark, span, row % STAIRS * ROW, top, theme) for row, mark in enumerate(marks)
     ]
@@ -36,7 +39,7 @@ def sweep_drawing(layout: Layout, theme: Theme) -> Drawing:
         for piece in wrapped(line, SIZE + 1, WIDTH - 3 * BADGE):
             y += ROW
             pieces.append(text(3 * BADGE, y, piece, SIZE + 1, theme.ink))
-    alt = " ".join([words.as_text(layout.finding), *(f"At {line}" for line in told)])
+    alt = " ".join([words.as_text(layout.finding), *told])
     return Drawing(title.rstrip(".") + ".", subtitle, "".join(pieces), y, alt, layout.scales)
 
 

@@ -57,20 +57,22 @@ class Layout:
     @property
     def scales(self) -> str:
         across = sweep_words.noun(self.setting)
+        marks = " Each mark gives what embeddings and head hold." * (self.setting is VOCAB)
         if self.counts:
-            return f"Parameters by {across}, both on log scales."
-        return f"Shares by {across}, on a log scale. The dashed line is half."
+            return f"Parameters by {across}, both on log scales.{marks}"
+        return f"Shares by {across}, on a log scale. The dashed line is half.{marks}"
 
     def x(self, value: int) -> float:
         """A log scale, with zero one step to the left of one."""
         low, high, at = (n or 1 / 2 for n in (self.low, self.high, value))
         return min(max(log(at / low, high / low), 0), 1) if high > low else 0
 
-    def ticks(self) -> list[tuple[float, str]]:
+    def ticks(self, *, narrow: bool = False) -> list[tuple[float, str]]:
+        gap = TICK_GAP * (1.7 if narrow else 1)
         base = 10 if self.high >= 100_000 else 2
         values = [self.low]
         for value in (base**power for power in range(self.high.bit_length())):
-            if self.x(values[-1]) + TICK_GAP * 0.9 <= self.x(value) <= 1 - TICK_GAP:
+            if self.x(values[-1]) + gap * 0.9 <= self.x(value) <= 1 - gap:
                 values.append(value)
         return [(self.x(n), short(n) if base == 10 else exact(n)) for n in (*values, self.high)]
 

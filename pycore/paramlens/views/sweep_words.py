@@ -53,6 +53,7 @@ def finding(curve: Curve, found: list[Crossing]) -> Sentence:
 def events(found: list[Crossing]) -> list[Event]:
     """One for each value. Where steps swap a lead back and forth, only the first and last."""
     told: list[Event] = []
+    subject: Sentence = []
     for crossing in found:
         pair, at = {crossing.ahead, crossing.behind}, crossing.inventory
         if "rest" in pair and total_of(at, "rest") * SLIVER < at.total:
@@ -64,10 +65,13 @@ def events(found: list[Crossing]) -> list[Event]:
                 continue
             which = "first" if crossing is swaps[0] else "last"
             sentence.append(f", the {which} of {exact(len(swaps))} changes of lead")
-        if told and told[-1].crossing.value == crossing.value:
-            told[-1].sentence.extend([" ", *sentence, "."])
-        else:
+        if not told or told[-1].crossing.value != crossing.value:
             told.append(Event(crossing, [*sentence, "."]))
+        elif subject == sentence[:2] and len(sentence) == 3:
+            told[-1].sentence[-1:] = [" and ", sentence[-1], "."]
+        else:
+            told[-1].sentence.extend([" ", *sentence, "."])
+        subject = sentence[:2] if len(sentence) == 3 and not crossing.is_half else []
     return told
 
 

@@ -24,7 +24,8 @@ def controls(model: Model, options: Options) -> str:
 def body(model: Model, options: Options) -> str:
     if not _numbers(model):
         return f"<p>{NOTHING_TO_VARY}</p>"
-    return f'<div class="sweep">{sweep_html(_layout(model, options))}</div>'
+    chart = sweep_html(_layout(model, options), narrow=options.narrow)
+    return f'<div class="sweep">{chart}</div>'
 
 
 def drawing(model: Model, options: Options, theme: Theme) -> Drawing:
