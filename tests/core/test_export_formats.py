@@ -42,7 +42,7 @@ def settings_in(name, source, **settings):
 
 def checkpoint():
     tensors = [Tensor(name, name, (2, 3), "other") for name in AWKWARD_NAMES]
-    return SimpleNamespace(inventory=Inventory(tensors), settings={})
+    return SimpleNamespace(inventory=Inventory(tensors), has_config=False)
 
 
 def test_nanogpt_gets_its_own_names():

@@ -109,6 +109,8 @@ def test_what_depends_on_a_size_keeps_up():
     config = written("qwen3.5-0.8b", width=512, head_dim=128)
     assert config["vision_config"]["out_hidden_size"] == 512
     assert sum(config["text_config"]["rope_parameters"]["mrope_section"]) == 16
+    sliced = written({"model_type": "phi", "partial_rotary_factor": 0.4}, width=512, heads=8)
+    assert sliced["partial_rotary_factor"] == 24 / 64
     stretch = {"type": "longrope", "long_factor": [2.0] * 48, "short_factor": [1.0] * 48}
     phi = {"model_type": "phi3", "rope_scaling": stretch}
     assert written(phi)["rope_scaling"] == stretch

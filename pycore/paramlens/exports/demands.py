@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..errors import Problem
 from .draft import Draft
-from .rotary import unpaired_size
+from .rotary import rotates_an_odd_head
 
 HEADS_DIVIDE_WIDTH = (
     *("deepseek_v2", "exaone", "gemma2", "gemma3_text", "llama", "minicpm3", "muse_glimmer"),
@@ -70,11 +70,11 @@ def _of_attention(draft: Draft) -> Iterator[Demand]:
         yield "head_dim", "its norms are sized for width ÷ heads", v["width"] // v["heads"]
     if kind == "deepseek_v4" and v["heads"] * size % v["output_groups"]:
         yield "head_dim", f"heads × head_dim must split into {v['output_groups']} groups", None
-    if _rotates(draft) and (odd := unpaired_size(draft)):
+    if _rotates(draft) and rotates_an_odd_head(draft):
         follows = ", which is width ÷ heads," if draft.model.follows("head_dim") else ""
         yield (
             "head_dim",
-            f"a head{follows} is rotated in pairs, and {odd} is odd",
+            f"a head{follows} is rotated in pairs, and {size} is odd",
             _up(size, 8),
         )
     if draft.has("kv_heads"):

@@ -46,7 +46,7 @@ def export(model: Model, name: str, model_type: str | None = None) -> Export:
         raise ModelError(Problem("format", message))
     if model_type and name != "transformers":
         raise ModelError(Problem("type", "A type can only be chosen for the transformers format."))
-    if FORMATS[name].trains and not model.settings:
+    if FORMATS[name].trains and not model.has_config:
         raise cannot(
             "model",
             "This checkpoint came with no config that we can read, so there are no settings to "

@@ -2,6 +2,7 @@
 
 from .draft import Draft, Json, section
 
+SHARE = "partial_rotary_factor"
 ROTATED_SHARE = {
     **dict.fromkeys(("glm4", "glm4_moe", "phi"), 0.5),
     **dict.fromkeys(("gpt_neox", "stablelm", "qwen3_next"), 0.25),
@@ -16,14 +17,14 @@ AXIS_SECTIONS = {
 }
 """The default mrope_section: how many frequencies stand for time, height and width."""
 SLICE_HEADS_EXACTLY = ("phi", "stablelm")
-NOT_OF_THE_STRETCH = ("rope_theta", "partial_rotary_factor")
+NOT_OF_THE_STRETCH = ("rope_theta", SHARE)
 
 
 def rotated_size(draft: Draft, rope: Json) -> int:
     """How many of a head's numbers are rotated."""
     stated = (
-        rope.get("partial_rotary_factor"),
-        draft.text.get("partial_rotary_factor"),
+        rope.get(SHARE),
+        draft.text.get(SHARE),
         draft.text.get("rotary_pct"),
         ROTATED_SHARE.get(draft.text_type, 1),
     )
@@ -31,21 +32,27 @@ def rotated_size(draft: Draft, rope: Json) -> int:
     return int(draft.values["head_dim"] * share)
 
 
-def unpaired_size(draft: Draft) -> int | None:
-    """An odd number to rotate. Most types round part of a head up, but a stretched RoPE cannot."""
-    head, rope = draft.values["head_dim"], _rope(draft)
-    kinds = [own for own in rope.values() if isinstance(own, dict)]  # By kind of layer.
-    for own in kinds or [rope]:
-        size = rotated_size(draft, own)
-        stretched = own.get("rope_type", own.get("type")) in ("yarn", "longrope")
-        if size % 2 and (size == head or stretched or draft.text_type in SLICE_HEADS_EXACTLY):
-            return size
-    return None
+def rotates_an_odd_head(draft: Draft) -> bool:
+    head = draft.values["head_dim"]
+    return head % 2 == 1 and any(rotated_size(draft, rope) == head for rope in _ropes(draft))
+
+
+def _pair_up(draft: Draft, rope: Json) -> None:
+    """Most types round an odd part of a head up to whole pairs. We round the others' down."""
+    head, size = draft.values["head_dim"], rotated_size(draft, rope)
+    stretched = rope.get("rope_type", rope.get("type")) in ("yarn", "longrope")
+    if size % 2 and size < head and (stretched or draft.text_type in SLICE_HEADS_EXACTLY):
+        share = (size - 1) / head
+        # transformers truncates head × share, which a float can leave just short.
+        share = share if int(head * share) == size - 1 else (size - 0.5) / head
+        (rope if SHARE in rope else draft.text)[SHARE] = share
 
 
 def fit_rotary(draft: Draft) -> None:
     if not draft.has("head_dim"):
         return
+    for own in _ropes(draft):
+        _pair_up(draft, own)
     head, rope = draft.values["head_dim"], _rope(draft)
     pairs = (rotated_size(draft, rope) + 1) // 2
     rotary_dim = draft.text.get("rotary_dim", 64 if draft.text_type == "gptj" else None)
@@ -74,3 +81,9 @@ def _rope_name(draft: Draft) -> str:
 def _rope(draft: Draft) -> Json:
     rope = draft.text.get(_rope_name(draft))
     return rope if isinstance(rope, dict) else {}
+
+
+def _ropes(draft: Draft) -> list[Json]:
+    """Some types have one for each kind of layer."""
+    rope = _rope(draft)
+    return [own for own in rope.values() if isinstance(own, dict)] or [rope]

@@ -45,8 +45,8 @@ def nanogpt_export(model: Model) -> Export:
         'exec(open("my_model.py").read(), {}, settings := {})\n'
         "model = GPT(GPTConfig(**settings))"
     )
-    printed = exact(model.inventory.total - v["context"] * v["width"])
-    notes = [f"nanoGPT prints {printed} in millions, since it leaves out the position table."]
+    printed = (model.inventory.total - v["context"] * v["width"]) / 1e6
+    notes = [f"nanoGPT will print {printed:.2f}M, since it leaves out the position table."]
     if not bias:
         notes.append("Its norm is LayerNorm without a bias, which has the tensors of RMSNorm.")
     if v["vocab"] > 2**16:

@@ -1,7 +1,7 @@
 """The table of tensors, as CSV and as Markdown. A checkpoint's names are anyone's text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ..analyses.parts import parts
 from ..architecture.model import Model
@@ -10,6 +10,7 @@ from ..numerals import exact, percent
 from .result import Export
 
 CSV_COLUMNS = ("part", "role", "name", "description", "shape", "count", "parameters")
+WIDEST_PADDING = 48
 _STARTS_A_FORMULA = re.compile(r'(^|[;,])(?=[\s"]*[=+\-@])')
 """After a separator too, since a spreadsheet set to semicolons would start a cell there."""
 _ENTITIES = str.maketrans({c: f"&#{ord(c)};" for c in "&<>|~$:@\\`*_[]"})
@@ -30,25 +31,33 @@ def markdown_export(model: Model) -> Export:
     total, found = model.inventory.total, parts(model.inventory)
 
     def figures(count: int) -> tuple[str, str]:
-        return exact(count), percent(count, total, 1).replace("<", "&lt;").replace(">", "&gt;")
+        return exact(count), percent(count, total, 1)
 
     summary = [
         ("Part", "Parameters", "Share"),
-        ("---", "--:", "--:"),
         *((p.label, *(figures(p.total) if p.total else ("0", "shared"))) for p in found),
         ("**Total**", f"**{exact(total)}**", figures(total)[1]),
     ]
     tensors = [
         ("Part", "Tensor", "Shape", "Count", "Parameters", "Share"),
-        ("---", "---", "--:", "--:", "--:", "--:"),
         *(
             (p.label, _name(t.name), _shape(t), exact(t.count), *figures(t.total))
             for p in found
             for t in p.tensors
         ),
     ]
-    tables = ("".join(f"| {' | '.join(row)} |\n" for row in rows) for rows in (summary, tensors))
-    return Export("\n".join(tables), "tensors.md")
+    return Export(f"{_table(summary, 1)}\n{_table(tensors, 2)}", "tensors.md")
+
+
+def _table(rows: Sequence[Sequence[str]], words: int) -> str:
+    """Lined up, so that it reads as plain text too. Figures follow the first `words` columns."""
+    widths = [min(max(map(len, column)), WIDEST_PADDING) for column in zip(*rows, strict=True)]
+    rule = ["-" * (width - 1) + ("-" if n < words else ":") for n, width in enumerate(widths)]
+    pads = [str.ljust if n < words else str.rjust for n in range(len(widths))]
+    return "".join(
+        f"| {' | '.join(pad(c, w) for pad, c, w in zip(pads, row, widths, strict=True))} |\n"
+        for row in (rows[0], rule, *rows[1:])
+    )
 
 
 def _cell(value: object) -> str:

@@ -60,7 +60,7 @@ def _refused(model: Model, options: Options, name: str, refusal: Inexpressible) 
     ]
     if ways.model_type and (family := find_family(ways.model_type)):
         link = f"{to_link(model)}&export.format=transformers&export.type={ways.model_type}"
-        chips.insert(0, _opens(link, f"Export as {family.title}, which has the same tensors"))
+        chips.insert(0, _opens(link, f"Export as {family.title} (same tensors)"))
     if ways.settings:
         chips.append(_opens(to_link(edit(model, ways.settings)), f"Set {spelled(ways.settings)}"))
     chips = chips or [button(options, "format", "csv", "Export its table as CSV")]
