@@ -10,6 +10,8 @@ from .comparison_words import names
 from .notes import month
 
 MOST_TICKS = 6
+FEWEST = 4
+"""The median of fewer models than this is no trend."""
 MARGIN = 0.025
 """At each end of the x axis, so that no dot sits on the plot's edge."""
 
@@ -58,7 +60,7 @@ class Scatter:
             (self._x(at), str(at) if by == "date" else short(10**at))
             for at in whole[:: ceil(len(whole) / MOST_TICKS)]
         ]
-        self.trend = [self._middle(band) for band in bands(dots, by).values()]
+        self.trend = [self._middle(b) for b in bands(dots, by).values() if len(b) >= FEWEST]
         """The median of each year, or of each tenfold step in size; none if it lies on the axis."""
         if not any(y for _, y in self.trend):
             self.trend = []
