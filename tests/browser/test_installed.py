@@ -71,8 +71,8 @@ def test_it_counts_draws_and_builds_a_site_that_boots(packaged, page, tmp_path):
     visitor.sees("gpt2", width=384, layers=6, heads=6, vocab=1000)
     visitor.sees_engine("ready")
     visitor.open("posts/small-models.html")
-    page.locator("figure [name=vocab]").first.fill("256000")
-    expect(page.locator("figure").first).to_contain_text("282,450,432")
+    page.locator("figure [data-setting=tied]").first.click()
+    expect(page.locator("figure").first).to_contain_text("163,037,184")
 
     # As the site's workflow does.
     programs = install(next(work.glob("blog/vendor/paramlens-*.whl")), tmp_path / "runner")

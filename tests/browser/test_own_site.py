@@ -50,7 +50,7 @@ def test_a_preview_shows_a_mistake_recovers_and_counts_own_presets(page, tmp_pat
         post.write_text(text.replace("Untied.", "Mended."))
         expect(page.locator("figcaption")).to_have_text("Mended.")
         expect(page.locator("[data-mistake]")).to_have_count(0)
-        page.locator("figure [name=tied]").click()
+        page.locator("figure [data-setting=tied]").click()
         expect(page.locator("figure")).to_contain_text("124,412,160")
 
         visitor = Visitor(page, address)
