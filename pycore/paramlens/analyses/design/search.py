@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import islice
 from math import log
 from typing import NamedTuple
 
@@ -40,8 +41,10 @@ def design(brief: Brief, budget: Budget) -> list[Candidate]:
 class Search:
     def __init__(self, family: Proportions, budget: Budget) -> None:
         self.family, self.limit = family, budget.limit
+        self.met = False
+        """Whether any shape so far is within 1%."""
         self.settled: set[int] = set()
-        """Widths at which the budget is already met, so that looser grids can pass them by."""
+        """Widths that have a good shape already, which looser grids can pass by."""
         self.spent: Callable[[int, int, int], int] = cache(
             lambda *sizes: budget.spent_on(family.model(*sizes).inventory)
         )
@@ -53,17 +56,19 @@ class Search:
         # Sizes are rounded, so a slightly wider model can be smaller.
         for width in reversed(widths[: end + 2]):
             if width not in self.settled and grid.allows(self.family, width):
-                found = list(self._at(grid, width))
-                yield from found
-                if "width" not in family.brief.fixed and any(s.fill >= CLOSE for s in found):
-                    self.settled.add(width)
+                yield from self._at(grid, width)
                 if self.spent(*grid.greatest(family, width)) < FULL * self.limit:
                     return
 
     def _at(self, grid: Grid, width: int) -> Iterator[Shape]:
-        for shape in self._trades(grid, width):
+        # Once the budget is met, a looser grid is only after variety, and need not try so hard.
+        relaxed = self.met and grid is not GRIDS[0]
+        for shape in islice(self._trades(grid, width), 3 if relaxed else None):
             yield shape
-            if shape.fill >= CLOSE:
+            self.met |= shape.fill >= CLOSE
+            if shape.fill >= (FULL if relaxed else CLOSE):
+                if "width" not in self.family.brief.fixed:
+                    self.settled.add(width)
                 break
         if "width" in self.family.brief.fixed:  # Only the FFN can set these shapes apart.
             inners = grid.inner_widths(self.family, width)

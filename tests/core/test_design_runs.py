@@ -1,0 +1,27 @@
+"""transformers builds each family's designs with our count, and runs the small ones."""
+
+import pytest
+
+from paramlens.analyses.design.brief import Brief
+from paramlens.analyses.design.budget import Budget
+from paramlens.analyses.design.search import design
+from paramlens.exports.transformers_config import transformers_export
+from paramlens.sources.presets import preset
+from tests.reference.exported import instantiated, run_forward
+
+from .test_design import every_family
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("model_type", every_family())
+def test_designs_run_in_transformers(model_type):
+    like = preset("whisper-tiny") if model_type == "whisper" else every_family()[model_type]
+    # transformers ties T5's head whatever its config says.
+    pins = {"vocab": 1000, "tied": 1} if model_type == "t5" else {"vocab": 1000}
+    brief = Brief(like, {key: pin for key, pin in pins.items() if key in like.settings})
+    found = design(brief, Budget(25_000_000 + like.inventory.roles["tower"]))
+    assert len(found) >= 3
+    for candidate in found[::2]:
+        built = instantiated(transformers_export(candidate.model))
+        assert built.num_parameters() == candidate.model.inventory.total
+        run_forward(built)
