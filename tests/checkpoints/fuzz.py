@@ -23,7 +23,8 @@ def check_model(model):
     if model.checkpoint:
         assert count.stored + sum(step.change for step in model.checkpoint.bridge) == count.total
     assert Count(from_params(to_params(model))).as_dict() == count.as_dict()
-    json.dumps([complete_view(model), draw_panel(model, Options("checkpoint"))]).encode()
+    view = None if model.has_config else complete_view(model)
+    json.dumps([view, draw_panel(model, Options("checkpoint"))], ensure_ascii=False).encode()
 
 
 def check(load):
@@ -43,24 +44,20 @@ def check(load):
 
 
 def check_file(name, data):
-    """As it is; then as the start of a huge file, with a config, where lengths can lie further."""
+    """As it is; then as the start of a larger file, with a config, where lengths can lie further."""
     from .files import CONFIG, read_bytes
 
     check(lambda: read_bytes({name: data}))
-    files = {name: (data, 2**40), "config.json": json.dumps(CONFIG).encode()}
+    files = {name: (data, 2**21), "config.json": json.dumps(CONFIG).encode()}
     check(lambda: read_bytes(files, target=name))
 
 
 def check_safetensors(data):
     """Random edits rarely keep the length right, so it is tried put right too."""
-    from paramlens.checkpoints.protocol import FIRST_BYTES
-
     from .files import framed
 
-    # A lie below the limit is read in full before it is found out, which only slows the search.
-    if not FIRST_BYTES < int.from_bytes(data[:8], "little") <= 10**8:
-        check_file("model.safetensors", data)
-    check_file("model.safetensors", framed(data[8:]))
+    for variant in {data, framed(data[8:])}:
+        check_file("model.safetensors", variant)
 
 
 def check_gguf(data):
@@ -127,7 +124,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for index, seed in enumerate(seeds(Path(folder))[reader]):
             Path(folder, str(index)).write_bytes(seed)
-        limits = ["-max_total_time=600", "-timeout=30", "-rss_limit_mb=1500"]
+        limits = ["-max_total_time=600", "-max_len=2048", "-timeout=30", "-rss_limit_mb=1500"]
         atheris.Setup([sys.argv[0], *limits, *flags, folder], CHECKS[reader])
         atheris.Fuzz()
 

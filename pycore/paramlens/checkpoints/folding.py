@@ -96,6 +96,8 @@ def _by_use(
         return {"scale": names}
     if PREDICTION.search(names[0]):
         return {"prediction": names}
+    if not predicting:
+        return {"weight": names}
     parts: dict[Use, list[str]] = {}
     for name in names:
         parts.setdefault("prediction" if name.startswith(predicting) else "weight", []).append(name)

@@ -11,10 +11,13 @@ BUFFER = re.compile(
     r"|causal_mask|attn_mask|tril|\w*inv_freq|(?:cos|sin)_cached|freqs_cis|position_ids"
     r"|token_type_ids|relative_position_index|running_(?:mean|var)|num_batches_tracked"
     r"|final_logits_bias|_float_tensor|layer_scalar|tid2eid|(?:in|out)put_(?:min|max)"
-    r"|std_(?:bias|scale)|(?:rope_freqs|rope_factors_(?:long|short)|attn_rot_embd"
+    r"|std_(?:bias|scale)|(?:en|de)coder\.version"
+    r"|(?:rope_freqs|rope_factors_(?:long|short)|attn_rot_embd"
     r"|layer_output_scale)(?:\.weight)?)$"
 )
-BALANCING_BIAS = re.compile(r"(?<!moe_statics)\.(?:e_score_correction_bias|exp_probs_b\.bias)$")
+BALANCING_BIAS = re.compile(
+    r"(?<!moe_statics)(?<!experts)\.(?:e_score_correction_bias|exp_probs_b\.bias)$"
+)
 """A router's load-balancing bias, which is adjusted by a rule and not learned."""
 LEARNS_BALANCING_BIAS = ("ernie", "laguna")
 PREDICTION = re.compile(r"(?:^|\.)(?:mtp\w*|nextn)\.")
@@ -44,12 +47,12 @@ _PIECES: tuple[tuple[Role, str], ...] = (
     (
         "head",
         r"(lm|out|classification|shared)_head\w*|embed_out|score|\w*classifier|pooler|predictions"
-        r"|vocab_\w+|qa_outputs|seq_relationship|logit_fc|cls|unembed|sop_classifier",
+        r"|vocab_\w+|qa_outputs|seq_relationship|logit_fc|cls|unembed\w*",
     ),
     ("ffn", r"shared_(experts?\w*|mlp)|\w+_shexp|cross_attn_mlp_gate"),
-    ("experts", r"experts|\w+_exps|switch_mlp"),
-    ("router", r"router|ffn_gate_inp|exp_probs_b|moe_statics|e_score_correction_bias"),
-    ("attention", r"\w*attn\w*|\w*attention|att|indexer|[qkvo]_proj|wqkv"),
+    ("router", r"router|ffn_gate_inp|exp_probs_b|e_score_correction_bias"),
+    ("experts", r"experts|\w+_exps|switch_mlp|mlp[12]_(weight|bias)"),
+    ("attention", r"\w*attn\w*|\w*attention|att|indexer|[qkvo]_proj|\w*wqkv"),
     (
         "ffn",
         r"\w*mlp|\w*ffn\w*|ff|feed_?forward|fc[12]|densereludense|intermediate|channel_mix\w*"
@@ -60,7 +63,7 @@ _GGUF_TOWERS = ("v", "a", "mm")
 _PIECE = re.compile("|".join(f"(?P<r{n}>{pattern})" for n, (_, pattern) in enumerate(_PIECES)))
 _NORM = re.compile(r"\w*norm(_\w+|\d)?|layernorm\w+|ln(\d|_\w+)?|\w+_ln|bn\d?|normalization")
 _LEAF = re.compile(
-    r"\.(weight\w*|bias(es)?|gamma|beta|scales?|shift|[gb]|q(weight|zeros)|g_idx|\w+_scale|scb)"
+    r"\.(weight\w*|bias(es)?|gamma|beta|scales?|shift|[gb]|q(weight|zeros)|g_idx|scb)"
     r"(\.(\w*absmax|\w*quant_\w+(\.\w+)?))?$"
 )
 
@@ -71,15 +74,18 @@ class Namer:
     def __init__(self, names: Iterable[str], model_type: str) -> None:
         text = "\n".join(names).lower()
         self._model_type = model_type
-        self._has_experts = bool(re.search(r"experts\.|_exps\.|switch_mlp|moe\.input_linear", text))
+        self._has_experts = bool(re.search(r"experts\.|_exps\.|switch_mlp|moe\.input_|mlp1_", text))
         self._hears = "encoder.conv1." in text and "decoder." in text
         self._is_gguf = "blk." in text
+        self._is_deepseeks_own = ".attn.wq_a." in text
         self._mixer_attends = "mixer.wqkv" in text
         self._delta_rule = ".ssm_" in text and ".attn_qkv." in text and ".attn_q." in text
 
     def is_buffer(self, name: str) -> bool:
         if BALANCING_BIAS.search(name):
             return not self._model_type.startswith(LEARNS_BALANCING_BIAS)
+        if self._is_deepseeks_own and name.endswith(".ffn.gate.bias"):
+            return True
         return bool(BUFFER.search(name))
 
     def role(self, name: str) -> Role | None:

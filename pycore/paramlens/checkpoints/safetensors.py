@@ -1,5 +1,6 @@
 """The header of a safetensors file, and the index of a sharded one."""
 
+import gc
 import json
 import re
 from collections import Counter
@@ -34,11 +35,14 @@ def read_header(name: str, first: Chunk) -> Reading[Header]:
     # Before parsing, since memory follows the number of objects and lists: three for a tensor.
     if raw.count(b"{") + raw.count(b"[") > 3 * protocol.MOST_TENSORS + 1000:
         refuse(f"{shown(name)} has more tensors than our limit of {protocol.MOST_TENSORS:,}.")
-    described = parse_object(raw)
-    if described is None:
-        damaged(name, f"the {length:,} bytes that it gives as its length are not a JSON object")
-    described.pop("__metadata__", None)
-    tensors, data_bytes = _tensors(name, described)
+    # Looking for cycles among so many new objects would take longer than making them.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        tensors, data_bytes = _tensors(name, raw)
+    finally:
+        if was_collecting:
+            gc.enable()
     has_weights = first.size > 8 + length
     if has_weights and first.size < 8 + length + data_bytes:
         truncated(name, first.size, 8 + length + data_bytes)
@@ -73,7 +77,7 @@ def parse_object(raw: bytes) -> dict[str, Any] | None:
 
 def _is_shallow(raw: bytes) -> bool:
     """The parser recurses, and the browser's stack is short. This costs a tenth of parsing."""
-    marks = raw.replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = raw.replace(b"\\\\", b"").replace(b'\\"', b"") if b"\\" in raw else raw
     marks = marks.translate(None, _ALL_BUT_BRACKETS_AND_QUOTES).replace(b'""', b"")
     marks = b"".join(marks.split(b'"')[::2])
     for _ in range(DEEPEST):
@@ -81,8 +85,11 @@ def _is_shallow(raw: bytes) -> bool:
     return not marks
 
 
-def _tensors(name: str, described: dict[str, Any]) -> tuple[dict[str, Entry], int]:
+def _tensors(name: str, raw: bytes) -> tuple[dict[str, Entry], int]:
     """The tensors, and the bytes that they take. Most are alike, so each kind is checked once."""
+    if (described := parse_object(raw)) is None:
+        damaged(name, f"the {len(raw):,} bytes that it gives as its length are not a JSON object")
+    described.pop("__metadata__", None)
     tensors: dict[str, Entry] = {}
     checked: dict[Entry, Entry] = {}
     spans = []
