@@ -19,6 +19,7 @@ TEXT_DEFAULTS: dict[str, Json] = {
     **dict.fromkeys(("olmo", "olmo2", "olmo3", "olmoe"), _text(None, 50279, 1)),
     **dict.fromkeys(("qwen2_vl", "qwen2_5_vl"), _text(151643, 151645)),
     **dict.fromkeys(("smollm3", "mllama"), _text(128000, 128001, 128004)),
+    "bart": _text(0, 2, 1) | {"decoder_start_token_id": 2, "forced_eos_token_id": 2},
     "exaone": _text(1, 361, 0),
     "glm4": _text(None, [151329, 151336, 151338], 151329),
     "minimax_m2": _text(200034, 200020),
@@ -27,7 +28,7 @@ TEXT_DEFAULTS: dict[str, Json] = {
     "whisper": _text(50256, 50256, 50256)
     | {"decoder_start_token_id": 50257, "begin_suppress_tokens": [220, 50256]},
 }
-"""transformers' defaults, for the types that have one above SMALL_IDS."""
+"""transformers' defaults, for the types that have one above SMALL_IDS, or more than three."""
 SMALL_IDS = 11
 MEDIA_DEFAULTS: dict[str, Json] = {
     **dict.fromkeys(("qwen2_vl", "qwen2_5_vl", "qwen3_vl", "qwen3_vl_moe"), _QWEN_MEDIA),
