@@ -101,6 +101,6 @@ def test_only_what_the_build_did_not_draw_is_saved_in_an_embed():
 
 
 def test_a_links_text_is_escaped_and_its_words_are_checked():
-    assert fragment({"a.b": 'x&y="<é'}) == "a.b=x%26y%3D%22%3C%C3%A9"
+    assert fragment({"a.b": 'x&y="<é'}) == "a.b=x%26y=%22%3C%C3%A9"
     with pytest.raises(ModelError, match='Did you mean "picture"'):
         Link.of({"view": "pictur"})

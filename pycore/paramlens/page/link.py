@@ -33,7 +33,7 @@ USUAL_CONTROLS = dict.fromkeys(VIEWS, "options") | {
 }
 OF_MANY_MODELS = ("compare", "overview")
 """Views that the headline and total of one model do not belong above."""
-_PLAIN = b"-._~,/:;@"
+_PLAIN = b"-._~,/:;=@"
 
 
 class Link(NamedTuple):

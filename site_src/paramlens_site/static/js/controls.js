@@ -70,7 +70,7 @@ function follow(link) {
   showSection(link.get("view"));
   link.delete("view");
   if ([...link.keys()].some((key) => !key.includes("."))) session.open(link);
-  else for (const [key, value] of link) session.choose(key, value, false);
+  else session.chooseAll(link);
 }
 
 /** @param {MouseEvent} event */

@@ -15,6 +15,7 @@ export function paint(element, { controls, body, problem }) {
   if (!top || !alerts || !bottom) return;
   const scope = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   const hadFocus = element.contains(scope.activeElement);
+  const wasAt = all("[data-focus]", element)[0]?.textContent;
   patch(top, controls);
   if (body !== undefined) patch(bottom, body);
   if (alerts.textContent !== (problem ?? "")) {
@@ -22,6 +23,8 @@ export function paint(element, { controls, body, problem }) {
   }
   element.toggleAttribute("data-refused", Boolean(problem));
   syncInputs(element);
+  const at = all("[data-focus]", element)[0];
+  if (hadFocus && at?.textContent !== wasAt) at?.scrollIntoView({ block: "nearest" });
   // The control that was used may be gone, and a keyboard should not be sent back to the top.
   if (hadFocus && !element.contains(scope.activeElement)) {
     (all("[data-focus]", element)[0] ?? element).focus({ preventScroll: true });

@@ -127,6 +127,18 @@ export function choose(key, value, typed) {
   if (!typed || key !== typedOption) step++;
   typedOption = typed ? key : undefined;
   setOption(key, value);
+  followOptions();
+}
+
+/** Several options, as one step. @param {Params} link */
+export function chooseAll(link) {
+  if (!link.size) return;
+  beginStep();
+  takeOptions(link);
+  followOptions();
+}
+
+function followOptions() {
   if (shown) record(withOptions(shown.link), step);
   if (root.dataset.figure === "saved") recount();
   else panels.refresh();
