@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ..architecture.blueprint import Blueprint
 from ..architecture.config import Config, Names
 from ..architecture.fields import Fields, Flag, Section, Size, Under
 from ..architecture.model import Model
@@ -35,8 +36,8 @@ class Draft:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.values = model.values
-        self.before = Values(model.blueprint.start)
-        """The values before any setting was changed."""
+        self.before = Values(Blueprint(model.blueprint.data).start)
+        """What the config says, before a site's preset or anyone else changed a setting."""
         self.fields = {**model.family.fields, **model.blueprint.head.fields}
         self.notes: list[str] = []
         self.data: Json = _cleaned(model.blueprint.data)

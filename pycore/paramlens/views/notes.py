@@ -43,8 +43,8 @@ def credit_html(model: Model) -> str:
     if not model.name:
         return f"From your config, read as transformers’ <code>{model.family.model_type}</code>."
     entry = entries()[model.name]
+    source = f' <a href="{escape(entry.source)}" target="_blank" rel="noreferrer">Source</a>'
     return (
         f"{'Starting from ' if model.changes else ''}{escape(entry.title)}: "
-        f"{escape(entry.publisher)}, {month(entry.released)}. "
-        f'<a href="{escape(entry.source)}" target="_blank" rel="noreferrer">Source</a>'
+        f"{escape(entry.publisher)}, {month(entry.released)}.{source if entry.source else ''}"
     )

@@ -113,5 +113,5 @@ def _base_class(model: Model) -> Step:
         base = Blueprint({**model.blueprint.data, "architectures": [name]})
     except ModelError:
         return Step("", 0)
-    change = Model(base, changes=model.changes).inventory.total - model.inventory.total
+    change = Model(base, changes=model.settings).inventory.total - model.inventory.total
     return Step(f"The head exchanged for what {name} has", change)
