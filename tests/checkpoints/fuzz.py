@@ -44,7 +44,7 @@ def check(load):
 
 
 def check_file(name, data):
-    """As it is; then as the start of a larger file, with a config, where lengths can lie further."""
+    """As it is; then with a config, as the start of a larger file whose lengths can lie more."""
     from .files import CONFIG, read_bytes
 
     check(lambda: read_bytes({name: data}))

@@ -124,6 +124,7 @@ def test_a_type_with_no_family_gets_a_split_and_says_what_it_does_not_know():
     assert (count.total, count.roles["other"], count.settings) == (TOTAL + 307, 300, {})
     marked = [row for row in count.as_dict()["tensors"] if len(row) > 4]
     assert marked == [
+        {"name": "odd.gain.weight", "shape": [7], "count": 1, "role": "norm", "inferred": True},
         {
             "name": "odd.*.thing",
             "shape": [10, 10],
@@ -131,7 +132,6 @@ def test_a_type_with_no_family_gets_a_split_and_says_what_it_does_not_know():
             "role": "other",
             "unclassified": True,
         },
-        {"name": "odd.gain.weight", "shape": [7], "count": 1, "role": "norm", "inferred": True},
     ]
     assert "unheard_of" in count.notes[0]
     assert "Unclassified" in count._repr_html_()

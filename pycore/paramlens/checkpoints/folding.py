@@ -108,7 +108,7 @@ def _layers(pattern: str, names: list[str]) -> str:
     """0–2, 4–11"""
     if (at := pattern.find("*")) < 0:
         return ""
-    texts = {name[at : at + 8].partition(".")[0] for name in names}
+    texts = {start.partition(".")[0] for start in {name[at : at + 8] for name in names}}
     if not all(text.isascii() and text.isdigit() for text in texts):
         return ""
     numbers = set(map(int, texts))

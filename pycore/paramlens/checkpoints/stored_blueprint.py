@@ -4,7 +4,7 @@ from ..architecture.blocks.heads import NO_HEAD
 from ..architecture.blueprint import Blueprint
 from ..architecture.family import Family
 from ..architecture.values import Values
-from ..inventory import Inventory, Tensor
+from ..inventory import ROLES, Inventory, Tensor
 from .checkpoint import Contents
 from .labels import label
 from .rows import Row
@@ -26,7 +26,9 @@ class StoredBlueprint(Blueprint):
             if row.is_learned:
                 key = (row.name, row.shape, row.role, row.doubt)
                 alike.setdefault(key, _tensor(row)).count += row.copies
-        tensors = [*alike.values(), *[Tensor.tied_head()] * contents.tied]
+        # Files list them by type or by letter, which would put a bias before its matrix.
+        ordered = sorted(alike.values(), key=lambda t: (ROLES.index(t.role), -t.total, t.name))
+        tensors = [*ordered, *[Tensor.tied_head()] * contents.tied]
         plain = Inventory(tensors)
         experts, routing = plain.roles["experts"], contents.routing
         whole = not (contents.missing or any(row.doubt == "packing" for row in contents.rows))

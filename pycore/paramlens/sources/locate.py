@@ -35,11 +35,11 @@ def load(source: Source) -> Model:
 
 
 def _from_path(path: str) -> Model:
-    if not os.path.isdir(path):
+    is_file, name = os.path.isfile(path), path.lower()
+    named_so = is_file and re.search(r"\.(safetensors|gguf|index(\.\w+)?\.json)$", name)
+    if not (named_so or os.path.isdir(path)):
         raw = _read(path)
-        named_so = re.search(r"\.(safetensors|gguf|index(\.\w+)?\.json)$", path.lower())
-        looks_so = not path.lower().endswith(".json") and is_weights(raw)
-        if not (os.path.isfile(path) and (named_so or looks_so)):
+        if not (is_file and is_weights(raw)) or name.endswith(".json"):
             return from_config(parse_config(raw))
     from ..checkpoints.disk import open_path
 

@@ -1,0 +1,30 @@
+"""A checkpoint's link, in the page."""
+
+from playwright.sync_api import expect
+
+from paramlens.sources.links import to_link
+from paramlens.sources.locate import load
+from tests.checkpoints.files import CONFIG, TOTAL, VOCAB, WIDTH, llama, write_safetensors
+
+
+def test_the_bridge_is_shown_while_the_checkpoint_describes_the_model(visitor, tmp_path):
+    tensors = llama() | {"lm_head.weight": ("F16", VOCAB, WIDTH)}
+    path = write_safetensors(tmp_path / "a" / "model.safetensors", tensors, CONFIG)
+    visitor.page.set_viewport_size({"width": 320, "height": 700})
+    visitor.open(f"#{to_link(load(path))}")
+    visitor.sees_total(TOTAL)
+    panel = visitor.panel("checkpoint")
+    expect(panel.locator(".bridge strong")).to_have_text(["1,344,768", "−81,920", "1,262,848"])
+    assert visitor.page.evaluate("document.documentElement.scrollWidth") == 320
+
+    visitor.field("tied").click()
+    visitor.sees_total(1_344_768)
+    expect(panel).to_be_hidden()
+    visitor.field("tied").click()
+    expect(panel).to_be_visible()
+
+    alone = write_safetensors(tmp_path / "b" / "model.safetensors", {"odd": ("F16", 3, 4)})
+    visitor.follow(to_link(load(alone)))
+    visitor.sees_total(12)
+    expect(visitor.panel("checkpoint")).to_contain_text("Unclassified")
+    expect(visitor.field("layers")).to_be_hidden()
