@@ -59,6 +59,13 @@ def test_a_format_1_folder_still_means_the_same(built):
     assert "Unfinished" in [post.title for post in read_site(FORMAT_1, drafts=True).posts]
 
 
+def test_each_masthead_has_the_title_and_leads_to_the_posts(built):
+    for name in ("index.html", "posts/first.html", "models/gpt2.html", "404.html"):
+        masthead = re.search(r"(?s)<header.*?</header>", built[name])[0]
+        assert "<b>Ada’s &lt;lab&gt; &amp; notes</b>" in masthead
+        assert 'posts/index.html">Posts</a>' in masthead
+
+
 def test_every_link_leads_to_a_file_of_the_site(built):
     for name in (name for name in built if name.endswith(".html") and name != "paramlens.html"):
         markup = re.sub(r"(?s)(<script[^>]*>).*?</script>", r"\1", built[name])
