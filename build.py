@@ -18,7 +18,7 @@ TASKS = {
     "test": ("scripts.check", "run the linters, type checkers and tests"),
     "bench": ("benchmarks.run", "measure size and speed against stock Pyodide and transformers"),
     "screenshots": ("scripts.screenshots", "photograph the pages, and renew the README's picture"),
-    "record": ("tests.reference.record", "record reference counts from transformers"),
+    "record": ("tests.reference.record", "record reference counts and costs from transformers"),
 }
 
 

@@ -1,7 +1,4 @@
-"""The reference for costs: a small model runs in torch, and its cache and FLOPs are measured.
-
-Usage, to record them: python -m tests.reference.real_costs
-"""
+"""The reference for costs: a small model runs in torch, and its cache and FLOPs are measured."""
 
 import warnings
 from collections import Counter
@@ -178,7 +175,7 @@ def _cached_bytes(cache):
     return {"cache": total, "windows": windows}
 
 
-if __name__ == "__main__":
+def record():
     rows = [{"case": name, **measure(config)} for name, config in small_configs().items()]
     rows += [{"case": name, "seen": entries_seen(c)} for name, c in masked_configs().items()]
     write_lines(RECORDING, rows)

@@ -1,4 +1,4 @@
-"""Record transformers' counts, so that the plain test command needs no torch.
+"""Record transformers' counts and costs, so that the plain test command needs no torch.
 
 Usage: python -m tests.reference.record [MODEL_TYPE ...]
 """
@@ -31,6 +31,9 @@ def main(model_types):
         shapes = [gpt2_shapes.random_settings(seed) for seed in range(150)]
         rows = [{"settings": s, "roles": gpt2_shapes.transformers_roles(s)} for s in shapes]
         write_lines(gpt2_shapes.RECORDING, rows)
+        from . import real_costs  # It imports this module.
+
+        real_costs.record()
 
 
 if __name__ == "__main__":
