@@ -54,8 +54,13 @@ def test_nanogpt_gets_its_own_names():
 
 def test_raschka_gets_the_book_s_config():
     assert settings_in("raschka", "gpt2", tied=0, qkv_bias=0)["GPT_CONFIG"] == {
-        "vocab_size": 50257, "context_length": 1024, "emb_dim": 768,
-        "n_heads": 12, "n_layers": 12, "drop_rate": 0.1, "qkv_bias": False,
+        "vocab_size": 50257,
+        "context_length": 1024,
+        "emb_dim": 768,
+        "n_heads": 12,
+        "n_layers": 12,
+        "drop_rate": 0.1,
+        "qkv_bias": False,
     }
 
 

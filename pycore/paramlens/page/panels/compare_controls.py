@@ -36,11 +36,12 @@ def _pinning(model: Model, options: Options, lineup: Lineup) -> str:
     action = 'aria-disabled="true"' if full or pinned else sets(options, "models", pins)
     label = "This model is pinned" if pinned else "Pin this model"
     kept = [to_pin(other) for other in lineup.kept]
-    choices = {} if full else {n: ",".join([*kept, n]) for n in entries() if n not in kept}
+    names = [] if full else [name for name in entries() if name not in kept]
+    prefix = "".join(f"{pin}," for pin in kept)
     prompt = "Six at most" if full else "Add a model…"
     return (
         f'<button type="button" class="chip compare-pin" {action}>{label}</button>'
-        f"{preset_menu('compare.models', 'Add a model', prompt, choices)}"
+        f"{preset_menu('compare.models', 'Add a model', prompt, names, prefix=prefix)}"
     )
 
 

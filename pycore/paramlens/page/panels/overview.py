@@ -27,9 +27,8 @@ def controls(model: Model, options: Options) -> str:
             f'<a class="chip" href="#overview.share={share}&amp;overview.by={by}" data-opens '
             f'aria-current="{str(story == shown).lower()}">{title}</a>'
         )
-    presets = {name: name for name in entries()}
     find = preset_menu(
-        "overview.find", "Find a model", "Find a model…", presets, options.text("find")
+        "overview.find", "Find a model", "Find a model…", entries(), options.text("find")
     )
     return (
         f'<div class="chips overview-stories">{stories}</div>'

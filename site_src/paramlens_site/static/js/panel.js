@@ -52,9 +52,10 @@ export function listenForOptions(element, setOption) {
   const onInput = (event) => {
     const input = /** @type {HTMLInputElement | null} */ (closest(event, "[data-option]"));
     if (!input) return;
+    const { option = "", prefix = "" } = input.dataset;
     const typed = input.type === "text";
     const value = input.type === "checkbox" ? String(Number(input.checked)) : input.value;
-    const send = () => setOption(input.dataset.option ?? "", value, typed);
+    const send = () => setOption(option, prefix + value, typed);
     clearTimeout(timer);
     if (typed && event.type === "input") timer = window.setTimeout(send, TYPING_PAUSE_MS);
     else send();
