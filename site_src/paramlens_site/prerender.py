@@ -21,7 +21,7 @@ States = dict[str, Any]
 
 def page_states(extra: Iterable[Model]) -> States:
     """What every page holds: the four sizes with each position of the switches, and `extra`."""
-    sizes = [params for name in (None, *SIZES) for params in _spellings(name)]
+    sizes = [params for name in (None, *SIZES) for params in spellings(name)]
     return _states([*sizes, *map(to_params, extra)])
 
 
@@ -40,7 +40,7 @@ def gallery_scripts() -> dict[str, str]:
 
 def _gallery_script(name: str) -> str:
     def draw() -> bytes:
-        states = json.dumps(_states(_spellings(name)), separators=(",", ":"))
+        states = json.dumps(_states(spellings(name)), separators=(",", ":"))
         return f"(self.paramlensStates||=[]).push({states})".encode()
 
     return cached_bytes(draw, "states", preset_version(name)).decode()
@@ -67,7 +67,7 @@ def _states(wanted: Iterable[Params]) -> States:
     return {"links": links, "views": list(views.values())}
 
 
-def _spellings(name: str | None) -> Iterator[Params]:
+def spellings(name: str | None) -> Iterator[Params]:
     keys = [key for key in MAIN_SWITCHES if key in preset(name or DEFAULT).blueprint.settings]
     for states in product((None, "0", "1"), repeat=len(keys)):
         params = {"model": name, **dict(zip(keys, states, strict=True))}

@@ -1,44 +1,46 @@
 """Each preset's picture and sweep, so that an embed of one needs no engine."""
 
 import json
+import re
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 
-from paramlens.architecture.model import Model
-from paramlens.architecture.settings import MAIN_SWITCHES
 from paramlens.page.panels import Options, draw_panel
 from paramlens.page.share import PRERENDERED_PANELS
-from paramlens.sources.links import to_link
-from paramlens.sources.presets import entries, preset
+from paramlens.sources.links import from_params, to_link
+from paramlens.sources.presets import entries
 
-from .cache import cached_folder, fingerprint
+from .cache import cached_bytes, fingerprint
 from .errors import Progress
-from .runtime.archives import zip_bytes
+from .prerender import spellings
 from .runtime.core_modules import core_files
 
 
 def panel_scripts(progress: Progress) -> dict[str, str]:
-    """By `PANEL/PRESET`. static/js/prepared.js loads one when its panel is wanted."""
+    """One for each panel of each state, by the name that static/js/prepared.js asks for."""
+    announce_once = cache(partial(progress, "Drawing each model's picture and sweep"))
 
-    def draw(folder: Path) -> None:
-        progress("Drawing each model's picture and sweep")
-        scripts = {
-            f"{panel}/{name}": _script(panel, preset(name))
-            for panel, name in product(PRERENDERED_PANELS, entries())
-        }
-        (folder / "scripts.json").write_text(json.dumps(scripts))
+    def draw(name: str) -> bytes:
+        announce_once()
+        return _scripts(name)
 
-    inputs = (zip_bytes(core_files()), json.dumps(entries()).encode(), Path(__file__).read_bytes())
-    folder = cached_folder(f"panels-{fingerprint(*inputs)}", draw)
-    scripts: dict[str, str] = json.loads((folder / "scripts.json").read_bytes())
+    # Not the generator's other files: these take seconds to draw, and only the core changes them.
+    code = fingerprint(*core_files().values(), Path(__file__).read_bytes())
+    scripts: dict[str, str] = {}
+    for name, entry in entries().items():
+        drawn = cached_bytes(partial(draw, name), "panels", code, json.dumps([name, entry]))
+        scripts |= json.loads(drawn)
     return scripts
 
 
-def _script(panel: str, start: Model) -> str:
-    keys = [key for key in MAIN_SWITCHES if key in start.blueprint.settings]
-    drawn = {}
-    for states in product((0, 1), repeat=len(keys)):
-        model = start.replace(dict(zip(keys, states, strict=True)))
+def _scripts(name: str) -> bytes:
+    models = {to_link(model): model for model in map(from_params, spellings(name))}
+    scripts = {}
+    for panel, (link, model) in product(PRERENDERED_PANELS, models.items()):
         wide, narrow = (draw_panel(model, Options(panel, {}, n)) for n in (False, True))
-        drawn[f"{panel} {to_link(model)}"] = [wide] if wide == narrow else [wide, narrow]
-    return f"Object.assign(self.paramlensPanels||={{}},{json.dumps(drawn, separators=(',', ':'))})"
+        drawn = {f"{panel} {link}": [wide] if wide == narrow else [wide, narrow]}
+        scripts[f"{panel}/{re.sub('[&=]', '-', link)}"] = (
+            f"Object.assign(self.paramlensPanels||={{}},{json.dumps(drawn, separators=(',', ':'))})"
+        )
+    return json.dumps(scripts).encode()

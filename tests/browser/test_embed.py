@@ -1,6 +1,7 @@
 """Embeds in someone else's page, on another origin."""
 
 import base64
+import gzip
 import json
 import zlib
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from paramlens.page.images import WITH_AN_IMAGE
-from paramlens.page.share import share
+from paramlens.page.share import PRERENDERED_PANELS, share
 from scripts.serving import serving
 
 from .visitor import Visitor
@@ -68,6 +69,24 @@ def test_the_link_chooses_the_view_the_theme_and_the_controls(visitor):
     expect(visitor.locator("[data-panel=picture] svg").first).to_be_visible()
     expect(visitor.locator("body")).to_have_css("background-color", "rgb(253, 252, 249)")
     expect(visitor.locator("[name]:visible, .bar:visible")).to_have_count(0)
+
+
+@pytest.mark.parametrize("view", ["bar", *PRERENDERED_PANELS])
+def test_a_gallery_model_and_its_switches_need_no_engine(visitor, dist, view):
+    link = share({"model": "qwen3.5-397b-a17b", "view": view})["embed"]
+    assert "saved" not in link
+    fetched = set()
+    visitor.page.on("request", lambda request: fetched.add(request.url.partition("#")[0]))
+    with post_with(visitor, [link], 'sandbox="allow-scripts"') as (embed,):
+        drawn = embed.locator(".bar .strip" if view == "bar" else f"[data-panel={view}] svg").first
+        expect(drawn).to_be_visible()
+        ours = [url.removeprefix(visitor.site) for url in fetched if url.startswith(visitor.site)]
+        assert sum(len(gzip.compress((dist / path).read_bytes())) for path in ours) <= 60_000
+        before = drawn.inner_html()
+        embed.field("tied").click()
+        embed.sees("qwen3.5-397b-a17b", tied=1)
+        expect(drawn).not_to_have_js_property("innerHTML", before)
+        embed.sees_engine("idle")
 
 
 @sandboxed_or_not

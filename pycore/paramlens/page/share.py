@@ -17,7 +17,7 @@ from .view import view
 SAVED_VERSION = "1"
 """Raise it when markup saved earlier would no longer look right. Such embeds then recompute."""
 SAVED_SLOTS = ("headline", "total", "name", "bar", "notes")
-PRERENDERED_PANELS: tuple[str, ...] = ()
+PRERENDERED_PANELS = ("picture", "sweep")
 """The build draws these for every preset and its switches."""
 
 

@@ -1,5 +1,7 @@
 """The split as one setting varies. Options: `key`, a numeric setting, and `as`."""
 
+from functools import lru_cache
+
 from ...architecture.model import Model
 from ...architecture.settings import SETTINGS, Number
 from ...errors import ModelError, Problem, quote
@@ -46,4 +48,10 @@ def _layout(model: Model, options: Options) -> Layout:
         )
     # The option outlives the model that it was chosen for, so one that it lacks is no error.
     setting = numbers.get(key) or next(iter(numbers.values()))
-    return Layout(model, setting, counts=options.choice("as", MODES) == "counts")
+    return _laid_out(model, setting.key, options.choice("as", MODES) == "counts")
+
+
+@lru_cache(maxsize=1)
+def _laid_out(model: Model, key: str, counts: bool) -> Layout:
+    """It builds a hundred models, and both widths and the image are drawn from the same one."""
+    return Layout(model, _numbers(model)[key], counts=counts)

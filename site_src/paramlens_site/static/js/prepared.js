@@ -41,8 +41,7 @@ export async function loadPrerenderedPanel(name, link) {
   const fits =
     gallery?.panels.includes(name) && [...params.keys()].every((k) => gallery.keys.includes(k));
   if (fits && !self.paramlensPanels?.[key]) {
-    const model = encodeURIComponent(params.get("model") ?? "");
-    await runScript(`${gallery?.folder}/${name}/${model}.js`).catch(() => {});
+    await runScript(`${gallery?.folder}/${name}/${link.replace(/[&=]/g, "-")}.js`).catch(() => {});
   }
   return self.paramlensPanels?.[key];
 }
