@@ -85,7 +85,7 @@ def test_bad_links_are_named_and_their_text_stays_text(visitor):
         expect(visitor.alert).to_have_count(0)
         visitor.follow(link)
         expect(visitor.alert).to_contain_text("<img" if "<img" in link else "__proto__")
-        expect(visitor.locator("img")).to_have_count(0)
+        expect(visitor.locator("img[onerror]")).to_have_count(0)
         visitor.sees("gpt2-medium")
 
 

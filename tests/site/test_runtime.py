@@ -48,7 +48,8 @@ def python_with_pyodide_build():
 
 
 @pytest.mark.parametrize("route", ["pyodide-build", "node"])
-def test_the_compiled_library_boots_and_counts(route, pyodide, tmp_path):
+def test_the_compiled_library_boots_and_counts(route, pyodide, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)  # Our build.py would shadow PyPA's build.
     python = python_with_pyodide_build() if route == "pyodide-build" else None
     standard, starting, _ = library_sources(pyodide, print)
     compiled = compile_files(standard | starting, pyodide, python)

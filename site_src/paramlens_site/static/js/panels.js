@@ -59,7 +59,8 @@ export class Panels {
     for (const { element } of this.#slots) {
       const section = element.closest("[data-needs]");
       const needs = section?.getAttribute("data-needs") ?? "";
-      section?.toggleAttribute("hidden", !parse(link ?? "").has(needs));
+      // Such a section describes what was opened, so any other key in the link is a change from it.
+      section?.toggleAttribute("hidden", String([...parse(link ?? "").keys()]) !== needs);
       if (link === undefined) element.lastElementChild?.replaceChildren();
     }
     if (link === undefined) for (const slot of this.#slots) slot.drawn = undefined;
