@@ -78,7 +78,7 @@ def test_a_gallery_model_and_its_switches_need_no_engine(visitor, dist, view):
     fetched = set()
     visitor.page.on("request", lambda request: fetched.add(request.url.partition("#")[0]))
     with post_with(visitor, [link], 'sandbox="allow-scripts"') as (embed,):
-        drawn = embed.locator(".bar .strip" if view == "bar" else f"[data-panel={view}] svg").first
+        drawn = embed.locator(".bar" if view == "bar" else f"[data-panel={view}][aria-busy=false]")
         expect(drawn).to_be_visible()
         ours = [url.removeprefix(visitor.site) for url in fetched if url.startswith(visitor.site)]
         assert sum(len(gzip.compress((dist / path).read_bytes())) for path in ours) <= 60_000
