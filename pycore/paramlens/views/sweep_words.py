@@ -47,7 +47,8 @@ def finding(curve: Curve, found: list[Crossing]) -> Sentence:
     ends = (first.total, last.total) if steady else extremes
     start, end = map(short if short(ends[0]) != short(ends[1]) else exact, ends)
     growth = f"goes from {start} to {end}" if steady else f"moves between about {start} and {end}"
-    return [*_half(curve, found), f"From {exact(low)} to {exact(high)}, the total {growth}."]
+    span = f"From {amount(curve.setting, low)} to {exact(high)}"
+    return [*_half(curve, found), f"{span}, the total {growth}."]
 
 
 def events(found: list[Crossing]) -> list[Event]:

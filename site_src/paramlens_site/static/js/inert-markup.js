@@ -7,7 +7,7 @@ const ELEMENTS = new Set(
 );
 /** Attributes that hold only words. */
 const WORDS =
-  /^(aria-\w+|title|label|placeholder|value|data-(part|key|option|prefix|value|set|opens|focus))$/;
+  /^(aria-\w+|title|label|placeholder|value|data-(active|part|key|option|prefix|value|set|opens|focus))$/;
 const OTHERS = new Set(
   `autocapitalize autocomplete class clip-path colspan cx cy d disabled dx dy enterkeyhint fill
   fill-opacity fill-rule font-size font-weight height hidden href id opacity open
