@@ -58,5 +58,5 @@ class Count:
 
 
 def count(source: Source, **settings: object) -> Count:
-    """Count a preset, a checkpoint, a folder, a config.json or its dict, or raise ModelError."""
+    """Count a preset, a file, a folder, `hf:org/name` or a config's dict, or raise ModelError."""
     return Count(edit(load(source), settings))

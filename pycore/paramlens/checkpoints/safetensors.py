@@ -65,22 +65,22 @@ def read_index(name: str, first: Chunk) -> Reading[Counter[str]]:
     return shards
 
 
-def parse_object(raw: bytes) -> dict[str, Any] | None:
+def parse_object(raw: bytes, deepest: int = DEEPEST) -> dict[str, Any] | None:
     try:
         if (encoding := json.detect_encoding(raw)) != "utf-8":
             raw = raw.decode(encoding).encode()
-        parsed = json.loads(raw.decode()) if _is_shallow(raw) else None
+        parsed = json.loads(raw.decode()) if _is_shallow(raw, deepest) else None
     except (ValueError, LookupError):
         return None
     return parsed if isinstance(parsed, dict) else None
 
 
-def _is_shallow(raw: bytes) -> bool:
+def _is_shallow(raw: bytes, deepest: int) -> bool:
     """The parser recurses, and the browser's stack is short. This costs a tenth of parsing."""
     marks = raw.replace(b"\\\\", b"").replace(b'\\"', b"") if b"\\" in raw else raw
     marks = marks.translate(None, _ALL_BUT_BRACKETS_AND_QUOTES).replace(b'""', b"")
     marks = b"".join(marks.split(b'"')[::2])
-    for _ in range(DEEPEST):
+    for _ in range(deepest):
         marks = marks.replace(b"[]", b"").replace(b"{}", b"")
     return not marks
 

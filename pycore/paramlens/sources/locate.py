@@ -1,4 +1,4 @@
-"""What a SOURCE stands for: a preset, a config, a checkpoint, a folder, or standard input."""
+"""What a SOURCE stands for: a preset, a config, a checkpoint, a folder, a Hub model, or stdin."""
 
 import os
 import re
@@ -27,11 +27,18 @@ def load(source: Source) -> Model:
         refuse(f"A source is a preset's name, a path or a config, not {type(source).__name__}.")
     if source == "-":
         return from_config(parse_config(sys.stdin.buffer.read(LARGEST_BYTES + 1)))
-    if isinstance(source, str) and source.startswith(("hf:", "http://", "https://")):
-        refuse("Paramlens does not download models. Save the config.json, and give its path.")
+    if isinstance(source, str) and _is_remote(source):
+        from ..terminal.hub_client import open_from_hub
+
+        return open_from_hub(source)
     if isinstance(source, str) and _names_a_preset(source):
         return preset(source)
     return _from_path(os.path.expanduser(source))
+
+
+def _is_remote(text: str) -> bool:
+    starts = ("hf:", "http://", "https://", "huggingface.co/", "www.huggingface.co/", "hf.co/")
+    return text.lstrip().lower().startswith(starts) and not os.path.exists(text)
 
 
 def _from_path(path: str) -> Model:
@@ -67,4 +74,4 @@ def _hub_advice(path: str) -> str:
         return ""
     meant = closest(path.partition("/")[2], entries())
     guess = f" The preset with the nearest name is {quote(meant)}." if meant else ""
-    return f" Paramlens does not download models.{guess}"
+    return f" For the model on the Hub, write {quote(f'hf:{path}', LONGEST_PATH)}.{guess}"

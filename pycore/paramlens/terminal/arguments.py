@@ -8,7 +8,10 @@ from ..architecture.model import Model
 from ..errors import quote
 from ..sources.locate import load
 
-SOURCE_HELP = "a preset such as gpt2, a config.json, its folder, or - for standard input"
+SOURCE_HELP = (
+    "a preset such as gpt2; a config.json, a safetensors or GGUF file, or their folder; "
+    "hf:org/name[@revision] or a Hub address; or - for a config on standard input"
+)
 
 
 class CommandError(Exception):
