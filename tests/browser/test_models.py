@@ -68,7 +68,7 @@ def test_settings_follow_the_family(visitor):
     visitor.follow("model=deepseek-v3")
     visitor.field("experts_per_token").fill("4")
     expect(visitor.locator(".figure .active")).to_contain_text("4 of 256 experts")
-    expect(visitor.locator(".notes")).to_contain_text("prediction")
+    expect(visitor.locator("[data-slot=notes]")).to_contain_text("prediction")
     visitor.follow("model=mamba-2.8b&heads=4")
     expect(visitor.alert).to_contain_text('no setting "heads"')
     expect(visitor.field("heads")).to_be_hidden()
@@ -94,7 +94,7 @@ def test_a_picked_file_stays_in_the_browser_and_its_link_restores_it(visitor, pa
     visitor.sees_total(LLAMA_TOTAL)
     visitor.field("layers").fill("16")
     visitor.sees(LLAMA, layers=16)
-    assert requests == []
+    assert [url for url in requests if not url.startswith(f"{visitor.site}assets/")] == []
     link = page.evaluate("location.href")
     page.goto("about:blank")
     page.goto(link.replace("#", "embed.html#"))

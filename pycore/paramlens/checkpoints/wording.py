@@ -6,7 +6,8 @@ from ..inventory import Tensor
 from ..views import arithmetic
 from .bridge import Cited
 from .checkpoint import Contents
-from .protocol import shown
+from .choice import base
+from .protocol import Need, shown
 
 UNITS = ("bytes", "kB", "MB", "GB", "TB", "PB")
 
@@ -48,6 +49,12 @@ def in_files(contents: Contents) -> str:
         files = f"one {contents.format} file"
     tensors = f"{contents.tensors:,} tensor{'s' * (contents.tensors != 1)}"
     return f"{tensors} in {files}, {in_bytes(contents.size)}"
+
+
+def in_progress(needs: Sequence[Need], reached: int) -> str:
+    if len(needs) > 2:
+        return f"Reading headers, file {reached:,} of {len(needs):,}"
+    return f"Reading {base(needs[-1].name)}"
 
 
 def of_cited(tensor: Cited) -> str:

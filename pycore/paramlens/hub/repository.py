@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 
-from ..checkpoints.choice import base
 from ..checkpoints.protocol import LARGEST_HEADER, Answer, Chunk, Need, shown
 from ..checkpoints.safetensors import parse_object
+from ..checkpoints.wording import in_progress
 from . import failures
 from .address import Address, escaped, stays_inside
 from .exchange import AT_ONCE, TIMED_OUT, Fetching, Get, Response, Round
@@ -53,9 +53,7 @@ class Repository:
         due = [need for need in answers if answers[need] is None]
         for done in range(0, len(due), AT_ONCE):
             some = due[done : done + AT_ONCE]
-            doing = f"Reading file {done + len(some):,} of {len(due):,}"
-            if len(due) <= 2:
-                doing = f"Reading {base(some[-1].name)}"
+            doing = in_progress(due, done + len(some))
             responses = yield from _twice_if_need_be(Round([*map(self._get, some)], doing))
             answers |= {n: self._answer(n, got) for n, got in zip(some, responses, strict=True)}
         return [answers[need] for need in needs]

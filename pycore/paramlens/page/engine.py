@@ -18,6 +18,10 @@ def answer(request_json: str) -> str:
     request = json.loads(request_json)
     if request["kind"] == "config":
         return json.dumps(_read_config(request["base64"]))
+    if request["kind"] == "open":
+        from . import opening
+
+        return json.dumps(opening.answer(request))
     wanted = dict(request["wanted"])
     if request["kind"] == "panel":
         from .panels import Options, draw_panel

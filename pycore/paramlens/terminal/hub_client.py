@@ -11,7 +11,7 @@ from functools import partial
 from multiprocessing.pool import ThreadPool
 
 from huggingface_hub import constants, get_session, get_token
-from huggingface_hub.utils import httpx
+from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 
 from .. import __version__
 from ..architecture.model import Model

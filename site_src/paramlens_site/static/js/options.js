@@ -27,8 +27,9 @@ export const optionsOf = (panel) => [...options].filter(([key]) => key.startsWit
 /** @param {string} link @param {Iterable<[string, string]>} [added] */
 export function withOptions(link, added = options) {
   // A fragment may hold these as they are, and links stay readable.
-  const query = String(new URLSearchParams([...added])).replace(/%(2C|2F|3A|3B|3D|7E|40)/g, (code) =>
-    decodeURIComponent(code),
+  const query = String(new URLSearchParams([...added])).replace(
+    /%(2C|2F|3A|3B|3D|7E|40)/g,
+    (code) => decodeURIComponent(code),
   );
   return query ? `${link}&${query}` : link;
 }

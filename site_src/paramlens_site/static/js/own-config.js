@@ -1,70 +1,85 @@
-// A config that is dropped, picked or pasted. Its bytes go to Python, which answers with a link.
-import { parse } from "./address.js";
-import { closest, makeAlert, root } from "./dom.js";
-import { showFigure } from "./figure.js";
-import { engine, open } from "./session.js";
+// A model of one's own: files that are dropped or picked, pasted text, or a name on the Hub.
+/** @import { Files } from "./fetching.js" */
+import { closest, root } from "./dom.js";
+import { dropped, picked } from "./dropped.js";
+import { Opening } from "./opening.js";
+
+const HUB_ADDRESS = /^\s*(hf:|(https?:\/\/)?(www\.)?(huggingface|hf)\.co\/)\S+\s*$/i;
 
 /** @param {HTMLElement} panel */
 export function listenForConfigs(panel) {
-  const picker = /** @type {HTMLInputElement} */ (panel.querySelector("[type=file]"));
-  const text = /** @type {HTMLTextAreaElement} */ (panel.querySelector("textarea"));
-  const result = /** @type {HTMLElement} */ (panel.querySelector("[data-own-result]"));
-  let latest = 0;
+  /** @param {string} selector */
+  const find = (selector) => /** @type {HTMLInputElement} */ (panel.querySelector(selector));
+  const text = find("textarea");
+  const hub = find("[data-hub]");
+  const begin = () => new Opening(find("[data-own-result]"));
+  // One byte over the limit is enough for Python to refuse a file of any size.
+  const configBytes = Number(panel.dataset.own) + 1;
 
-  /** @param {string} message */
-  function refuse(message) {
-    result.replaceChildren(makeAlert("config", `${message} The figure has not changed.`));
-    result.scrollIntoView({ block: "nearest" });
-  }
-
-  /** @param {Blob} blob */
-  async function count(blob) {
-    const ticket = ++latest;
-    result.textContent = engine.state === "ready" ? "" : "Starting Python to read it…";
-    // One byte over the limit is enough for Python to refuse a file of any size.
-    const base64 = await encode(blob.slice(0, Number(panel.dataset.own) + 1));
-    if (base64 === undefined)
-      return refuse("That could not be read. If it is a folder, drop the config.json inside it.");
-    const reply = await engine.ask({ kind: "config", base64 });
-    if (ticket !== latest) return;
-    result.replaceChildren();
-    if (reply?.link) {
-      open(parse(reply.link));
-      showFigure();
-    } else if (reply?.problems) {
-      refuse(reply.problems.map(({ message }) => message).join(" "));
-    } else if (engine.state === "failed") {
-      refuse("A config cannot be read without the Python engine, which could not start.");
+  /** @param {Files | Promise<Files>} listing */
+  async function countFiles(listing) {
+    const opening = begin();
+    try {
+      const files = await listing;
+      const names = [...files.keys()];
+      const [name = ""] = names;
+      // A config alone needs none of the checkpoint readers, so they are not fetched for it.
+      const config = names.length === 1 && /\.json$/i.test(name) && !name.includes(".index.");
+      const file = config && (await files.get(name)?.());
+      if (file) opening.config(file.slice(0, configBytes));
+      else opening.checkpoint({ names }, files);
+    } catch {
+      opening.refuse("The browser would not list that folder. Use “Pick a folder” instead.");
     }
   }
 
-  /** Of several files, such as all of a model's, the config. @param {FileList} files */
-  function countFiles(files) {
-    const file = [...files].find(({ name }) => name === "config.json") ?? files[0];
-    if (file) count(file);
+  function countFromHub() {
+    if (hub.value.trim()) begin().checkpoint({ hub: hub.value });
+    else hub.focus();
+  }
+
+  function countText() {
+    if (!HUB_ADDRESS.test(text.value)) {
+      begin().config(new Blob([text.value]).slice(0, configBytes));
+      return;
+    }
+    hub.value = text.value.trim();
+    text.value = "";
+    countFromHub();
   }
 
   /** @param {DataTransfer | null} transfer @param {Event} event */
   function receive(transfer, event) {
+    const pasted = transfer?.getData("text") ?? "";
     if (transfer?.files.length) {
       event.preventDefault();
-      countFiles(transfer.files);
-    } else if (transfer?.getData("text").includes("{") && !closest(event, "input,textarea")) {
+      countFiles(dropped(transfer));
+    } else if (!closest(event, "input,textarea")) {
+      if (!pasted.includes("{") && !HUB_ADDRESS.test(pasted)) return;
       event.preventDefault();
-      text.value = transfer.getData("text");
-      count(new Blob([text.value]));
+      text.value = pasted;
+      countText();
     }
   }
 
-  picker.addEventListener("change", () => {
-    if (picker.files) countFiles(picker.files);
-    picker.value = "";
+  const folderPicker = document.createElement("input");
+  Object.assign(folderPicker, { type: "file", webkitdirectory: true });
+  for (const picker of [find("[type=file]"), folderPicker]) {
+    picker.addEventListener("change", () => {
+      if (picker.files?.length) countFiles(picked(picker.files));
+      picker.value = "";
+    });
+  }
+  find("[data-pick-folder]").addEventListener("click", () => folderPicker.click());
+  find("[data-count-hub]").addEventListener("click", countFromHub);
+  hub.addEventListener("keydown", ({ key, isComposing }) => {
+    if (key === "Enter" && !isComposing) countFromHub();
   });
-  panel.querySelector("button")?.addEventListener("click", () => count(new Blob([text.value])));
+  find("[data-count-text]").addEventListener("click", countText);
   text.addEventListener("input", (event) => {
     const { inputType, data } = /** @type {InputEvent} */ (event);
     // Text that arrives all at once is whole; text that is typed waits for the button.
-    if (/^insert(?!Line|Comp)/.test(inputType) && data?.length !== 1) count(new Blob([text.value]));
+    if (/^insert(?!Line|Comp)/.test(inputType) && data?.length !== 1) countText();
   });
   addEventListener("paste", (event) => receive(event.clipboardData, event));
   addEventListener("drop", (event) => {
@@ -78,15 +93,5 @@ export function listenForConfigs(panel) {
   });
   addEventListener("dragleave", (event) => {
     if (!event.relatedTarget) root.removeAttribute("data-dropping");
-  });
-}
-
-/** @param {Blob} blob @returns {Promise<string | undefined>} */
-function encode(blob) {
-  return new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => resolve(undefined);
-    reader.readAsDataURL(blob);
   });
 }

@@ -56,12 +56,40 @@ export interface Live {
   problem?: string;
 }
 
+/** Bytes of a file, up to but not including `end`. */
+export interface Slice {
+  name: string;
+  start: number;
+  end: number;
+}
+
+/** See paramlens/hub/exchange.py. */
+export interface Get {
+  url: string;
+  range: string;
+  most: number;
+}
+
+/** What paramlens/page/opening.py needs before it can go on. */
+export interface Step {
+  doing: string;
+  slices?: Slice[];
+  gets?: Get[];
+}
+
+/** A slice with its file's size, a response, or a failure. */
+export type Fetched =
+  | { base64: string; size: number }
+  | { base64: string; status: number; headers: Record<string, string> }
+  | { timedOut?: boolean };
+
 export type Extra = "tensors";
 type Pairs = [string, string][];
 
 export type Request =
   | { kind: "view"; wanted: Pairs; good: Pairs; slid: string[]; changed: string[]; extras: Extra[] }
   | { kind: "config"; base64: string }
+  | { kind: "open"; ticket: number; hub?: string; names?: string[]; answers?: (Fetched | null)[] }
   | { kind: "panel"; name: string; wanted: Pairs; options: Pairs; narrow: boolean }
   | { kind: "share"; wanted: Pairs }
   | { kind: "live"; wanted: Pairs; narrow: boolean }
@@ -72,6 +100,7 @@ export interface Reply extends Pick<View, Extra> {
   view?: View;
   problems?: Problem[];
   link?: string;
+  step?: Step;
   panel?: Panel;
   share?: Share;
   live?: Live;
@@ -102,6 +131,9 @@ export interface Pyodide {
 }
 
 declare global {
+  interface DataTransferItem {
+    getAsFileSystemHandle?(): Promise<FileSystemHandle | null>;
+  }
   var paramlensPayloads: Record<string, string> | undefined;
   var paramlensStates: States[] | undefined;
   var paramlensPanels: Record<string, Panel[]> | undefined;
