@@ -42,7 +42,7 @@ export async function dropped(transfer) {
 /** None for a folder. @param {Item} item @returns {(() => Promise<File>) | undefined} */
 function opener(item) {
   const file = /** @type {FileSystemFileEntry | FileSystemFileHandle} */ (item);
-  if ("getFile" in file) return () => file.getFile();
+  if ("kind" in file) return file.kind === "file" ? () => file.getFile() : undefined;
   return file.isFile ? () => new Promise((ok, no) => file.file(ok, no)) : undefined;
 }
 
