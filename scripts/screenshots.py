@@ -1,45 +1,69 @@
-"""Photograph the built pages at two widths in both themes, and renew the README's picture."""
+"""Photograph every view, wide and narrow, light and dark, and renew the README's picture.
 
+Name some views to take only those. Where ImageMagick is installed, it lays out contact sheets.
+"""
+
+import shutil
+import subprocess
+import sys
 from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Browser
 
 from . import DIST, ROOT
 from .chromium import launched
+from .serving import files_in, serving
+from .views import VIEWS, View, build_sample_site
 
 FOLDER = ROOT / "test-results/screenshots"
-SCREENS = ((1280, 720), (375, 667))
-STATES = {
-    "default": "index.html",
-    "untied": "index.html#model=gpt2&tied=0",
-    "custom": "index.html#model=gpt2&vocab=262144&width=256&layers=4&heads=4&norm=rms",
-    "experts": "index.html#model=gpt-oss-20b",
-    "hybrid": "index.html#model=qwen3.5-0.8b&tied=0",
-    "refused": "index.html#model=gpt2-xl&width=770&colour=red",
-    "embed": "embed.html",
-}
+SCREENS = {1280: 720, 375: 667}
+THEMES = ("light", "dark")
+ACROSS = {1280: 2, 375: 6}
+"""How many views stand side by side on a contact sheet, which has two rows."""
 
 
-def main() -> None:
-    with launched() as browser:
-        for (name, address), (width, height), dark in product(
-            STATES.items(), SCREENS, (False, True)
-        ):
-            page = browser.new_page(
-                viewport={"width": width, "height": height},
-                color_scheme="dark" if dark else "light",
-                reduced_motion="reduce",
-                device_scale_factor=2 if width < height else 1,
-            )
-            page.goto(f"{DIST.as_uri()}/{address}")
-            page.wait_for_selector("html:not([data-figure=blank])")
-            page.wait_for_selector("section:not([hidden]) > [aria-busy=true]", state="detached")
-            stem = f"{name}-{width}-{'dark' if dark else 'light'}"
-            page.screenshot(path=FOLDER / f"{stem}.png")
-            page.screenshot(path=FOLDER / f"{stem}-whole.png", full_page=True)
-            if stem == "default-1280-light":
-                page.screenshot(path=ROOT / "docs/screenshot.png")
-            page.close()
+def main(names: list[str]) -> None:
+    if unknown := set(names) - set(VIEWS):
+        sys.exit(f"No view is called {', '.join(unknown)}. There are: {', '.join(VIEWS)}")
+    with TemporaryDirectory() as folder, launched() as browser:
+        build_sample_site(Path(folder))
+        with serving(files_in(Path(folder), "/")) as server:
+            for name in names or VIEWS:
+                photograph(browser, name, f"{server.address}/")
+        if not names:
+            page = browser.new_page(viewport={"width": 1280, "height": SCREENS[1280]})
+            View("index.html").open(page, f"{DIST.as_uri()}/")
+            page.screenshot(path=ROOT / "docs/screenshot.png")
+    if shutil.which("montage"):
+        make_contact_sheets(names or list(VIEWS))
     print(f"Screenshots are in {FOLDER}")
 
 
+def photograph(browser: Browser, name: str, site: str) -> None:
+    page = browser.new_page(reduced_motion="reduce", bypass_csp=True)
+    part = VIEWS[name].open(page, site)
+    for width, height in SCREENS.items():
+        page.set_viewport_size({"width": width, "height": height})
+        VIEWS[name].settle(page)
+        for theme in THEMES:
+            page.emulate_media(color_scheme="dark" if theme == "dark" else "light")
+            path = FOLDER / f"{name}-{width}-{theme}.png"
+            part.screenshot(path=path, style=".dock { display: none }")
+    page.close()
+
+
+def make_contact_sheets(names: list[str]) -> None:
+    for old in FOLDER.glob("sheet-*.png"):
+        old.unlink()
+    for (width, across), theme in product(ACROSS.items(), THEMES):
+        # Only the top of a long page, so that it does not dwarf its neighbours.
+        tops = [f"{FOLDER}/{name}-{width}-{theme}.png[{width}x1300+0+0]" for name in names]
+        layout = ["-tile", f"{across}x2", "-geometry", "+16+16", "-gravity", "north"]
+        sheets = FOLDER / f"sheet-{width}-{theme}-%d.png"
+        subprocess.run(["montage", *tops, "+repage", "-background", "gray", *layout, sheets])
+
+
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])
