@@ -22,6 +22,12 @@ SCREENS = {1280: 720, 375: 667}
 THEMES = ("light", "dark")
 ACROSS = {1280: 2, 375: 6}
 """How many views stand side by side on a contact sheet, which has two rows."""
+HIDE_OTHER_SECTIONS = """(part) => {
+  if (!part.matches("body > main > *")) return false;
+  for (const other of part.parentElement.children) if (other !== part) other.style.display = "none";
+  part.parentElement.style.paddingBlock = "1rem";
+  return true;
+}"""
 
 
 def main(names: list[str]) -> None:
@@ -43,14 +49,16 @@ def main(names: list[str]) -> None:
 
 def photograph(browser: Browser, name: str, site: str) -> None:
     page = browser.new_page(reduced_motion="reduce", bypass_csp=True)
-    part = VIEWS[name].open(page, site)
+    view = VIEWS[name]
+    part = view.open(page, site)
+    alone = part.evaluate(HIDE_OTHER_SECTIONS)
     for width, height in SCREENS.items():
         page.set_viewport_size({"width": width, "height": height})
-        VIEWS[name].settle(page)
+        view.settle(page)
         for theme in THEMES:
             page.emulate_media(color_scheme="dark" if theme == "dark" else "light")
             path = FOLDER / f"{name}-{width}-{theme}.png"
-            part.screenshot(path=path, style=".dock { display: none }")
+            (page.locator("main") if alone else part).screenshot(path=path)
     page.close()
 
 

@@ -60,10 +60,10 @@ def legend(models: Sequence[Model]) -> dict[str, str]:
 
 
 def legend_html(models: Sequence[Model]) -> str:
-    keys = [f'<li data-part="{key}">{label}</li>' for key, label in legend(models).items()]
+    keys = [f'<span data-part="{key}">{label}</span>' for key, label in legend(models).items()]
     if any(model.inventory.head_reuses for model in models):
-        keys.append('<li class="tied" data-part="head">Tied head</li>')
-    return f'<ul class="compare-legend">{"".join(keys)}</ul>'
+        keys.append('<span class="tied" data-part="head">Tied head</span>')
+    return f'<p class="legend">{" ".join(keys)}</p>'
 
 
 def bar_html(bar: Bar) -> str:

@@ -14,11 +14,14 @@ def name_html(name: Name) -> str:
     return f"<b>{escape(name.title)}</b>{variant}"
 
 
-def differences_html(models: Sequence[Model], names: Sequence[Name]) -> str:
+def differences_html(
+    models: Sequence[Model], names: Sequence[Name], opened: bool, menu: str
+) -> str:
     roles, sums = (
         "".join(_row(row, models) for row in rows) for rows in (role_rows(models), sum_rows(models))
     )
-    return _table("Parameters", names, f'<tbody>{roles}</tbody><tbody class="sums">{sums}</tbody>')
+    table = _table("Parameters", names, f'<tbody>{roles}</tbody><tbody class="sums">{sums}</tbody>')
+    return _folded("Exact differences", menu + table, opened)
 
 
 def settings_html(models: Sequence[Model], names: Sequence[Name], opened: bool) -> str:
@@ -32,13 +35,17 @@ def settings_html(models: Sequence[Model], names: Sequence[Name], opened: bool) 
         rows.append(f'<tr data-key="{key}"><th scope="row">{SETTINGS[key].label}</th>{cells}</tr>')
     if not rows:
         known = all(model.has_config for model in models)
-        return '<p class="compare-settings">No setting differs.</p>' if known else ""
+        return '<p class="compare-more note">No setting differs.</p>' if known else ""
     table = _table("Setting", names, f"<tbody>{''.join(rows)}</tbody>")
     count = "1 setting differs" if len(rows) == 1 else f"{len(rows)} settings differ"
-    # The page keeps what the reader opened, unless the key changes.
+    return _folded(count, table, opened)
+
+
+def _folded(summary: str, content: str, opened: bool) -> str:
+    """The page keeps what the reader opened, unless the key changes."""
     return (
-        f'<details class="compare-settings" data-key="{opened}"{" open" * opened}>'
-        f"<summary>{count}</summary>{table}</details>"
+        f'<details class="compare-more" data-key="{opened}"{" open" * opened}>'
+        f"<summary>{summary}</summary>{content}</details>"
     )
 
 

@@ -29,7 +29,7 @@ def overview_html(scatter: Scatter, found: Mark | None, narrow: bool) -> str:
     named = "".join(map(_label, labels(scatter, plot, found)))
     colour = f"--part:var(--{scatter.measure.part})"
     return (
-        f'<p class="overview-finding">{as_html(takeaway(scatter.measure, scatter.by))}</p>'
+        f'<p class="takeaway">{as_html(takeaway(scatter.measure, scatter.by))}</p>'
         f'<div class="overview" style="{colour};--tall:{plot.height}px;--type:{plot.font}px">'
         f'<p class="axis">↑ {scatter.y_title}</p><div class="field-of-dots" role="group" '
         f'aria-label="Every preset. Use the menu “Find a model” to reach one by keyboard.">{rules}'

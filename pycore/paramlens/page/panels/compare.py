@@ -29,7 +29,7 @@ def body(model: Model, options: Options) -> str:
     )
     return (
         f'<div data-key="alerts">{alerts}</div>'
-        f'<p class="compare-finding">{words.as_html(finding(models, names))}</p>'
+        f'<p class="takeaway">{words.as_html(finding(models, names))}</p>'
         f'<ol class="compare-bars">{rows}</ol>{legend_html(models)}'
         f'<p class="note" role="status">{advice}</p>{_table(lineup, options)}'
     )
@@ -92,4 +92,4 @@ def _table(lineup: Lineup, options: Options) -> str:
         menu = select(options, "column", f"Differences from {names[0]}", places)
         models, names = [models[0], models[other]], [names[0], names[other]]
     opened = bool(lineup.pins or lineup.switch)
-    return menu + differences_html(models, names) + settings_html(models, names, opened)
+    return differences_html(models, names, opened, menu) + settings_html(models, names, opened)

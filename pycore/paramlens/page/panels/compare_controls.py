@@ -40,7 +40,7 @@ def _pinning(model: Model, options: Options, lineup: Lineup) -> str:
     prefix = "".join(f"{pin}," for pin in kept)
     prompt = "Six at most" if full else "Add a model…"
     return (
-        f'<button type="button" class="chip compare-pin" {action}>{label}</button>'
+        f'<button type="button" class="chip" {action}>{label}</button>'
         f"{preset_menu('compare.models', 'Add a model', prompt, names, prefix=prefix)}"
     )
 

@@ -59,8 +59,8 @@ def body(model: Model, options: Options) -> str:
         f"<dt>{t}</dt><dd>{escape(text)}</dd>" for t, text in assumptions(costs).items()
     )
     return (
-        f'<div class="costs"><p class="costs-finding">{as_html(findings.headline(costs))}</p>'
-        f'<p class="costs-detail">{as_html(findings.detail(costs))}</p>'
+        f'<div class="costs"><p class="takeaway">{as_html(findings.headline(costs))}</p>'
+        f'<p class="lede">{as_html(findings.detail(costs))}</p>'
         f'<div class="costs-blocks">{"".join(blocks)}</div>'
         f"<details><summary>What these figures assume</summary><dl>{terms}</dl></details></div>"
     )

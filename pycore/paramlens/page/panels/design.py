@@ -50,11 +50,15 @@ def body(model: Model, options: Options) -> str:
     candidates = design(brief, budget)
     if not candidates:
         return _nothing_fits(shortfall(brief, budget), options)
+    headline = design_words.finding(brief, budget, candidates)
+    cards = cards_html(candidates, budget, model, options.narrow)
+    return _finding(headline, as_html(design_words.trade_off(budget, candidates))) + cards
+
+
+def _finding(headline: str, detail: str) -> str:
     return (
-        f'<p class="design-finding" role="status">'
-        f"<b>{escape(design_words.finding(brief, budget, candidates))}</b> "
-        f"{as_html(design_words.trade_off(budget, candidates))}</p>"
-        f"{cards_html(candidates, budget, model, options.narrow)}"
+        f'<div role="status"><p class="takeaway">{escape(headline)}</p> '
+        f'<p class="lede">{detail}</p></div>'
     )
 
 
@@ -99,8 +103,5 @@ def _nothing_fits(why: Shortfall, options: Options) -> str:
         for advice, key, value in why.remedies
     )
     headline, _, figures = why.reason.partition(". ")
-    return (
-        f'<p class="design-finding" role="status"><b>{escape(headline)}.</b> {escape(figures)}'
-        f"{' Any one of these would help:' if len(why.remedies) > 1 else ''}</p>"
-        f'<p class="chips">{remedies}</p>'
-    )
+    detail = escape(figures) + (" Any one of these would help:" if len(why.remedies) > 1 else "")
+    return f'{_finding(f"{headline}.", detail)}<p class="chips">{remedies}</p>'

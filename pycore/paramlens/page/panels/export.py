@@ -64,9 +64,9 @@ def _refused(model: Model, options: Options, name: str, refusal: Inexpressible) 
     if ways.settings:
         chips.append(_opens(to_link(edit(model, ways.settings)), f"Set {spelled(ways.settings)}"))
     chips = chips or [button(options, "format", "csv", "Export its table as CSV")]
+    said = "".join(f'<p class="takeaway">{_words(reason)}</p>' for reason in reasons)
     return (
-        '<div class="export-refusal" data-key="refusal" role="status">'
-        f"{''.join(f'<p>{_words(reason)}</p>' for reason in reasons)}"
+        f'<div class="export-refusal" data-key="refusal" role="status">{said}'
         f'<p class="chips">{"".join(chips)}</p></div>'
     )
 
