@@ -9,7 +9,13 @@ from scripts.serving import serving
 
 from .visitor import Visitor
 
-each_page = pytest.mark.parametrize("name", ["index.html", "paramlens.html", "embed.html"])
+PAGES = ("index.html", "paramlens.html", "embed.html")
+
+
+def each_page(*quick):
+    """The plain run tries only the pages that are usually put there."""
+    cases = [pytest.param(name, marks=() if name in quick else pytest.mark.full) for name in PAGES]
+    return pytest.mark.parametrize("name", cases)
 
 
 def types_and_sees_pythons_answer(visitor):
@@ -19,7 +25,7 @@ def types_and_sees_pythons_answer(visitor):
     visitor.sees_engine("ready")
 
 
-@each_page
+@each_page("index.html")
 def test_hosted_under_a_sub_path_with_no_request_elsewhere(visitor, name):
     requests = []
     visitor.page.context.on("request", lambda request: requests.append(request.url))
@@ -28,7 +34,7 @@ def test_hosted_under_a_sub_path_with_no_request_elsewhere(visitor, name):
     assert [url for url in requests if not url.startswith((visitor.site, "blob:"))] == []
 
 
-@each_page
+@each_page("index.html", "paramlens.html")
 def test_from_a_file_with_the_network_off(visitor, dist, name, tmp_path):
     path = dist / name
     if name == "paramlens.html":
@@ -40,7 +46,7 @@ def test_from_a_file_with_the_network_off(visitor, dist, name, tmp_path):
     visitor.sees_total(282_450_432)
 
 
-@each_page
+@each_page("embed.html")
 def test_in_a_sandboxed_frame_on_another_origin(visitor, page, site, name):
     post = f'<iframe sandbox="allow-scripts" src="{site}{name}" width=700 height=600></iframe>'
     with serving({"/post.html": post.encode()}) as blog:
@@ -68,7 +74,7 @@ def test_an_embed_of_custom_settings_starts_the_engine_untouched(visitor):
     )
 
 
-@each_page
+@each_page(*PAGES)
 def test_the_first_figure_shows_without_javascript(new_context, site, name):
     page = new_context(java_script_enabled=False).new_page()
     page.goto(site + name)

@@ -3,12 +3,13 @@ import struct
 import pytest
 from playwright.sync_api import expect
 
-from paramlens.page.images import svg_of
+from paramlens.page.images import WITH_AN_IMAGE, svg_of
 from scripts.serving import serving
 
 
-def opened(visitor, view):
+def opened(visitor, view, meanwhile=lambda: None):
     visitor.locator(f"[data-shares={view}]").click()
+    meanwhile()
     dialog = visitor.locator("dialog")
     expect(dialog).to_have_attribute("aria-busy", "false")
     return dialog
@@ -28,8 +29,10 @@ def downloaded(dialog, label):
 
 def test_a_view_goes_out_as_a_link_an_image_and_alt_text(visitor):
     visitor.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    visitor.open("#layers=6&sweep.key=width&design.budget=1B")
-    dialog = opened(visitor, "sweep")
+    release_the_engine = visitor.hold_the_engine()
+    link = f"{visitor.site}#layers=6&sweep.key=width&design.budget=1B"
+    visitor.page.goto(link, wait_until="domcontentloaded")
+    dialog = opened(visitor, "sweep", meanwhile=release_the_engine)
     link = f"{visitor.site}#model=gpt2&layers=6&view=sweep&sweep.key=width"
     assert copied(dialog, "Copy link") == link
     svg = svg_of({"layers": "6", "view": "sweep", "sweep.key": "width"})
@@ -38,7 +41,9 @@ def test_a_view_goes_out_as_a_link_an_image_and_alt_text(visitor):
     assert "width" in copied(dialog, "Copy alt text").lower()
 
 
-@pytest.mark.parametrize("view", ["bar", "picture"])
+@pytest.mark.parametrize(
+    "view", ["bar", *(pytest.param(view, marks=pytest.mark.full) for view in WITH_AN_IMAGE[1:])]
+)
 def test_the_snippet_fits_every_column_and_loads_no_runtime(visitor, page, view):
     visitor.open("#model=gpt-oss-20b&layers=5")
     snippet = opened(visitor, view).locator("[data-share=snippet]").inner_text()

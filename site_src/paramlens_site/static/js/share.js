@@ -1,12 +1,26 @@
 // The share dialog. Python gives the link's fragment and the image; this adds where the site is.
 /** @import { Share } from "./types" */
 import { parse } from "./address.js";
-import { all, closest, makeAlert } from "./dom.js";
+import { all, closest, makeAlert, root } from "./dom.js";
 import { options, optionsOf } from "./options.js";
 import { assets } from "./prepared.js";
-import { engine, shownLink } from "./session.js";
+import { engine, retry, shownLink } from "./session.js";
 import { measureEmbed, siteAddress, snippet } from "./snippet.js";
 import { pngOf, save } from "./takeaway.js";
+
+/** Until Python has counted what the visitor asked for, another model is on screen, or none. */
+function figureCounted() {
+  return new Promise((resolve) => {
+    const check = () => {
+      if (/blank|waiting/.test(root.dataset.figure ?? "") && engine.state !== "failed") return;
+      observer.disconnect();
+      resolve(undefined);
+    };
+    const observer = new MutationObserver(check);
+    observer.observe(root, { attributes: true });
+    check();
+  });
+}
 
 /** @param {HTMLDialogElement} dialog */
 export function listenForSharing(dialog) {
@@ -24,10 +38,11 @@ export function listenForSharing(dialog) {
   async function ask() {
     const ticket = ++asked;
     dialog.ariaBusy = "true";
+    if (engine.state === "failed") retry();
+    await figureCounted();
     /** @type {[string, string][]} */
     const wanted = [...parse(shownLink()), ...optionsOf(view), ["view", view]];
     wanted.push(["theme", part("theme").value], ["controls", part("controls").value]);
-    engine.start();
     const reply = await engine.ask({ kind: "share", wanted });
     if (ticket < asked) return;
     const problem = reply ? reply.share?.problem : "Sharing needs the Python engine, which failed.";
