@@ -10,8 +10,7 @@ import paramlens
 CORE = Path(paramlens.__file__).parent
 TERMINAL_ONLY = ("terminal", "__main__.py")
 STARTING_MODULES = (
-    "paramlens/page/engine.py",
-    "paramlens/page/late_modules.py",
+    "paramlens/page/worker.py",
     "paramlens/architecture/families/",
     "paramlens/sources/packed_config.py",
     "paramlens/sources/gallery/",
@@ -52,13 +51,18 @@ def _own_imports(name: str, source: bytes) -> Iterator[str]:
                 yield from (f"{path}.py", f"{path}/__init__.py")
 
 
-def imported_modules(files: Files) -> list[str]:
+def imported_modules(files: Files, at_the_top: bool = False) -> list[str]:
     """Read from the source, so that an import that only a refusal reaches is found too."""
     names = set()
-    for name, source in files.items():
-        for node in ast.walk(ast.parse(source)) if name.endswith(".py") else ():
+    for tree in (ast.parse(source) for name, source in files.items() if name.endswith(".py")):
+        for node in tree.body if at_the_top else ast.walk(tree):
             if isinstance(node, ast.Import):
                 names |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
                 names.add(node.module)
     return sorted(names)
+
+
+def module_names(compiled: Files) -> list[str]:
+    paths = (name.removesuffix(".pyc") for name in sorted(compiled) if name.endswith(".pyc"))
+    return [path.removesuffix("/__init__").replace("/", ".") for path in paths]

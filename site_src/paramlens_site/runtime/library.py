@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from paramlens.sources import presets
 
+from ..bundle import STATIC
 from ..cache import cached_folder, code_version, fingerprint
 from ..errors import Progress
 from ..packages import RUNTIME_SHA256
 from .archives import read_zip, zip_bytes
 from .bytecode import compile_files, host_compiler
-from .core_modules import Files, core_files, imported_modules, starting_files
+from .core_modules import Files, core_files, imported_modules, module_names, starting_files
 from .under_node import run_guest
 
 
@@ -25,8 +26,8 @@ class Sources(NamedTuple):
 def library_sources(pyodide: Path, progress: Progress) -> Sources:
     core = core_files()
     starting = starting_files(core)
-    standard = _standard_library(starting, pyodide, progress)
-    everything = _standard_library(core, pyodide, progress) | core
+    standard = _standard_library(imported_modules(starting, at_the_top=True), pyodide, progress)
+    everything = _standard_library(imported_modules(core), pyodide, progress) | core
     late = {n: text for n, text in everything.items() if n not in standard and n not in starting}
     return Sources(standard, starting, late)
 
@@ -38,7 +39,8 @@ def library_zips(pyodide: Path, progress: Progress) -> dict[str, bytes]:
         standard, starting, late = (
             _compiled(files, pyodide, progress) for files in library_sources(pyodide, progress)
         )
-        (folder / "library.zip").write_bytes(zip_bytes(standard | starting))
+        index = {"paramlens/page/late.txt": "\n".join(module_names(late)).encode()}
+        (folder / "library.zip").write_bytes(zip_bytes(standard | starting | index))
         (folder / "late.zip").write_bytes(zip_bytes(late))
 
     key = fingerprint(code_version().encode(), b"pyodide-build" if host_compiler() else b"node")
@@ -50,15 +52,15 @@ def library_zips(pyodide: Path, progress: Progress) -> dict[str, bytes]:
     }
 
 
-def _standard_library(core: Files, pyodide: Path, progress: Progress) -> dict[str, bytes]:
-    imports = "\n".join(imported_modules(core))
+def _standard_library(modules: list[str], pyodide: Path, progress: Progress) -> dict[str, bytes]:
+    imports = "\n".join(modules)
 
     def trace(folder: Path) -> None:
         progress("Finding which of the standard library's modules are needed")
         (folder / "imports.txt").write_text(imports)
         run_guest(pyodide, "list_modules.py", folder)
 
-    traced = cached_folder(f"modules-{fingerprint(_recipe(), imports.encode())}", trace)
+    traced = cached_folder(f"modules-{fingerprint(recipe(), imports.encode())}", trace)
     needed = set((traced / "files.txt").read_text().split())
     stock = read_zip(pyodide / "python_stdlib.zip")
     return {name: source for name, source in stock.items() if name in needed}
@@ -72,11 +74,12 @@ def _compiled(sources: Files, pyodide: Path, progress: Progress) -> dict[str, by
         progress(f"Compiling {len(sources)} files to bytecode with {route}")
         (folder / "library.zip").write_bytes(zip_bytes(compile_files(sources, pyodide, python)))
 
-    key = fingerprint(_recipe(), route.encode(), zip_bytes(sources))
+    key = fingerprint(recipe(), route.encode(), zip_bytes(sources))
     return read_zip(cached_folder(f"library-{key}", compile_into) / "library.zip")
 
 
-def _recipe() -> bytes:
+def recipe() -> bytes:
     """What cached results depend on besides their input: the runtime, and this package's code."""
-    code = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    files = [*sorted(Path(__file__).parent.rglob("*.py")), STATIC / "js/python.mjs"]
+    code = b"".join(path.read_bytes() for path in files)
     return "".join(RUNTIME_SHA256.values()).encode() + code

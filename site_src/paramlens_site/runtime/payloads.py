@@ -6,40 +6,34 @@ a script. Every host gets the engine this way, so there is one start-up path to 
 
 import base64
 import gzip
-import json
 from pathlib import Path
 
 from ..bundle import bundle
 from ..cache import cached_folder, fingerprint
 from ..errors import Progress
-from .library import library_zips
+from .library import library_zips, recipe
+from .slimming import slim_script, slim_wasm
 
 
 def payload_scripts(packages: Path, progress: Progress) -> dict[str, str]:
     """Each payload's name, as static/js/prepared.js asks for it, and its script."""
     pyodide = packages / "pyodide"
-    contents = {
-        "wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
-        **library_zips(pyodide, progress),
-        "worker": _worker_source(pyodide, bundle(packages, "js/worker.js")),
-    }
+    contents = _runtime(pyodide, bundle(packages, "js/worker.js")) | library_zips(pyodide, progress)
     return {
         name: f'(self.paramlensPayloads||={{}}).{name}="{_packed(name, content, progress)}"'
         for name, content in contents.items()
     }
 
 
-def _worker_source(pyodide: Path, worker: str) -> bytes:
-    # The runtime insists on a lock file, but we install none of the packages that it lists.
-    lock = json.loads((pyodide / "pyodide-lock.json").read_bytes()) | {"packages": {}}
-    return b"\n;".join(
-        [
-            (pyodide / "pyodide.asm.js").read_bytes(),
-            (pyodide / "pyodide.js").read_bytes().replace(b"//# sourceMappingURL=", b"// "),
-            f"self.pyodideLock={json.dumps(lock)}".encode(),
-            worker.encode(),
-        ]
-    )
+def _runtime(pyodide: Path, worker: str) -> dict[str, bytes]:
+    def slim(folder: Path) -> None:
+        script = slim_script((pyodide / "pyodide.asm.js").read_bytes(), worker.encode())
+        wasm = slim_wasm((pyodide / "pyodide.asm.wasm").read_bytes(), script)
+        (folder / "wasm").write_bytes(wasm)
+        (folder / "worker").write_bytes(script + b"\n;" + worker.encode())
+
+    folder = cached_folder(f"made-{fingerprint(recipe(), worker.encode())}", slim)
+    return {name: (folder / name).read_bytes() for name in ("wasm", "worker")}
 
 
 def _packed(name: str, content: bytes, progress: Progress) -> str:

@@ -1,11 +1,13 @@
 """Import what imports.txt names, then list in files.txt each standard library file now loaded."""
 
-import importlib
 import sys
-from pathlib import Path
 
-for name in Path("imports.txt").read_text().split():
-    importlib.import_module(name)
+with open("imports.txt") as imports:
+    for name in imports.read().split():
+        __import__(name)
 
-files = [str(getattr(module, "__file__", "")) for module in list(sys.modules.values())]
-Path("files.txt").write_text("\n".join(f.partition(".zip/")[2] for f in files if ".zip/" in f))
+# A module that is frozen into the runtime has a __file__ too, but needs none.
+specs = [getattr(module, "__spec__", None) for module in list(sys.modules.values())]
+origins = [str(spec.origin) for spec in specs if spec]
+with open("files.txt", "w") as files:
+    files.write("\n".join(path.partition(".zip/")[2] for path in origins if ".zip/" in path))

@@ -125,10 +125,29 @@ export interface Prepared {
   states: States;
 }
 
-export interface Pyodide {
-  pyimport(name: string): { answer(request: string): string; install(archive: string): void };
-  FS: { writeFile(path: string, bytes: Uint8Array): void };
+/** The Emscripten module. A function with an underscore is C's, and takes and gives addresses. */
+export interface CPython extends Record<CName, (...values: number[]) => number> {
+  _Py_NoSiteFlag: number;
+  stringToNewUTF8(text: string): number;
+  UTF8ToString(address: number): string;
+  HEAP32: Int32Array;
+  ENV: Record<string, string>;
+  FS: {
+    writeFile(path: string, bytes: Uint8Array): void;
+    mkdirTree(path: string): void;
+    chdir(path: string): void;
+    mount(kind: unknown, options: object, path: string): void;
+    filesystems: { NODEFS: unknown };
+  };
 }
+type CName =
+  | `_Py_${"InitializeEx" | "DecRef"}`
+  | `_PyObject_${"GetAttrString" | "CallOneArg"}`
+  | `_PyUnicode_${"FromString" | "AsUTF8"}`
+  | "_PyImport_ImportModule"
+  | "_PyRun_SimpleString"
+  | "_PyErr_Print"
+  | "_free";
 
 declare global {
   interface DataTransferItem {
@@ -140,6 +159,5 @@ declare global {
   var paramlensEngine: import("./engine.js").Engine | undefined;
   /** The build defines this around article.js. */
   const payloadPaths: Record<string, string>;
-  var pyodideLock: object;
-  function loadPyodide(options: object): Promise<Pyodide>;
+  function _createPyodideModule(settings: object): Promise<CPython>;
 }

@@ -1,65 +1,44 @@
-// Runs after Pyodide's own scripts, in a classic worker: module workers fail on opaque origins.
+// Runs after Pyodide's own script, in a classic worker: module workers fail on opaque origins.
 /** @import { FromWorker, ToWorker } from "./types" */
+import { importFunction, startPython } from "./python.mjs";
 import { unpack } from "./unpack.js";
 
 /** @param {FromWorker} message */
 const post = (message) => self.postMessage(message);
 
 /** @param {unknown} error */
-function fail(error) {
-  const lines = (error instanceof Error ? error.message : String(error)).trim().split("\n");
-  post({ failure: lines.at(-1) ?? "" });
-}
+const fail = (error) => post({ failure: error instanceof Error ? error.message : String(error) });
 
 /** @type {Record<string, (packed: string) => void>} */
 const deliver = {};
-/** @param {string} name @returns {Promise<string>} */
-const arrival = (name) =>
-  new Promise((resolve) => {
+
+/** @param {string} name @returns {Promise<Uint8Array<ArrayBuffer>>} */
+async function arrival(name) {
+  const packed = await new Promise((resolve) => {
     deliver[name] = resolve;
   });
-const wasm = arrival("wasm");
-const library = arrival("library");
+  try {
+    return new Uint8Array(await new Response(unpack(packed)).arrayBuffer());
+  } catch {
+    throw new Error("a download is damaged");
+  }
+}
 
-// Pyodide fetches its two files. They come from the page instead, and the network is out of reach.
-self.fetch = async (url) => {
-  if (!String(url).endsWith(".wasm")) return new Response(unpack(await library));
-  return new Response(unpack(await wasm), { headers: { "Content-Type": "application/wasm" } });
-};
-
-// If the wasm is bad, Pyodide only logs a warning and then waits for ever.
-const { instantiateStreaming } = WebAssembly;
-WebAssembly.instantiateStreaming = (source, imports) => {
-  const result = instantiateStreaming(source, imports);
-  result.catch(fail);
-  return result;
-};
-
-const runtime = loadPyodide({
-  indexURL: "payload:/",
-  packageBaseUrl: "payload:/",
-  lockFileContents: self.pyodideLock,
-});
-const engine = runtime.then((pyodide) => pyodide.pyimport("paramlens.page.engine").answer);
-engine.then(() => post({ ready: true }), fail);
+const started = startPython(arrival("wasm").then(WebAssembly.compile), arrival("library")).then(
+  (python) => ({ python, serve: importFunction(python, "paramlens.page.worker", "serve") }),
+);
+started.then(() => post({ ready: true }), fail);
 self.addEventListener("unhandledrejection", (event) => fail(event.reason));
 
-let hasLateModules = false;
-
-/** The modules that the first figure does not need are fetched when one is first missed. @param {string} request */
+/** See paramlens/page/worker.py for what comes back. @param {string} request @returns {Promise<string>} */
 async function answer(request) {
-  try {
-    return (await engine)(request);
-  } catch (error) {
-    if (hasLateModules || !/ModuleNotFoundError|ImportError/.test(String(error))) throw error;
-  }
-  hasLateModules = true;
+  const { python, serve } = await started;
+  const reply = serve(request);
+  if (reply.startsWith("{")) return reply;
+  if (!reply.startsWith("/")) throw new Error(reply);
   post({ needs: "late" });
-  const archive = await new Response(unpack(await arrival("late"))).arrayBuffer();
-  const pyodide = await runtime;
-  pyodide.FS.writeFile("/late.zip", new Uint8Array(archive));
-  pyodide.pyimport("paramlens.page.late_modules").install("/late.zip");
-  return (await engine)(request);
+  python.FS.writeFile(reply, await arrival("late"));
+  return answer(request);
 }
 
 /** @param {MessageEvent<ToWorker>} event */
