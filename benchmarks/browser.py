@@ -27,7 +27,8 @@ loadPyodide().then((pyodide) => { pyodide.runPython(%s); postMessage(0) })"""
 
 
 def measure() -> Iterator[Result]:
-    imports = json.dumps(f"import {', '.join(imported_modules(starting_files(core_files())))}")
+    modules = imported_modules(starting_files(core_files()), at_the_top=True)
+    imports = json.dumps(f"import {', '.join(modules)}")
     files = files_in(DIST, "/site/") | files_in(fetch_packages(print) / "pyodide", "/stock/")
     files |= {"/stock/index.html": STOCK_PAGE, "/stock/stock.js": (STOCK_WORKER % imports).encode()}
     with serving(files) as server:

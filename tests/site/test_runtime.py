@@ -9,17 +9,18 @@ from pathlib import Path
 import pytest
 
 from paramlens_site.cache import cached_folder, fingerprint
-from paramlens_site.node import find_node
 from paramlens_site.runtime.archives import zip_bytes
 from paramlens_site.runtime.bytecode import compile_files, host_compiler
 from paramlens_site.runtime.core_modules import core_files, imported_modules, starting_files
 from paramlens_site.runtime.library import library_sources
+from paramlens_site.runtime.slimming import slim_script, slim_wasm
+from paramlens_site.runtime.under_node import run_guest
 from scripts import ROOT
 
-BOOT = """
-const [folder, stdLibURL] = process.argv.slice(1);
-require(folder + "/pyodide.js").loadPyodide({ stdLibURL }).then((pyodide) =>
-  console.log(pyodide.runPython("import paramlens; str(paramlens.count('gpt2').total)")));
+COUNT = """
+import paramlens
+with open("total.txt", "w") as file:
+    file.write(str(paramlens.count("gpt2").total))
 """
 
 
@@ -55,13 +56,28 @@ def test_the_compiled_library_boots_and_counts(route, pyodide, tmp_path, monkeyp
     compiled = compile_files(standard | starting, pyodide, python)
     assert not [name for name in compiled if name.endswith(".py")]
     assert b"Every number that Paramlens shows" not in compiled["paramlens/inventory.pyc"]
-    (tmp_path / "library.zip").write_bytes(zip_bytes(compiled))
-    assert find_node().run("-e", BOOT, pyodide, tmp_path / "library.zip").strip() == b"124439808"
+    (tmp_path / "python_stdlib.zip").write_bytes(zip_bytes(compiled))
+    for name in ("pyodide.asm.js", "pyodide.asm.wasm"):
+        shutil.copy(pyodide / name, tmp_path)
+    (tmp_path / "count.py").write_text(COUNT)
+    run_guest(tmp_path, str(tmp_path / "count.py"), tmp_path)
+    assert (tmp_path / "total.txt").read_text() == "124439808"
+
+
+def test_slimming_keeps_what_is_used_and_drops_the_rest(pyodide):
+    stock = (pyodide / "pyodide.asm.wasm").read_bytes()
+    script = slim_script((pyodide / "pyodide.asm.js").read_bytes(), b"python._PySet_New()")
+    wasm = slim_wasm(stock, script)
+    for content in (script, wasm):
+        assert b"PySet_New" in content
+        assert b"PySet_Discard" not in content
+    assert b"PySet_Discard" in stock
 
 
 def test_imports_on_rare_paths_are_found():
     source = b"import a.b\ndef rarely():\n    from c import d\n    from . import e\n"
     assert imported_modules({"module.py": source, "data.json": b"{"}) == ["a.b", "c"]
+    assert imported_modules({"module.py": source}, at_the_top=True) == ["a.b"]
 
 
 def test_panels_are_not_part_of_start_up():
