@@ -76,20 +76,33 @@ def write_gguf(path: Path) -> Path:
     return path
 
 
-def write_many_tensors(path: Path) -> Path:
-    names = (
-        f"model.layers.{layer}.mlp.experts.{expert}.{matrix}_proj.weight"
-        for layer in range(LAYERS)
-        for expert in range(EXPERTS)
-        for matrix in ("gate", "up", "down")
-    )
+def write_many_tensors(path: Path, layers: range = range(LAYERS)) -> Path:
     described = {
         name: {"dtype": "BF16", "shape": [4, 8], "data_offsets": [64 * n, 64 * n + 64]}
-        for n, name in enumerate(names)
+        for n, name in enumerate(name for layer in layers for name in _experts(layer))
     }
     header = json.dumps(described, separators=(",", ":")).encode()
     path.write_bytes(len(header).to_bytes(8, "little") + header + bytes(64 * len(described)))
     return path
+
+
+def write_many_shards(folder: Path) -> list[Path]:
+    """The same tensors with a file for each layer. The index comes first."""
+    folder.mkdir()
+    shards = [
+        write_many_tensors(folder / f"model-{n + 1:05}-of-{LAYERS:05}.safetensors", range(n, n + 1))
+        for n in range(LAYERS)
+    ]
+    where = {name: shard.name for n, shard in enumerate(shards) for name in _experts(n)}
+    index = folder / "model.safetensors.index.json"
+    index.write_text(json.dumps({"weight_map": where}, indent=2))
+    return [index, *shards]
+
+
+def _experts(layer: int) -> Iterator[str]:
+    for expert in range(EXPERTS):
+        for matrix in ("gate", "up", "down"):
+            yield f"model.layers.{layer}.mlp.experts.{expert}.{matrix}_proj.weight"
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import binascii
 from collections.abc import Collection, Generator, Mapping
+from io import BytesIO
 from typing import Any
 
 from ..architecture.model import Model
@@ -19,19 +20,40 @@ from ..sources.presets import entries
 Json = dict[str, Any]
 Steps = Generator[Json, Any, Model]
 """Yields a `Step`, and is sent the answers to it. See static/js/types.d.ts."""
-_under_way: dict[float, Steps] = {}
+
+
+class _Opening:
+    def __init__(self, steps: Steps) -> None:
+        self._steps = steps
+        self._received = BytesIO()
+
+    def advance(self, request: Mapping[str, Any]) -> Json:
+        if "piece" not in request:
+            return {"step": next(self._steps)}
+        self._received.write(binascii.a2b_base64(request["piece"]))
+        if "answers" not in request:
+            return {}
+        with self._received as bodies:
+            bodies.seek(0)
+            answers = [got | {"body": bodies.read(got["length"])} for got in request["answers"]]
+        self._received = BytesIO()
+        return {"step": self._steps.send(answers)}
+
+
+_under_way: dict[float, _Opening] = {}
 """By its ticket. A new one takes the place of one that was cancelled, and frees its memory."""
 
 
 def answer(request: Mapping[str, Any]) -> Json:
     ticket = request["ticket"]
-    if "answers" not in request:
+    if "piece" not in request:
         _under_way.clear()
-        _under_way[ticket] = _hub(request["hub"]) if "hub" in request else _files(request["names"])
+        steps = _hub(request["hub"]) if "hub" in request else _files(request["names"])
+        _under_way[ticket] = _Opening(steps)
     try:
         if ticket not in _under_way:
             refuse("The reading was interrupted. Try again.")
-        return {"step": _under_way[ticket].send(request.get("answers"))}
+        return _under_way[ticket].advance(request)
     except StopIteration as done:
         reply: Json = {"link": to_link(done.value)}
     except ModelError as error:
@@ -52,7 +74,6 @@ def _files(names: Collection[str]) -> Steps:
         needs = next(reading)
         while True:
             answers: list[Answer] = []
-            # A few at a time, so that no one message is large enough to stall the page.
             for done in range(0, len(needs), AT_ONCE):
                 some = needs[done : done + AT_ONCE]
                 doing = in_progress(needs, done + len(some))
@@ -64,13 +85,13 @@ def _files(names: Collection[str]) -> Steps:
         return model
 
 
-def _as_answer(need: Need, got: Json | None) -> Answer:
-    if got is None:
+def _as_answer(need: Need, got: Json) -> Answer:
+    if "missing" in got:
         return None
-    if "base64" not in got:
+    if "size" not in got:
         cause = "it was moved or changed, or the browser may not open it"
         return ModelError(Problem("checkpoint", f"Cannot read {shown(need.name)}: {cause}."))
-    return Chunk(binascii.a2b_base64(got.pop("base64")), got["size"])
+    return Chunk(got["body"], got["size"])
 
 
 def _hub(text: str) -> Steps:
@@ -88,4 +109,4 @@ def _hub(text: str) -> Steps:
 def _as_response(got: Json) -> Response:
     if "status" not in got:
         return Response(0, failure=TIMED_OUT if got.get("timedOut") else "")
-    return Response(got["status"], got["headers"], binascii.a2b_base64(got.pop("base64")))
+    return Response(got["status"], got["headers"], got["body"])

@@ -7,11 +7,13 @@ const PATIENCE_MS = 30_000;
 /** Each file by its path. One in a dropped folder is only opened if it is needed.
  * @typedef {Map<string, () => Promise<Blob>>} Files */
 
-/** @param {Files} files @param {Slice} slice @returns {Promise<Fetched | null>} */
+/** @param {Files} files @param {Slice} slice @returns {Promise<Fetched>} */
 export async function readSlice(files, { name, start, end }) {
   try {
     const file = await files.get(name)?.();
-    return file ? { base64: await encode(file.slice(start, end)), size: file.size } : null;
+    if (!file) return { missing: true };
+    // Read now, so that a fault is put down to this file.
+    return { body: new Blob([await file.slice(start, end).arrayBuffer()]), size: file.size };
   } catch {
     return {};
   }
@@ -48,7 +50,7 @@ export async function request({ url, range, most }, cancelled, onBytes) {
       length += value.length;
       onBytes(value.length);
     }
-    return { status, headers: Object.fromEntries(headers), base64: await encode(new Blob(pieces)) };
+    return { status, headers: Object.fromEntries(headers), body: new Blob(pieces) };
   } catch {
     return { timedOut: controller.signal.aborted };
   } finally {

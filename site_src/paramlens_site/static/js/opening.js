@@ -1,6 +1,6 @@
 // One attempt to count something of the reader's: its progress, and how it ends.
 /** @import { Files } from "./fetching.js" */
-/** @import { Problem, Reply } from "./types" */
+/** @import { Fetched, Problem, Reply } from "./types" */
 import { parse } from "./address.js";
 import { makeAlert } from "./dom.js";
 import { encode, readSlice, request } from "./fetching.js";
@@ -9,6 +9,8 @@ import { engine, open } from "./session.js";
 
 /** Most files open sooner than this, and then no progress flashes by. */
 const QUIET_MS = 250;
+/** A larger message to Python would stall the page while it is copied. */
+const PIECE_BYTES = 2 ** 21;
 
 /** @type {Opening | undefined} */
 let latest;
@@ -59,9 +61,23 @@ export class Opening {
         ...slices.map((slice) => readSlice(files, slice)),
         ...gets.map((get) => request(get, signal, onBytes)),
       ]);
-      if (!signal.aborted) reply = await engine.ask({ kind: "open", ticket, answers });
+      reply = await this.#deliver(ticket, answers);
     }
     this.#conclude(reply);
+  }
+
+  /** @param {number} ticket @param {Fetched[]} fetched */
+  async #deliver(ticket, fetched) {
+    const bodies = new Blob(fetched.flatMap(({ body }) => body ?? []));
+    const answers = fetched.map(({ body, ...rest }) => ({ ...rest, length: body?.size ?? 0 }));
+    for (let end = PIECE_BYTES; ; end += PIECE_BYTES) {
+      const piece = await encode(bodies.slice(end - PIECE_BYTES, end)).catch(() =>
+        this.refuse("The browser ran out of room for these headers."),
+      );
+      if (piece === undefined || this.#controller.signal.aborted) return null;
+      if (end >= bodies.size) return engine.ask({ kind: "open", ticket, piece, answers });
+      await engine.ask({ kind: "open", ticket, piece });
+    }
   }
 
   /** @param {string} message @param {Problem["fixes"]} [fixes] @returns {undefined} */

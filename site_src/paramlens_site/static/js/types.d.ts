@@ -78,10 +78,14 @@ export interface Step {
 }
 
 /** A slice with its file's size, a response, or a failure. */
-export type Fetched =
-  | { base64: string; size: number }
-  | { base64: string; status: number; headers: Record<string, string> }
-  | { timedOut?: boolean };
+export interface Fetched {
+  body?: Blob;
+  size?: number;
+  missing?: boolean;
+  status?: number;
+  headers?: Record<string, string>;
+  timedOut?: boolean;
+}
 
 export type Extra = "tensors";
 type Pairs = [string, string][];
@@ -89,7 +93,9 @@ type Pairs = [string, string][];
 export type Request =
   | { kind: "view"; wanted: Pairs; good: Pairs; slid: string[]; changed: string[]; extras: Extra[] }
   | { kind: "config"; base64: string }
-  | { kind: "open"; ticket: number; hub?: string; names?: string[]; answers?: (Fetched | null)[] }
+  | { kind: "open"; ticket: number; hub?: string; names?: string[] }
+  // The bodies go end to end, in pieces. With the last come the answers, each with its `length`.
+  | { kind: "open"; ticket: number; piece: string; answers?: Omit<Fetched, "body">[] }
   | { kind: "panel"; name: string; wanted: Pairs; options: Pairs; narrow: boolean }
   | { kind: "share"; wanted: Pairs }
   | { kind: "live"; wanted: Pairs; narrow: boolean }
