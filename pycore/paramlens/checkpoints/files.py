@@ -38,7 +38,8 @@ def read_set(name: str, names: Collection[str] | None) -> Reading[Weights]:
     expected: Counter[str] = Counter()
     if is_index(name):
         first = yield from protocol.fetch(name, 0, protocol.FIRST_BYTES)
-        if not first.data.lstrip().startswith((b"{", b"\xef", b"\xff")):
+        is_json = first.data.lstrip().startswith((b"{", b"\xef", b"\xff"))
+        if not (is_json or b"weight_map" in first.data):
             refuse(f"{shown(name)} is {wrong_files.instead_of_weights(first.data)}")
         shards = yield from safetensors.read_index(name, first)
         expected.update({beside(name, shard): count for shard, count in shards.items()})
