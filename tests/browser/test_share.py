@@ -51,7 +51,7 @@ def test_the_snippet_fits_every_column_and_loads_no_runtime(visitor, page, view)
         page.goto(f"{blog.address}/post.html")
         embed = page.frame_locator("iframe").locator
         expect(embed("html")).to_have_attribute("data-figure", "saved")
-        for width in range(320, 801, 60):
+        for width in range(320, 801, 40):
             page.set_viewport_size({"width": width, "height": 1600})
             expect(embed("html")).to_have_js_property("scrollWidth", width)
             height = int(page.locator("iframe").get_attribute("height"))

@@ -2,8 +2,10 @@
 /** @import { Share } from "./types" */
 
 const SANDBOX = "allow-scripts allow-popups allow-popups-to-escape-sandbox allow-downloads";
-/** The widths at which an embed is tallest: its narrowest, either side of its layouts, its widest. */
-const WIDTHS = [320, 470, 590, 660, 800];
+/** An embed is tallest at an end of its range, or where embed.css or a panel changes layout. */
+const WIDTHS = [320, 576, 636, 640, 800];
+/** For the widths between those, and for readers' fonts, which may need another line. */
+const SPARE_PX = 48;
 const UNMEASURED_PX = 760;
 const PATIENCE_MS = 15_000;
 
@@ -73,7 +75,8 @@ export async function measureEmbed(place, src) {
   });
   listening.abort();
   for (const probe of probes) probe.remove();
-  const height = Math.max(...heights.values(), heights.size < probes.length ? UNMEASURED_PX : 0);
+  const least = heights.size < probes.length ? UNMEASURED_PX : 0;
+  const height = Math.max(...heights.values(), least) + SPARE_PX;
   preview.height = String(height);
   return height;
 }
