@@ -71,3 +71,6 @@ def test_from_a_file_it_asks_where_the_site_will_be(visitor, dist):
     expect(snippet).to_contain_text(
         'src="https://me.github.io/a%22%3E%3Cb%3E/embed.html#model=gpt2"'
     )
+    expect(dialog.locator("[data-share=resize]")).to_have_text(
+        '<script src="https://me.github.io/a%22%3E%3Cb%3E/resize.js" defer=""></script>'
+    )

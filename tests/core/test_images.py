@@ -29,6 +29,7 @@ def test_an_image_has_a_title_labels_and_the_convention(view):
     assert re.search("mbedding|Token table", words_in(svg))
     assert image.CONVENTION in words_in(svg)
     assert "var(" not in svg
+    assert "GPT-2" in ElementTree.fromstring(svg).findtext(f"{SVG}desc")
 
 
 def test_the_bars_widths_are_shares():

@@ -4,7 +4,7 @@ from . import words
 from .image import WIDTH, Drawing, Theme, text, text_width, wrapped
 from .sweep_layout import Layout
 from .sweep_marks import Mark, own_mark, tokenizer_marks
-from .sweep_words import amount
+from .sweep_words import amount, noun
 
 PLOT = 300
 ROW = 22
@@ -39,7 +39,8 @@ def sweep_drawing(layout: Layout, theme: Theme) -> Drawing:
         for piece in wrapped(line, SIZE + 1, WIDTH - 3 * BADGE):
             y += ROW
             pieces.append(text(3 * BADGE, y, piece, SIZE + 1, theme.ink))
-    alt = " ".join([words.as_text(layout.finding), *told])
+    subject = f"Chart of the parameters in {name}, by {noun(layout.setting)}."
+    alt = " ".join([subject, words.as_text(layout.finding), *told])
     return Drawing(title.rstrip(".") + ".", subtitle, "".join(pieces), y, alt, layout.scales)
 
 
@@ -97,7 +98,8 @@ def _anchor(x: float) -> str:
 
 
 def _words(mark: Mark) -> str:
-    return f"{mark.name} {mark.size}{': ' if mark.share else ''}{mark.share}"
+    """Names such as Llama 3 end in a number, which must not run into the size."""
+    return f"{mark.name} ({mark.size}): {mark.share}" if mark.share else f"{mark.name} {mark.size}"
 
 
 def _tokenizer(mark: Mark, span: int, y: float, bottom: float, theme: Theme) -> str:

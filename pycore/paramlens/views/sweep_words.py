@@ -9,7 +9,7 @@ from ..analyses.vocab_line import VocabLine
 from ..architecture.settings import Number
 from ..inventory import Inventory
 from ..numerals import exact, short
-from .words import SUBJECTS, Mention, Sentence
+from .words import SUBJECTS, Mention, Sentence, as_text
 
 SLIVER = 100
 """Norms under one part in this many are passed by everything, which is no news."""
@@ -47,8 +47,10 @@ def finding(curve: Curve, found: list[Crossing]) -> Sentence:
     ends = (first.total, last.total) if steady else extremes
     start, end = map(short if short(ends[0]) != short(ends[1]) else exact, ends)
     growth = f"goes from {start} to {end}" if steady else f"moves between about {start} and {end}"
-    span = f"From {amount(curve.setting, low)} to {exact(high)}"
-    return [*_half(curve, found), f"{span}, the total {growth}."]
+    half = _half(curve, found)
+    is_named = noun(curve.setting) in as_text(half)
+    since = exact(low) if is_named else amount(curve.setting, low)
+    return [*half, f"From {since} to {exact(high)}, the total {growth}."]
 
 
 def events(found: list[Crossing]) -> list[Event]:

@@ -35,7 +35,7 @@ def poster(picture: Picture, inventory: Inventory, name: str, theme: Theme) -> D
         subtitle += f" {captions.arithmetic(focus, inventory)}"
     else:
         title = f"{name}: {short(inventory.total)} parameters, to scale"
-    alt, note = captions.alt_text(scene, inventory), picture.note
+    alt, note = f"{title}. {captions.alt_text(scene, inventory)}", picture.note
     return Drawing(title, subtitle, "".join(pieces), y + side, alt, note)
 
 

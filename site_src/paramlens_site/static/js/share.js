@@ -5,7 +5,7 @@ import { all, closest, makeAlert, root } from "./dom.js";
 import { options, optionsOf } from "./options.js";
 import { assets } from "./prepared.js";
 import { engine, retry, shownLink } from "./session.js";
-import { measureEmbed, siteAddress, snippet } from "./snippet.js";
+import { measureEmbed, resizeScript, siteAddress, snippet } from "./snippet.js";
 import { pngOf, save } from "./takeaway.js";
 
 /** Until Python has counted what the visitor asked for, another model is on screen, or none. */
@@ -33,7 +33,7 @@ export function listenForSharing(dialog) {
   let asked = 0;
   const hosted = location.protocol.startsWith("http");
   part("site").value ||= hosted ? new URL(".", location.href).href : "";
-  part("place").toggleAttribute("open", !part("site").value);
+  part("place").toggleAttribute("open", Boolean(siteAddress(part("site").value).advice));
 
   async function ask() {
     const ticket = ++asked;
@@ -73,6 +73,7 @@ export function listenForSharing(dialog) {
     const page = assets.payloads || !hosted ? site : location.href.replace(/[#?].*/, "");
     part("link").textContent = site && share ? `${page}#${share.link}` : "";
     part("snippet").textContent = site && share ? snippet(site, share, height) : "";
+    part("resize").textContent = site && resizeScript(site);
   }
 
   addEventListener("click", (event) => {

@@ -5,7 +5,7 @@ const SANDBOX = "allow-scripts allow-popups allow-popups-to-escape-sandbox allow
 /** An embed is tallest at an end of its range, or where embed.css or a panel changes layout. */
 const WIDTHS = [320, 576, 636, 640, 800];
 /** For the widths between those, and for readers' fonts, which may need another line. */
-const SPARE_PX = 48;
+const SPARE_PX = 40;
 const UNMEASURED_PX = 760;
 const PATIENCE_MS = 15_000;
 
@@ -44,6 +44,12 @@ export function snippet(site, { embed, title }, height) {
   const attributes = { width: "100%", height, style: "border:0", loading: "lazy" };
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
   return element.outerHTML;
+}
+
+/** @param {string} site */
+export function resizeScript(site) {
+  const script = document.createElement("script");
+  return Object.assign(script, { src: `${site}resize.js`, defer: true }).outerHTML;
 }
 
 /**
