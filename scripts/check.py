@@ -32,7 +32,14 @@ def main(full: bool) -> int:
     }
     if actionlint := shutil.which("actionlint") or (install_actionlint() if full else None):
         checks["actionlint"] = [actionlint, *map(str, ROOT.glob(".github/workflows/*.yml"))]
-    checks["pytest"] = [*python, "pytest", "-q", *([] if full else ["-m", "not full"])]
+    in_parallel = ["--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal"]
+    checks["pytest"] = [
+        *python,
+        "pytest",
+        "-q",
+        *in_parallel,
+        *([] if full else ["-m", "not full"]),
+    ]
 
     failed = []
     for name, command in checks.items():
