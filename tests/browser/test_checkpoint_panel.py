@@ -13,6 +13,8 @@ def test_the_bridge_is_shown_while_the_checkpoint_describes_the_model(visitor, t
     visitor.page.set_viewport_size({"width": 320, "height": 700})
     visitor.open(f"#{to_link(load(path))}")
     visitor.sees_total(TOTAL)
+    visitor.locator(".to-bridge a").click()
+    expect(visitor.locator(".bridge")).to_be_in_viewport()
     panel = visitor.panel("checkpoint")
     expect(panel.locator(".bridge strong")).to_have_text(["1,344,768", "−81,920", "1,262,848"])
     assert visitor.page.evaluate("document.documentElement.scrollWidth") == 320
@@ -20,6 +22,7 @@ def test_the_bridge_is_shown_while_the_checkpoint_describes_the_model(visitor, t
     visitor.field("tied").click()
     visitor.sees_total(1_344_768)
     expect(panel).to_be_hidden()
+    expect(visitor.locator(".to-bridge")).to_be_hidden()
     visitor.field("tied").click()
     expect(panel).to_be_visible()
 
@@ -27,4 +30,4 @@ def test_the_bridge_is_shown_while_the_checkpoint_describes_the_model(visitor, t
     visitor.follow(to_link(load(alone)))
     visitor.sees_total(12)
     expect(visitor.panel("checkpoint")).to_contain_text("Unclassified")
-    expect(visitor.field("layers")).to_be_hidden()
+    expect(visitor.page.get_by_text("Make it your own")).to_be_hidden()

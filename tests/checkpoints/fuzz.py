@@ -1,6 +1,6 @@
 """Fuzz a reader: `python -m tests.checkpoints.fuzz safetensors|gguf|link [libFuzzer's flags]`.
 
-It needs `pip install atheris`. The seeded property tests run the same checks without it.
+It needs the `fuzz` extra. The seeded property tests run the same checks without it.
 """
 
 import binascii

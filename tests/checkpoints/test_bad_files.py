@@ -74,6 +74,7 @@ BAD_FILES = [
     ("a.gguf", gguf(2, rest=record(b"a", 8) + record(b"a", 8, 32)), "twice"),
     ("a.gguf", gguf(2, rest=record(b"a", 9) + record(b"b", 8, 32)), "overlap"),
     ("a.safetensors.index.json", b'{"weight_map": {"a": "a.safe', "truncated or damaged"),
+    ("a.safetensors.index.json", b'// edited\n{"weight_map": {}}', "not JSON"),
     ("a.safetensors.index.json", b'{"weight_map": {"a": "../a.safetensors"}}', "outside"),
     ("a.safetensors.index.json", b'{"weight_map": {"a": "/a.safetensors"}}', "outside"),
 ]

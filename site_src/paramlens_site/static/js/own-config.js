@@ -12,13 +12,20 @@ export function listenForConfigs(panel) {
   const find = (selector) => /** @type {HTMLInputElement} */ (panel.querySelector(selector));
   const text = find("textarea");
   const hub = find("[data-hub]");
-  const begin = () => new Opening(find("[data-own-result]"));
+  const picker = find("[type=file]");
+  const result = find("[data-own-result]");
   // One byte over the limit is enough for Python to refuse a file of any size.
   const configBytes = Number(panel.dataset.own) + 1;
 
+  /** On a phone, it reports right under the control that was used. @param {Element} control */
+  function begin(control) {
+    control.closest("div")?.after(result);
+    return new Opening(result);
+  }
+
   /** @param {Files | Promise<Files>} listing */
   async function countFiles(listing) {
-    const opening = begin();
+    const opening = begin(picker);
     try {
       const files = await listing;
       const names = [...files.keys()];
@@ -34,13 +41,13 @@ export function listenForConfigs(panel) {
   }
 
   function countFromHub() {
-    if (hub.value.trim()) begin().checkpoint({ hub: hub.value });
+    if (hub.value.trim()) begin(hub).checkpoint({ hub: hub.value });
     else hub.focus();
   }
 
   function countText() {
     if (!HUB_ADDRESS.test(text.value)) {
-      begin().config(new Blob([text.value]).slice(0, configBytes));
+      begin(text).config(new Blob([text.value]).slice(0, configBytes));
       return;
     }
     hub.value = text.value.trim();
@@ -64,10 +71,10 @@ export function listenForConfigs(panel) {
 
   const folderPicker = document.createElement("input");
   Object.assign(folderPicker, { type: "file", webkitdirectory: true });
-  for (const picker of [find("[type=file]"), folderPicker]) {
-    picker.addEventListener("change", () => {
-      if (picker.files?.length) countFiles(picked(picker.files));
-      picker.value = "";
+  for (const input of [picker, folderPicker]) {
+    input.addEventListener("change", () => {
+      if (input.files?.length) countFiles(picked(input.files));
+      input.value = "";
     });
   }
   find("[data-pick-folder]").addEventListener("click", () => folderPicker.click());
