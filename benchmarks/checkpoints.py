@@ -4,6 +4,7 @@ import json
 import sys
 import tempfile
 import time
+import tracemalloc
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
@@ -32,6 +33,15 @@ def measure() -> Iterator[Result]:
         seconds, count = _best(lambda: paramlens.count(many), ROUNDS)
         detail = f"{sum(t.count for t in count.tensors):,} tensors in {len(count.tensors)} rows"
         yield Result("Open a checkpoint of 100,000 tensors", seconds, "s", 1, detail)
+        yield Result("Its peak memory, to its header's size", _memory_ratio(many), "×", 12)
+
+
+def _memory_ratio(path: Path) -> float:
+    tracemalloc.start()
+    paramlens.count(path)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak / int.from_bytes(path.read_bytes()[:8], "little")
 
 
 def _against_peers(path: Path) -> Iterator[Result]:

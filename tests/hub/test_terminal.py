@@ -119,6 +119,7 @@ def test_without_readable_weights_the_config_counts_and_says_so(hub, files, note
         ("hf:org/small", refusal(429, **{"Retry-After": "7"}), "again in 7 s"),
         ("hf:org/small", refusal(429), "rate limit"),
         ("hf:org/small", refusal(503), "fault of its own (HTTP 503)"),
+        ("hf:org/small", (200, {"Content-Type": "text/html"}, b"<p>", 3), "sent a web page"),
         ("hf:org/small", refusal(451), "refused to send"),
         ("hf:org/small", refusal(401, **{"X-Error-Message": "Invalid credentials"}), "your token"),
         ("hf:org/small", refusal(302, Location="/round"), "redirects in a circle"),
@@ -137,6 +138,13 @@ def test_a_rate_limit_on_one_shard_is_not_taken_for_a_missing_shard(hub):
     hub.interfere = lambda path: "00002-of" in path and refusal(429)
     assert "rate limit" in refused("hf:org/shards")
     assert not any("00015-of" in path for path, _ in hub.asked)
+
+
+def test_with_only_the_lists_rate_limited_the_usual_names_are_tried(hub):
+    hub.repos["org/odd"] = Repo({"odd.safetensors": GIGANTIC})
+    hub.interfere = lambda path: "/api/" in path and refusal(429)
+    assert paramlens.count("hf:org/small").stored == TOTAL
+    assert "rate limit" in refused("hf:org/odd")
 
 
 def test_a_passing_fault_is_tried_again(hub):

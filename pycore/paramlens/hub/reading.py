@@ -27,9 +27,9 @@ def read(address: Address, caller: Caller, cache: Cache | None = None) -> Fetchi
     except StopIteration as done:
         model: Model = done.value
     except ModelError as error:
-        if repository.was_seen or isinstance(error, HubError):
+        if isinstance(error, HubError) or (repository.was_seen and not repository.list_failure):
             raise
-        raise failures.missing(address, caller) from None
+        raise repository.list_failure or failures.missing(address, caller) from None
     if model.opened and not (model.checkpoint or model.opened.contents.notes or address.file):
         add_note(model, "Counted from config.json alone: there is no safetensors or GGUF file.")
     return model

@@ -22,6 +22,8 @@ class Repository:
         self._commit = ""
         self._gated = False
         self._texts: dict[str, bytes] = {}
+        self.list_failure: HubError | None = None
+        """A passing fault that kept its files' names from us."""
         self.was_seen = False
         """Whether anything has shown that it exists."""
 
@@ -34,6 +36,8 @@ class Repository:
         if is_final or response.failure == TIMED_OUT:
             raise self._failure(response)
         # The lists have a rate limit of their own, so the files are tried even after a 429.
+        if response.status in (0, 429) or response.status >= 500:
+            self.list_failure = self._failure(response)
         listing = parse_object(response.body, deepest=64) or {}
         siblings, commit = listing.get("siblings"), listing.get("sha")
         if not isinstance(siblings, list):
@@ -81,6 +85,11 @@ class Repository:
             return None
         if response.status not in (200, 206, 416):
             raise self._failure(response)
+        if response.status == 200 and "html" in response.headers.get("content-type", ""):
+            raise HubError(
+                f"{self._caller.host} sent a web page in place of {shown(need.name)}.",
+                "A network that wants you to sign in does that.",
+            )
         self.was_seen = True
         if need.name.endswith(".json"):
             self._texts[need.name] = response.body
