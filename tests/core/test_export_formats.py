@@ -15,7 +15,7 @@ from paramlens.exports.result import Inexpressible
 from paramlens.inventory import Inventory, Tensor
 from paramlens.page.panels import Options, draw_panel
 from paramlens.sources.locate import load
-from paramlens.sources.presets import presets
+from paramlens.sources.presets import preset, presets
 from paramlens.terminal.main import main
 
 NO_BIASES = {"qkv_bias": 0, "output_bias": 0, "ffn_bias": 0, "norm": "rms"}
@@ -163,3 +163,9 @@ def test_the_panel_uses_another_type_only_where_it_is_needed():
     assert "GPTNeo" in draw_panel(edit(load("gpt2"), {"qkv_bias": 0}), options)["body"]
     assert "GPT2LMHeadModel" in draw_panel(load("gpt2"), options)["body"]
     assert "export.type" in draw_panel(load("gpt2"), Options("export", {"type": "x"}))["problem"]
+
+
+def test_a_large_model_is_built_without_its_weights():
+    small, large = (export(preset(name), "transformers").usage for name in ("gpt2", "kimi-k2"))
+    assert "meta" not in small
+    assert 'with torch.device("meta"):' in large

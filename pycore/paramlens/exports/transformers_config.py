@@ -23,9 +23,10 @@ RENAMED_CLASSES = {
 }
 UNSEEN_IN_TENSORS = ("layers", "heads", "context", "positions", "image", "patch")
 """Settings that can change the model and leave its tensors as they were."""
+LARGEST_BUILT = 2_000_000_000
+"""With more parameters, pasting the lines that build a model could exhaust a laptop's memory."""
 DEFAULTS_NOTE = (
-    "What the file leaves out, such as dropout, initialisation and the RoPE base, "
-    "takes transformers' defaults."
+    "What the file leaves out, such as dropout and initialisation, takes transformers' defaults."
 )
 
 
@@ -42,13 +43,20 @@ def transformers_export(model: Model) -> Export:
         raise Inexpressible(*problems)
     _read_back(draft, data)
     built = data["architectures"][0]
-    usage = (
-        f"from transformers import AutoConfig, {built}\n"
-        f'model = {built}(AutoConfig.from_pretrained("config.json"))\n'
-        f"print(model.num_parameters())  # {exact(model.inventory.total)}"
-    )
+    usage = _usage(built, model.inventory.total)
     text = json.dumps(data, indent=2) + "\n"
     return Export(text, "config.json", usage, (*draft.notes, DEFAULTS_NOTE))
+
+
+def _usage(built: str, total: int) -> str:
+    imports = f"from transformers import AutoConfig, {built}\n"
+    building = f'model = {built}(AutoConfig.from_pretrained("config.json"))\n'
+    if total > LARGEST_BUILT:
+        imports = f"import torch\n{imports}"
+        building = (
+            f'with torch.device("meta"):  # Shapes only, so it fits in memory\n    {building}'
+        )
+    return f"{imports}{building}print(model.num_parameters())  # {exact(total)}"
 
 
 def class_name(model: Model) -> str:
