@@ -83,7 +83,11 @@ def test_the_command_writes_the_pages_svg_and_a_png_of_it(tmp_path):
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [(["--out", "a.jpg"], ".svg or .png"), (["--out", "a.svg", "--set", "heads=5"], "divide")],
+    [
+        (["--out", "a.jpg"], ".svg or .png"),
+        (["--out", "a.svg", "--set", "heads=5"], "divide"),
+        (["--out", "a.svg", "--view", "sweep", "--option", "ky=width"], "sweep.key?"),
+    ],
 )
 def test_a_refused_figure_leaves_the_old_file(arguments, cause, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

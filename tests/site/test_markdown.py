@@ -3,6 +3,9 @@ import re
 import markdown
 import pytest
 
+from paramlens.page.panels import Options, draw_panel
+from paramlens.page.proofreading import OPTIONS
+from paramlens.sources.presets import preset
 from paramlens_site.figures.extension import FigureError, FigureExtension
 
 
@@ -87,6 +90,14 @@ def test_a_block_takes_a_pasted_link_or_a_config(tmp_path):
     assert "81,912,576" in convert(block("model: tiny.json"), folder=str(tmp_path))
 
 
+@pytest.mark.parametrize("view", OPTIONS)
+def test_every_option_that_a_view_offers_may_be_written(view):
+    drawn = draw_panel(preset("gpt2"), Options(view, {}, narrow=True))
+    offered = set(re.findall(rf'data-option="{view}\.(\w+)"', "".join(drawn.values())))
+    assert offered
+    assert offered <= set(OPTIONS[view])
+
+
 @pytest.mark.parametrize(
     ("text", "line", "cause"),
     [
@@ -97,6 +108,11 @@ def test_a_block_takes_a_pasted_link_or_a_config(tmp_path):
         (block("tied: 0", "tied: 1"), 5, "already given on line 4"),
         (block("view: pie"), 4, "view cannot be"),
         (block("sweep.key: width"), 4, "not an option of the view bar"),
+        (block("view: sweep", "sweep.ky: width"), 5, "Did you mean sweep.key?"),
+        (block("view: sweep", "sweep.key: experts"), 5, 'no setting "experts"'),
+        (block("view: compare", "compare.models: gpt2,lama-3-8b"), 5, "lama-3-8b"),
+        (block("view: picture", "picture.focus: nope"), 5, 'no part "nope"'),
+        (block("model: gpt2", "controls: tied, experts"), 5, 'no setting "experts"'),
         (block("view: design", "design.budget: lots"), 5, "lots"),
         ("```paramlens\nmodel: gpt2", 3, "no closing fence"),
         ("One\n`paramlens: gpt2 | atention`", 4, 'Did you mean "attention"'),

@@ -9,6 +9,7 @@ from paramlens.architecture.settings import OFF
 from paramlens.errors import ModelError, quote
 from paramlens.page.link import Link
 from paramlens.page.live import live_html
+from paramlens.page.proofreading import proofread
 from paramlens.sources.links import Params, to_params
 from paramlens.sources.locate import load
 
@@ -60,7 +61,7 @@ def read_block(fence: Fence, folder: Path) -> Block:
         link = Link.of(params)
         if link.view == "bar" and not link.controls:
             link = link._replace(controls="switches")
-        _check_keys(params, link, lines)
+        proofread(link, lines)
         return Block(link, live_html(link), name, caption, label, headline.lower() not in OFF)
     except ModelError as error:
         key = error.problems[0].key
@@ -89,10 +90,3 @@ def _entries(fence: Fence) -> tuple[dict[str, str], dict[str, int]]:
         params[key], lines[key] = value, number
     pasted = dict(parse_qsl(params.pop("link", "").rpartition("#")[2]))
     return pasted | params, lines
-
-
-def _check_keys(params: Params, link: Link, lines: dict[str, int]) -> None:
-    """A link carries other views' options along. Written out, they are a mistake."""
-    for key in lines.keys() & params.keys():
-        if "." in key and not key.startswith(f"{link.view}."):
-            raise FigureError(lines[key], f"{key} is not an option of the view {link.view}.")

@@ -6,6 +6,7 @@ from pathlib import Path
 from ...errors import quote
 from ...page.images import WITH_AN_IMAGE, draw, theme_of
 from ...page.link import Link
+from ...page.proofreading import proofread
 from ...views.image import standalone
 from ..arguments import CommandError, add_json, add_source, assignment, model_from, print_json
 
@@ -35,6 +36,7 @@ def run(args: Namespace) -> None:
     prefix = f"{args.view}."
     options = {prefix + key.removeprefix(prefix): text for key, text in args.option}
     link = Link(model_from(args), args.view, args.theme, "", options)
+    proofread(link, options)
     drawing = draw(link)
     svg = standalone(drawing, theme_of(link))
     _write(out, svg.encode() if out.suffix.lower() == ".svg" else _png(svg))
