@@ -41,7 +41,7 @@ def test_the_vocabulary_marks_tokenizers_the_model_and_the_crossing():
         ("llama-3-8b", "context", "no table with a row for each position"),
         ("mixtral-8x7b", "experts_per_token", "each token uses does: from 7.24B to 46.7B"),
         ("gpt2", "layers", "fall to half or less at 6 layers"),
-        ("nemotron-3-nano", "layers", "layers overtake embeddings and the output head."),
+        ("nemotron-3-nano", "layers", "layers overtake embeddings, and also the output head."),
         ("gpt2", "experts", "pass half at a vocabulary of 109,727"),
         ("vit-base", "vocab", "This model has a width of 768"),
         ("gpt3-175b", "vocab", "pass half at a vocabulary of 14,154,979"),

@@ -71,7 +71,7 @@ def events(found: list[Crossing]) -> list[Event]:
         if not told or told[-1].crossing.value != crossing.value:
             told.append(Event(crossing, [*sentence, "."]))
         elif subject == sentence[:2] and len(sentence) == 3:
-            told[-1].sentence[-1:] = [" and ", sentence[-1], "."]
+            told[-1].sentence[-1:] = [", and also ", sentence[-1], "."]  # Each, not their sum.
         else:
             told[-1].sentence.extend([" ", *sentence, "."])
         subject = sentence[:2] if len(sentence) == 3 and not crossing.is_half else []
