@@ -15,7 +15,7 @@ import platformdirs
 import paramlens
 
 UNUSED_SECONDS = 30 * 24 * 3600
-PRUNABLE = re.compile(r"(npm|modules|library|gzip|panels|made)-[0-9a-f]{12}|partial-\w{8}")
+PRUNABLE = re.compile(r"(npm|modules|library|gzip|made)-[0-9a-f]{12}|partial-\w{8}")
 """Only what a build names: PARAMLENS_CACHE may be a folder with other things in it."""
 
 

@@ -30,7 +30,8 @@ def notebook_html(model: Model) -> str:
     return (
         f'<div style="max-width:40em"><p><b>{escape(words.as_text(headline))}</b></p>'
         f'<div style="display:flex;height:2em">{"".join(marks)}</div>'
-        f'<table cellpadding="4" style="text-align:right">{"".join(rows)}<tr><th style="text-align:left">Total</th>'
+        f'<table cellpadding="4" style="text-align:right">{"".join(rows)}'
+        '<tr><th style="text-align:left">Total</th>'
         f"<td>{exact(model.inventory.total)}</td><td>100%</td></tr></table>"
         f"{active}<ul>{notes_html(model)}</ul></div>"
     )
