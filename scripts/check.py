@@ -13,6 +13,8 @@ from paramlens_site.node import find_node
 from . import ROOT
 from .chromium import SETTING, ensure_chromium
 
+WORKER = "site_src/paramlens_site/static/service-worker"
+
 
 def main(full: bool) -> int:
     try:
@@ -29,6 +31,7 @@ def main(full: bool) -> int:
         "mypy --strict": [*python, "mypy"],
         "biome": [*biome, "check", "--error-on-warnings"],
         "tsc --checkJs": [node.executable, "node_modules/typescript/bin/tsc"],
+        "tsc, service worker": [node.executable, "node_modules/typescript/bin/tsc", "-p", WORKER],
     }
     if actionlint := shutil.which("actionlint") or (install_actionlint() if full else None):
         checks["actionlint"] = [actionlint, *map(str, ROOT.glob(".github/workflows/*.yml"))]

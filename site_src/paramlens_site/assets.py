@@ -27,10 +27,10 @@ class Assets(NamedTuple):
 def figure_assets(packages: Path, progress: Progress) -> Assets:
     """The engine, and the script that brings figures in an article alive."""
     payloads = payload_scripts(packages, progress)
-    paths = {name: f"assets/{name}-{_hash(script)}.js" for name, script in payloads.items()}
+    paths = {name: hashed_path(name, script) for name, script in payloads.items()}
     files = {paths[name]: script for name, script in payloads.items()}
     script = f"{{const payloadPaths={json.dumps(paths)};{bundle(packages, 'js/article.js')}}}"
-    path = f"assets/figures-{_hash(script)}.js"
+    path = hashed_path("figures", script)
     return Assets(files | {path: script}, {"payloads": paths, "figures": path}, payloads)
 
 
@@ -49,6 +49,10 @@ def site_assets(packages: Path, progress: Progress) -> Assets:
     # Other people's pages name this one, so it has no hash.
     files["resize.js"] = bundle(packages, "js/resize.js")
     return Assets(files, paths | {"gallery": gallery}, payloads)
+
+
+def hashed_path(name: str, script: str) -> str:
+    return f"assets/{name}-{_hash(script)}.js"
 
 
 def _hash(*texts: str) -> str:

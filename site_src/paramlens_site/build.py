@@ -9,9 +9,10 @@ from paramlens.sources.presets import DEFAULT, preset
 from paramlens.views.notes import month
 from paramlens.views.palette import PALETTE
 
-from . import cache
+from . import cache, offline
 from .assets import site_assets
 from .bundle import bundle
+from .content_policy import with_policy
 from .errors import BuildError, Progress
 from .folder.files import copied_files
 from .folder.site import SOURCE_FOLDERS, Site, checked_address, read_site
@@ -24,7 +25,7 @@ from .post_pages import post_pages, post_paths
 from .site_presets import using_presets
 from .templating import Templates
 
-REPLACEABLE = ("404.html", "sitemap.xml", "robots.txt", ".nojekyll")
+REPLACEABLE = ("404.html", "sitemap.xml", "robots.txt", ".nojekyll", *offline.REPLACEABLE)
 """A site's own file of one of these names stands in for ours."""
 
 
@@ -58,7 +59,8 @@ def _site_files(site: Site, progress: Progress) -> Files:
     progress("Drawing the pages")
     models = model_pages(templates, script)
     files: Files = {**assets.files, **models}
-    files |= render_pages(site, templates, packages, assets.payloads, assets.paths)
+    pages, page_script = render_pages(site, templates, packages, assets)
+    files |= {**pages, **offline.app_files(site)}
 
     listed = ["index.html", *post_paths(site), *(name for name in models if name.endswith(".html"))]
     files["sitemap.xml"] = templates.render("sitemap.xml", urls=list(map(url_of, listed)))
@@ -73,9 +75,17 @@ def _site_files(site: Site, progress: Progress) -> Files:
     published = dict.fromkeys([*files, *post_paths(site)])
     _check_free(copied, [name for name in published if name not in REPLACEABLE])
     files |= post_pages(site, templates, script, {**published, **copied})
+    files |= {
+        name: with_policy(page, site.trusted_hosts)
+        for name, page in files.items()
+        if name.endswith(".html") and isinstance(page, str)
+    }
+    files |= {name: file.read_bytes() for name, file in copied.items()}
+    paths = assets.paths | {"page": page_script}
+    worker = offline.service_worker(site, files, paths, templates, packages)
     for warning in templates.unused():
         progress(warning)
-    return files | {name: file.read_bytes() for name, file in copied.items()}
+    return {offline.SERVICE_WORKER: worker, **files}
 
 
 def _templates(site: Site, packages: Path) -> Templates:

@@ -1,7 +1,12 @@
-"""The visualiser's three pages. Each holds its styles, script and first figure, but no engine."""
+"""The visualiser's three pages. Each holds its first figure.
 
+index.html fetches its script meanwhile. The embed holds its own, so that it is one request, and
+paramlens.html holds the engine too.
+"""
+
+import json
+import re
 from collections.abc import Mapping
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -16,22 +21,19 @@ from paramlens.sources.presets import DEFAULT, preset
 from paramlens.views.table import table_html
 
 from . import gallery
+from .assets import Assets, hashed_path
 from .bundle import bundle
 from .folder.site import Site
 from .guide import render_guide
 from .page import Page
-from .prerender import SIZES, figures_only, page_states
+from .prerender import SIZES, States, figures_only, page_states
 from .templating import Templates
 
 
 def render_pages(
-    site: Site,
-    templates: Templates,
-    packages: Path,
-    payloads: Mapping[str, str],
-    assets: Mapping[str, Any],
-) -> dict[str, str]:
-    """`assets` says where the pages find what is beside them; paramlens.html holds `payloads`."""
+    site: Site, templates: Templates, packages: Path, assets: Assets
+) -> tuple[dict[str, str], str]:
+    """The pages and index.html's script, by path; and the path of that script."""
     templates.environment.globals |= {
         "view": complete_view(preset(DEFAULT)),
         "settings": SETTINGS,
@@ -40,8 +42,8 @@ def render_pages(
         "sizes": [preset(name) for name in SIZES],
         "shareable": WITH_AN_IMAGE,
         "usual_controls": USUAL_CONTROLS,
-        "panels": [name for name in PANELS if find_spec(f"paramlens.page.panels.{name}")],
-        "script": bundle(packages, "js/main.js"),
+        "panels": PANELS,
+        "early_script": bundle(packages, "js/early.js"),
         "licences": _licences(),
     }
     guide = render_guide()
@@ -52,27 +54,42 @@ def render_pages(
         "styles": bundle(packages, "css/index.css"),
         "whole_table": table_html(preset(DEFAULT).inventory),
         "guide": guide.html,
-        "states": states,
         "cards": gallery.cards(),
         "featured": len(gallery.featured()),
         "legend": gallery.legend(),
         "families": all_families(),
         "largest_config": LARGEST_BYTES,
     }
+    later_styles = bundle(packages, "css/later.css")
+    script = _script(packages, assets.paths, states, later_styles)
+    path = hashed_path("page", script)
     return {
-        "index.html": templates.render("index.html", **index, assets=assets, inline_payloads=[]),
+        path: script,
+        "index.html": templates.render("index.html", **index, script_path=path, inline_payloads=[]),
         "paramlens.html": templates.render(
-            "index.html", **index, assets={}, inline_payloads=payloads.values()
+            "index.html",
+            **index,
+            script_path="",
+            script=_script(packages, {}, states, later_styles),
+            inline_payloads=assets.payloads.values(),
         ),
         "embed.html": templates.render(
             "embed.html",
             **place,
             styles=bundle(packages, "css/embed.css"),
-            states=figures_only(states),
-            assets=assets,
+            script_path="",
+            script=_script(packages, assets.paths, figures_only(states), ""),
         ),
         "licences.txt": _licences(),
-    }
+    }, path
+
+
+def _script(packages: Path, assets: Mapping[str, Any], states: States, styles: str) -> str:
+    """See `Prepared` in static/js/types.d.ts. It is safe inside a script element."""
+    prepared = {"assets": assets, "states": states, "styles": styles}
+    text = json.dumps(prepared, separators=(",", ":"))
+    safe = re.sub("<(?=!--|/?script)", r"\\u003c", text, flags=re.IGNORECASE)
+    return f"self.paramlensStart=()=>{{const prepared={safe};{bundle(packages, 'js/main.js')}}}"
 
 
 def _licences() -> str:

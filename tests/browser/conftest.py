@@ -18,6 +18,12 @@ def browser_type_launch_args(browser_type_launch_args):
 
 
 @pytest.fixture(scope="session")
+def browser_context_args(browser_context_args):
+    """Requests that a service worker answers cannot be watched or held."""
+    return {**browser_context_args, "service_workers": "block"}
+
+
+@pytest.fixture(scope="session")
 def dist(tmp_path_factory):
     folder = tmp_path_factory.mktemp("my site")
     build_site(folder)
@@ -32,8 +38,9 @@ def site(dist):
 
 @pytest.fixture
 def visitor(page, site):
-    """Any error that the page's script throws fails the test."""
+    """Any error that the page's script throws fails the test, as does a breach of its policy."""
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda line: "Content Security" in line.text and errors.append(line.text))
     yield Visitor(page, site)
     assert errors == []

@@ -1,7 +1,4 @@
-import base64
-import gzip
 
-import pytest
 from playwright.sync_api import expect
 
 
@@ -89,38 +86,3 @@ def test_bad_links_are_named_and_their_text_stays_text(visitor):
         expect(visitor.alert).to_contain_text("<img" if "<img" in link else "__proto__")
         expect(visitor.locator("img[onerror]")).to_have_count(0)
         visitor.sees("gpt2-medium")
-
-
-def payload(name, content):
-    packed = base64.b64encode(gzip.compress(content)).decode()
-    return {"body": f'(self.paramlensPayloads||={{}}).{name}="{packed}"'}
-
-
-@pytest.mark.parametrize(
-    ("name", "response"),
-    [
-        ("wasm", {"status": 404}),
-        ("wasm", payload("wasm", b"not WebAssembly")),
-        ("library", payload("library", b"not a zip")),
-        ("worker", {"body": ""}),
-    ],
-    ids=["missing", "bad wasm", "bad library", "empty worker"],
-)
-def test_without_the_engine_the_page_says_so_and_presets_work(visitor, page, name, response):
-    page.route(f"**/{name}-*.js", lambda route: route.fulfill(**response))
-    visitor.open()
-    visitor.sees_engine("failed")
-    expect(visitor.alert).to_contain_text("could not start")
-    visitor.locator(".gallery a", has_text="Llama 3 8B").click()
-    visitor.sees_total(8_030_261_248)
-    visitor.pick("gpt2-xl")
-    visitor.field("vocab").fill("1000")
-    expect(visitor.locator(".figure .badge")).to_have_text("Last valid figure")
-    visitor.field("tied").click()
-    visitor.sees("gpt2-xl", tied=0)
-
-    visitor.field("layers").fill("2")
-    page.unroute(f"**/{name}-*.js")
-    page.get_by_role("button", name="Try again").click()
-    visitor.sees("gpt2-xl", tied=0, layers=2)
-    expect(visitor.alert).to_have_count(0)

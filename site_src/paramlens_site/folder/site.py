@@ -26,11 +26,14 @@ KEYS = (
     "language",
     "base_url",
     "default_model",
+    "trusted_hosts",
     "presets",
     "extra",
 )
 SOURCE_FOLDERS = ("posts", "static", "templates")
 ADDRESS = re.compile(r"https?://(?:[\w.-]+|\[[\da-f:]+])(?::\d+)?(?:/[^?#\\]*)?", re.IGNORECASE)
+
+HOST = re.compile(r"(?:(?:https?|wss?)://)?(?:\*\.)?[\w.-]+(?::\d+)?/?", re.ASCII)
 
 
 class Site(NamedTuple):
@@ -52,6 +55,8 @@ class Site(NamedTuple):
     """From the newest."""
     extra: Mapping[str, Any] = {}
     """Whatever the site's own templates want."""
+    trusted_hosts: Sequence[str] = ()
+    """What the site's own scripts may load and contact, besides the site."""
 
 
 def read_site(folder: Path, drafts: bool = False) -> Site:
@@ -79,7 +84,8 @@ def read_site(folder: Path, drafts: bool = False) -> Site:
     posts = [post for post in read_posts(folder) if drafts or not post.draft]
     description = table.text("description", Site().description)
     extra = table.table("extra").data
-    return Site(folder, title, description, language, base_url, default, presets, posts, extra)
+    site = Site(folder, title, description, language, base_url, default, presets, posts, extra)
+    return site._replace(trusted_hosts=_trusted_hosts(table))
 
 
 def site_folder(path: Path) -> Path:
@@ -99,6 +105,17 @@ def checked_address(text: str) -> str:
         )
     scheme, _, host, path = (text.removesuffix("/index.html").rstrip("/") + "/").split("/", 3)
     return f"{scheme.lower()}//{host}/{url_quote(path, safe='/%@:+,=')}"
+
+
+def _trusted_hosts(table: Table) -> list[str]:
+    hosts = table.data.get("trusted_hosts", [])
+    if not isinstance(hosts, list) or not all(
+        isinstance(host, str) and HOST.fullmatch(host) for host in hosts
+    ):
+        raise table.error(
+            "trusted_hosts", 'List hosts with no path: trusted_hosts = ["https://stats.example"].'
+        )
+    return hosts
 
 
 def _check_format(table: Table) -> None:

@@ -13,8 +13,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote
 
+from ..content_policy import allowing
 from ..errors import BuildError, Progress
 from ..folder.site import site_folder
+from ..offline import SERVICE_WORKER
 from ..templating import Templates
 from .rebuilder import Rebuilder
 
@@ -65,6 +67,13 @@ def _listen(port: int | None) -> _Server:
     raise BuildError(f"Cannot serve on port {candidate}: {cause}. Choose another with --port.")
 
 
+def _extended(page: bytes, addition: str) -> bytes:
+    """The page keeps its policy, so that the preview blocks what the published page would."""
+    return (allowing(addition, page.decode(errors="surrogateescape")) + addition).encode(
+        errors="surrogateescape"
+    )
+
+
 class _Handler(BaseHTTPRequestHandler):
     server: _Server
 
@@ -75,6 +84,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(HTTPStatus.FORBIDDEN)
         elif path == VERSION_PATH:
             self._send(HTTPStatus.OK, "text/plain", self.server.rebuilder.outcome.version.encode())
+        elif path == f"/{SERVICE_WORKER}":
+            self.send_error(HTTPStatus.NOT_FOUND)  # It would outlive the preview, on this port.
         elif not path.endswith("/") and self._file(f"{path}/index.html"):
             self.send_response(HTTPStatus.FOUND)
             self.send_header("Location", f"/{path.lstrip('/')}/{mark}{query}")
@@ -94,7 +105,7 @@ class _Handler(BaseHTTPRequestHandler):
         content = file.read_bytes() if file else NOTHING_YET
         if kind == "text/html":
             values = {"outcome": outcome, "version_path": VERSION_PATH}
-            content += Templates(None).render("preview.html", **values).encode()
+            content = _extended(content, Templates(None).render("preview.html", **values))
         self._send(status, kind or "application/octet-stream", content)
 
     def _file(self, path: str) -> Path | None:

@@ -1,6 +1,6 @@
 // Messages are built from text nodes, because they quote whatever was typed or linked.
 /** @import { Problem } from "./types" */
-import { all, makeAlert } from "./dom.js";
+import { all, makeAlert, makeButton } from "./dom.js";
 
 const general = all("[data-alerts]")[0];
 let shown = "[]";
@@ -35,15 +35,7 @@ export function drawEngineFailure(cause) {
   for (const old of all(".alert.failure")) old.remove();
   if (cause === null) return;
   const message =
-    `The Python engine could not start (${cause}), so custom settings cannot be counted. ` +
-    "The four GPT-2 presets still work.";
+    `The Python engine is not running (${cause}), so custom settings cannot be counted. ` +
+    "Your settings are kept, and the GPT-2 sizes still work.";
   general?.append(makeAlert("failure", message, [makeButton("Try again", { retry: "" })]));
-}
-
-/** @param {string} label @param {Record<string, string>} data @param {string} [value] */
-function makeButton(label, data, value = "") {
-  const button = document.createElement("button");
-  Object.assign(button, { type: "button", className: "link", textContent: label, value });
-  Object.assign(button.dataset, data);
-  return button;
 }

@@ -17,6 +17,14 @@ export function makeAlert(kind, message, buttons = []) {
   return alert;
 }
 
+/** @param {string} label @param {Record<string, string>} data @param {string} [value] */
+export function makeButton(label, data, value = "") {
+  const button = document.createElement("button");
+  Object.assign(button, { type: "button", className: "link", textContent: label, value });
+  Object.assign(button.dataset, data);
+  return button;
+}
+
 /** Attributes that record what the reader did, which new markup must not undo. */
 const READER_STATE = new Set(["aria-expanded", "data-lit", "open"]);
 

@@ -4,6 +4,11 @@ import { unpack } from "./unpack.js";
 
 /** How long Python may take to start once it has arrived, or to answer. */
 const PATIENCE_MS = 60_000;
+/** A script's download reports no progress, so a stalled one is only known by its length. */
+const DOWNLOAD_MS = 120_000;
+/** A worker that dies says nothing. A live one acknowledges a request at once. */
+const ACKNOWLEDGE_MS = 5000;
+const SILENT = "it stopped answering";
 
 /** @typedef {{ request: Request, resolve: (reply: Reply | null) => void }} Job */
 
@@ -24,6 +29,9 @@ export class Engine {
   /** @type {((state: Engine["state"], cause: string) => void)[]} */
   #watchers = [];
   #cause = "";
+  #supplying = false;
+  /** After a start that failed, the HTTP cache may hold the damaged file. */
+  #distrustsCache = false;
   #addresses;
 
   /** @param {Record<string, string>} addresses @param {string} key Engines with one key are alike. */
@@ -47,6 +55,7 @@ export class Engine {
     if (this.state === "loading" || this.state === "ready") return;
     const attempt = ++this.#attempt;
     this.#enter("loading");
+    this.#allow(DOWNLOAD_MS, "its download stalled");
     try {
       if (typeof WebAssembly !== "object") throw new Error("WebAssembly is turned off");
       const worker = this.#load("worker").then((packed) => this.#spawn(packed, attempt));
@@ -56,7 +65,7 @@ export class Engine {
         target?.postMessage(/** @satisfies {ToWorker} */ ({ payload, packed }));
       };
       await Promise.all([forward("wasm"), forward("library")]);
-      if (attempt === this.#attempt) this.#resetWatchdog();
+      if (attempt === this.#attempt && this.#isStarting()) this.#allow(PATIENCE_MS, SILENT);
     } catch (error) {
       if (attempt === this.#attempt) this.#fail(error instanceof Error ? error.message : "");
     }
@@ -79,7 +88,11 @@ export class Engine {
 
   /** @param {string} payload */
   #load(payload) {
-    return loadPayload(payload, this.#addresses[payload]);
+    return loadPayload(payload, this.#addresses[payload], this.#distrustsCache);
+  }
+
+  #isStarting() {
+    return this.state === "loading";
   }
 
   /** @param {string} packed @param {number} attempt */
@@ -98,10 +111,12 @@ export class Engine {
   /** @param {FromWorker} message */
   #receive(message) {
     if ("failure" in message) return this.#fail(message.failure);
+    if ("working" in message) return this.#allow(PATIENCE_MS, SILENT);
     clearTimeout(this.#watchdog);
     if ("needs" in message) return this.#supply(message.needs);
     if ("ready" in message) this.#enter("ready");
     else this.#running?.resolve(JSON.parse(message.reply));
+    this.#supplying = false;
     this.#running = undefined;
     this.#next();
   }
@@ -109,9 +124,11 @@ export class Engine {
   /** @param {string} payload */
   async #supply(payload) {
     const worker = this.#worker;
+    this.#supplying = true;
+    this.#allow(DOWNLOAD_MS, "its download stalled");
     try {
       worker?.postMessage({ payload, packed: await this.#load(payload) });
-      if (worker === this.#worker) this.#resetWatchdog();
+      if (worker === this.#worker) this.#allow(PATIENCE_MS, SILENT);
     } catch (error) {
       if (worker === this.#worker) this.#fail(error instanceof Error ? error.message : "");
     }
@@ -124,17 +141,25 @@ export class Engine {
     this.#running = this.#waiting.get(sort);
     this.#waiting.delete(sort);
     this.#worker?.postMessage({ request: JSON.stringify(this.#running?.request) });
-    this.#resetWatchdog();
+    this.#allow(ACKNOWLEDGE_MS, "its worker stopped");
   }
 
-  #resetWatchdog() {
+  /** @param {number} milliseconds For the next word from the worker. @param {string} cause */
+  #allow(milliseconds, cause) {
     clearTimeout(this.#watchdog);
-    this.#watchdog = window.setTimeout(() => this.#fail("it stopped answering"), PATIENCE_MS);
+    // In two halves: after a sleep one timer is overdue, though the worker has had no time.
+    /** @param {() => void} then */
+    const wait = (then) => {
+      this.#watchdog = window.setTimeout(then, milliseconds / 2);
+    };
+    wait(() => wait(() => this.#fail(cause)));
   }
 
   /** @param {string} cause */
   #fail(cause) {
     this.#cause = cause;
+    this.#distrustsCache = this.#isStarting() || this.#supplying;
+    this.#supplying = false;
     this.#stop("failed");
   }
 

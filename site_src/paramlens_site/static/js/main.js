@@ -8,10 +8,14 @@ import { listenForHighlights } from "./highlight.js";
 import { bringAlive } from "./live.js";
 import { listenForConfigs } from "./own-config.js";
 import { listenForOptions } from "./panel.js";
-import { payloadAddresses, prerendered } from "./prepared.js";
+import { payloadAddresses, prerendered, styles } from "./prepared.js";
 import { choose, open, warmUp } from "./session.js";
 import { listenForSharing } from "./share.js";
 import { listenForTakeaways } from "./takeaway.js";
+
+// Straight after our other styles, so that a site's own still come last.
+const laterStyles = Object.assign(document.createElement("style"), { textContent: styles });
+document.querySelector("head > style")?.after(laterStyles);
 
 // The sliders need stops even if the address leads to a state that only Python can draw.
 const initial = prerendered(new Map());

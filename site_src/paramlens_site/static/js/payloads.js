@@ -1,21 +1,27 @@
 // The engine's payloads. They arrive as scripts, beside the page or at the end of it.
 
 /** @param {string} address */
+const fileName = (address) => address.replace(/.*\/|\?.*/g, "");
+
+/** @param {string} address */
 export function runScript(address) {
   const script = document.createElement("script");
   return new Promise((resolve, reject) => {
     script.onload = resolve;
-    script.onerror = () => reject(new Error(`${address.split("/").at(-1)} did not load`));
+    script.onerror = () => reject(new Error(`${fileName(address)} did not load`));
     script.src = address;
     document.head.append(script);
   }).finally(() => script.remove());
 }
 
-/** @param {string} name @param {string | undefined} address @returns {Promise<string>} */
-export async function loadPayload(name, address) {
-  await (address ? runScript(address) : restOfPage());
+/**
+ * @param {string} name @param {string | undefined} address
+ * @param {boolean} afresh Past the HTTP cache. @returns {Promise<string>}
+ */
+export async function loadPayload(name, address, afresh) {
+  await (address ? runScript(afresh ? `${address}?${Date.now()}` : address) : restOfPage());
   const packed = self.paramlensPayloads?.[name];
-  if (!packed) throw new Error(`${address?.split("/").at(-1) ?? "this file"} is incomplete`);
+  if (!packed) throw new Error(`${address ? fileName(address) : "this file"} is incomplete`);
   if (address) delete self.paramlensPayloads?.[name];
   return packed;
 }

@@ -1,12 +1,9 @@
 // What the build left in the page and beside it: the prerendered states, and the engine's payloads.
-/** @import { Panel, Params, Prepared } from "./types" */
+/** @import { Panel, Params } from "./types" */
 import { parse } from "./address.js";
 import { addressesOf, runScript } from "./payloads.js";
 
-/** @type {Prepared} */
-export const { assets, states } = JSON.parse(
-  document.getElementById("prepared")?.textContent ?? "",
-);
+export const { assets, states, styles } = prepared;
 
 /** The view that the build drew for this state, if it is here. @param {Params} params */
 export function prerendered(params) {

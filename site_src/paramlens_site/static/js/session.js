@@ -7,6 +7,7 @@ import { arrange, isEmbed } from "./embed.js";
 import { EngineClient } from "./engine-client.js";
 import { drawFields, drawUnreadLink, reveal } from "./fields.js";
 import { clearFigure, drawFigure, mark, showSection } from "./figure.js";
+import { keepOffline } from "./offline.js";
 import { options, optionsOf, setOption, takeOptions, withOptions } from "./options.js";
 import { Panels } from "./panels.js";
 import { loadPrerendered, payloadAddresses, prerendered } from "./prepared.js";
@@ -27,6 +28,7 @@ export const engine = new EngineClient(payloadAddresses, (state, cause) => {
   root.dataset.engine = state;
   drawEngineFailure(state === "failed" ? cause : null);
   if (state === "failed" && awaiting) markUncountable();
+  if (state === "ready") keepOffline();
 });
 
 export const panels = new Panels(engine);

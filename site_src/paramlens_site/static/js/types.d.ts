@@ -114,7 +114,7 @@ export interface Reply extends Pick<View, Extra> {
 
 export type ToWorker = { payload: string; packed: string } | { request: string };
 export type FromWorker =
-  { ready: true } | { needs: string } | { reply: string } | { failure: string };
+  { ready: true } | { working: true } | { needs: string } | { reply: string } | { failure: string };
 
 export interface States {
   links: Record<string, number>;
@@ -129,6 +129,8 @@ export interface Prepared {
     gallery?: { folder: string; names: string[]; keys: string[]; panels: string[] };
   };
   states: States;
+  /** Those that the first figure does not need. */
+  styles: string;
 }
 
 /** The Emscripten module. A function with an underscore is C's, and takes and gives addresses. */
@@ -163,6 +165,9 @@ declare global {
   var paramlensStates: States[] | undefined;
   var paramlensPanels: Record<string, Panel[]> | undefined;
   var paramlensEngine: import("./engine.js").Engine | undefined;
+  /** main.js, which the build wraps in this function, with `prepared`. */
+  var paramlensStart: (() => void) | undefined;
+  const prepared: Prepared;
   /** The build defines this around article.js. */
   const payloadPaths: Record<string, string>;
   function _createPyodideModule(settings: object): Promise<CPython>;

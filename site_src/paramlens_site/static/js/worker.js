@@ -43,6 +43,7 @@ async function answer(request) {
 
 /** @param {MessageEvent<ToWorker>} event */
 self.onmessage = async ({ data }) => {
-  if ("payload" in data) deliver[data.payload]?.(data.packed);
-  else post({ reply: await answer(data.request) });
+  if ("payload" in data) return deliver[data.payload]?.(data.packed);
+  post({ working: true });
+  post({ reply: await answer(data.request) });
 };

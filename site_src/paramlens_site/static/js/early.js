@@ -1,0 +1,56 @@
+// Runs in the head, before the first paint. It is all the script that the first figure waits for.
+import { makeAlert, makeButton, root } from "./dom.js";
+import { runScript } from "./payloads.js";
+
+// So that a link to other settings never flashes the default's numbers.
+if (location.hash) root.dataset.figure = "blank";
+const theme = /[#&]theme=(light|dark)(&|$)/.exec(location.hash)?.[1];
+if (theme) root.dataset.theme = theme;
+
+// A page on a disk may not fetch it, and would log an error.
+if (location.protocol === "file:") document.querySelector("[rel=manifest]")?.remove();
+
+/** What was typed or switched before the page's script arrived. @type {Set<HTMLInputElement>} */
+const touched = new Set();
+
+/** @param {Event} event */
+function remember({ target }) {
+  const input = /** @type {HTMLInputElement} */ (target);
+  touched.delete(input);
+  // A slider has no values until the script gives it them.
+  if (input.type !== "range") touched.add(input);
+}
+
+/** @param {string} address */
+function start(address) {
+  if (!self.paramlensStart) return offerRetry(address);
+  removeEventListener("input", remember);
+  const edits = [...touched].map((input) => ({ input, value: input.value, on: input.checked }));
+  self.paramlensStart();
+  for (const { input, value, on } of edits) {
+    Object.assign(input, input.type === "file" ? {} : { value, checked: on });
+    if (input.type !== "radio" || on) input.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+}
+
+/** @param {string} address */
+function offerRetry(address) {
+  root.dataset.engine = "failed";
+  const retry = makeButton("Try again", {});
+  const message = "This page’s script did not arrive, so the figure does not follow the controls.";
+  const alert = makeAlert("failure", `${message} If trying again fails, reload the page.`, [retry]);
+  retry.onclick = async () => {
+    alert.remove();
+    root.dataset.engine = "idle";
+    await runScript(`${address}?${Date.now()}`).catch(() => {});
+    start(address);
+  };
+  document.querySelector("[data-alerts]")?.append(alert);
+}
+
+addEventListener("input", remember);
+document.addEventListener("DOMContentLoaded", () => {
+  const script = document.querySelector("script[data-script]");
+  if (script) start(script.getAttribute("src") ?? "");
+  else removeEventListener("input", remember); // The page holds its script, which has run.
+});
