@@ -10,7 +10,7 @@ from scripts.serving import files_in, serving
 
 from .visitor import Visitor
 
-ROOT = "/a project/".replace(" ", "%20")
+ROOT = "/a%20project/"
 KEPT = """async () => {
     const names = await caches.keys();
     const pages = names.map(async (name) => (await caches.open(name)).match("index.html"));
@@ -26,8 +26,9 @@ def host(dist):
 
 
 @pytest.fixture
-def visitor(new_context, host):
-    return Visitor(new_context(service_workers="allow").new_page(), host.address + ROOT)
+def visitor(browser, host):
+    with browser.new_context() as context:
+        yield Visitor(context.new_page(), host.address + ROOT)
 
 
 @pytest.fixture(scope="module")

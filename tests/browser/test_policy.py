@@ -30,7 +30,7 @@ def test_markup_that_got_into_a_page_would_not_run(page, site, name):
     page.goto(site + name)
     blocked = page.evaluate(
         """(markup) => new Promise((resolve) => {
-            addEventListener("securitypolicyviolation", (event) => resolve(event.effectiveDirective));
+            addEventListener("securitypolicyviolation", (e) => resolve(e.effectiveDirective));
             document.body.insertAdjacentHTML("beforeend", markup);
         })""",
         MARKUP,
@@ -44,7 +44,7 @@ def test_names_from_a_file_stay_text_in_every_panel_and_image(visitor, page, tmp
     path = write_safetensors(tmp_path / "<b id=planted>" / "model.safetensors", tensors)
     visitor.open(f"#{to_link(load(path.parent))}")
     visitor.sees(path.parent)
-    for part in visitor.locator("tr.part").all():
+    for part in visitor.locator("tr.part button").all():
         part.click()
     expect(visitor.locator("[data-table]")).to_contain_text("<img src=x")
     for name in PANELS:
@@ -61,8 +61,8 @@ def test_markup_in_any_option_of_a_link_stays_text(visitor):
     visitor.open()
     for name in set(PANELS) - {"checkpoint"}:
         visitor.panel(name)
-    keys = visitor.page.evaluate(
-        "[...document.querySelectorAll('[data-panel] [name*=\".\"]')].map((input) => input.name)"
+    keys = visitor.locator("[data-panel] [data-option]").evaluate_all(
+        "(controls) => controls.map((control) => control.dataset.option)"
     )
     assert len(set(keys)) > 10
     visitor.follow(urlencode(dict.fromkeys(keys, MARKUP) | {"layers": 3}))
