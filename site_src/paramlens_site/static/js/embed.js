@@ -22,7 +22,9 @@ export function reportHeight() {
   const report = () => {
     // Before there is a figure, the height would only make the host's page jump twice.
     if (root.dataset.figure === "blank" || all(":not([hidden]) > [aria-busy=true]").length) return;
-    parent.postMessage({ paramlensHeight: Math.ceil(page.getBoundingClientRect().height) }, "*");
+    // A frame on another origin can run before the browser has laid it out.
+    const { width, height } = page.getBoundingClientRect();
+    if (width && height) parent.postMessage({ paramlensHeight: Math.ceil(height) }, "*");
   };
   new ResizeObserver(report).observe(page);
   const attributeFilter = ["data-figure", "aria-busy"];

@@ -7,6 +7,8 @@ const WIDTHS = [320, 576, 636, 640, 800];
 /** For the widths between those, and for readers' fonts, which may need another line. */
 const SPARE_PX = 40;
 const UNMEASURED_PX = 760;
+/** A frame's first height may be from before its panel took the layout for its width. */
+const SETTLING_MS = 300;
 const PATIENCE_MS = 15_000;
 
 /** Only a web address will do, so a local path is never handed out. @param {string} typed */
@@ -70,11 +72,14 @@ export async function measureEmbed(place, src) {
   place.replaceChildren(preview);
   place.closest("dialog")?.append(...probes);
   await new Promise((resolve) => {
+    let settling = 0;
     /** @param {MessageEvent} event */
     const hear = ({ source, data }) => {
       const probe = probes.find(({ contentWindow }) => contentWindow === source);
-      if (probe) heights.set(probe, Number(data.paramlensHeight));
-      if (heights.size === probes.length) resolve(undefined);
+      if (!probe) return;
+      heights.set(probe, Number(data.paramlensHeight));
+      clearTimeout(settling);
+      if (heights.size === probes.length) settling = window.setTimeout(resolve, SETTLING_MS);
     };
     addEventListener("message", hear, { signal: listening.signal });
     setTimeout(resolve, PATIENCE_MS);
