@@ -4,14 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-from paramlens_site.cache import cached_folder, fingerprint
 from paramlens_site.errors import BuildError
 from paramlens_site.node import find_node
 
 from . import ROOT
 from .chromium import SETTING, ensure_chromium
+from .npm_tools import install_npm_tools
+from .system_tools import from_conda_forge
 
 WORKER = "site_src/paramlens_site/static/service-worker"
 
@@ -19,7 +19,7 @@ WORKER = "site_src/paramlens_site/static/service-worker"
 def main(full: bool) -> int:
     try:
         node = find_node()
-        install_javascript_checkers()
+        install_npm_tools()
     except BuildError as error:
         sys.exit(str(error))
     environment = {**os.environ, **node.environment(), SETTING: ensure_chromium()}
@@ -53,36 +53,10 @@ def main(full: bool) -> int:
     return 1 if failed else 0
 
 
-def install_javascript_checkers() -> None:
-    stamp = (
-        ROOT / "node_modules" / f".lock-{fingerprint((ROOT / 'package-lock.json').read_bytes())}"
-    )
-    if not stamp.exists():
-        print("· Installing the JavaScript checkers with npm", flush=True)
-        find_node().npm("ci", "--ignore-scripts", "--no-audit", "--include=dev", cwd=ROOT)
-        stamp.touch()
-
-
 def install_actionlint() -> str:
-    conda = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
-    if not conda:
-        sys.exit("--full needs actionlint on PATH, or micromamba to install it from conda-forge.")
-    create = [
-        conda,
-        "create",
-        "-qy",
-        "--override-channels",
-        "-c",
-        "conda-forge",
-        "actionlint",
-        "-p",
-    ]
-
-    def install(folder: Path) -> None:
-        print("· Installing actionlint from conda-forge", flush=True)
-        subprocess.run([*create, folder / "env"], check=True)
-
-    return str(cached_folder("actionlint", install) / "env/bin/actionlint")
+    return from_conda_forge("actionlint") or sys.exit(
+        "--full needs actionlint on PATH, or micromamba to install it from conda-forge."
+    )
 
 
 if __name__ == "__main__":

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 
 from playwright.sync_api import Browser, sync_playwright
 
+from .system_tools import install_with_apt
+
 SETTING = "PARAMLENS_CHROMIUM"
 USUAL_PLACES = (
     "chromium",
@@ -33,7 +35,7 @@ def ensure_chromium() -> str:
     """The path of a browser. Exits, saying what to install, if there is none to be had."""
     if chosen := os.environ.get(SETTING):
         return shutil.which(chosen) or sys.exit(f"{SETTING} is {chosen}, which is not a program.")
-    for install in (None, _install_with_apt, _install_with_playwright):
+    for install in (None, lambda: install_with_apt("chromium"), _install_with_playwright):
         if install:
             install()
         if found := _installed() or _playwrights_own():
@@ -62,14 +64,6 @@ def _installed() -> str | None:
 def _playwrights_own() -> str | None:
     with sync_playwright() as playwright:
         return shutil.which(playwright.chromium.executable_path)
-
-
-def _install_with_apt() -> None:
-    if shutil.which("apt-get") and os.geteuid() == 0:
-        print("· Installing Chromium with apt-get", flush=True)
-        quiet = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-        for arguments in (["update"], ["install", "-y", "chromium"]):
-            subprocess.run(["apt-get", "-qq", *arguments], env=quiet, stdout=subprocess.DEVNULL)
 
 
 def _install_with_playwright() -> None:

@@ -15,7 +15,7 @@ from playwright.sync_api import Browser
 from . import DIST, ROOT
 from .chromium import launched
 from .serving import files_in, serving
-from .views import VIEWS, View, build_sample_site
+from .views import VIEWS, WHOLE_PAGE, build_sample_site
 
 FOLDER = ROOT / "test-results/screenshots"
 SCREENS = {1280: 720, 375: 667}
@@ -40,7 +40,7 @@ def main(names: list[str]) -> None:
                 photograph(browser, name, f"{server.address}/")
         if not names:
             page = browser.new_page(viewport={"width": 1280, "height": SCREENS[1280]})
-            View("index.html").open(page, f"{DIST.as_uri()}/")
+            WHOLE_PAGE.open(page, f"{DIST.as_uri()}/")
             page.screenshot(path=ROOT / "docs/screenshot.png")
     if shutil.which("montage"):
         make_contact_sheets(names or list(VIEWS))

@@ -18,10 +18,11 @@ SETTLE = """async (selector) => {
   const part = document.querySelector(selector), deadline = Date.now() + 90_000;
   const isBusy = () => /blank|waiting/.test(document.documentElement.dataset.figure)
     || [part, ...part.querySelectorAll("*")].some((e) => e.ariaBusy === "true" && e.clientWidth);
-  while (isBusy()) {
+  // A change of size takes a frame or two to be noticed.
+  for (let calm = 0; calm < 3; calm = isBusy() ? 0 : calm + 1) {
     if (Date.now() > deadline) throw new Error(`${selector} was never drawn`);
-    part.scrollIntoView();
-    await new Promise((resume) => setTimeout(resume, 100));
+    if (isBusy() && selector !== "body") part.scrollIntoView();
+    await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume, 50)));
   }
 }"""
 POST_ENDING = """
@@ -54,7 +55,6 @@ class View(NamedTuple):
 
     def settle(self, page: Page) -> None:
         """Wait until Python has drawn what there is to look at, at the window's present size."""
-        page.wait_for_timeout(150)
         page.evaluate(SETTLE, self.part)
 
 
@@ -94,6 +94,8 @@ def _section(name: str, link: str = "", *clicks: str) -> View:
     return View(f"index.html#{link}{'&' * bool(link)}view={name}", f"[data-section={name}]", clicks)
 
 
+WHOLE_PAGE = View("index.html")
+"""With every panel drawn."""
 VIEWS = {
     "first": View("index.html", ".figure"),
     "first-experts": View("index.html#model=gpt-oss-20b", ".figure"),
@@ -111,6 +113,8 @@ VIEWS = {
     "sweep": _section("sweep"),
     "sweep-width": _section("sweep", "model=llama-3-8b&sweep.key=width"),
     "design": _section("design"),
+    "design-refused": _section("design", "model=gpt2&design.budget=lots"),
+    "design-nothing-fits": _section("design", "model=gpt2&design.budget=1k"),
     "costs": _section("costs", "model=llama-3-8b"),
     "export": _section("export"),
     "export-refused": _section("export", "model=mixtral-8x7b&export.format=nanogpt"),

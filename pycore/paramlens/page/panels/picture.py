@@ -56,6 +56,5 @@ def _nudge(model: Model, key: str, double: bool) -> str:
     moves = value is not None and (value > now if double else 0 < value < now)
     action = f'data-set="{key}" value="{value}"' if moves else 'aria-disabled="true"'
     label, sign = ("Double", "×2") if double else ("Halve", "½")
-    return (
-        f'<button type="button" {action} aria-label="{label} {NUDGES[key].lower()}">{sign}</button>'
-    )
+    name = f"{label} {NUDGES[key].lower()}, {sign}"
+    return f'<button type="button" {action} aria-label="{name}">{sign}</button>'

@@ -1,4 +1,5 @@
 /** @import { View } from "./types" */
+import { announceTotal } from "./announce.js";
 import { all, patch, root } from "./dom.js";
 import { relight } from "./highlight.js";
 import { options, withOptions } from "./options.js";
@@ -18,6 +19,7 @@ export function drawFigure(view) {
   for (const slot of slots) patch(slot, view.slots[slot.dataset.slot ?? ""] ?? "");
   drawTable(view);
   setTotal(view.total);
+  announceTotal();
   const carried = [...options].filter(([key]) => key !== "theme");
   for (const link of all("a[data-carries-state]")) {
     /** @type {HTMLAnchorElement} */ (link).hash = withOptions(view.link, carried);

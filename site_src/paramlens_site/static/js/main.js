@@ -11,6 +11,7 @@ import { listenForOptions } from "./panel.js";
 import { payloadAddresses, prerendered, styles } from "./prepared.js";
 import { choose, open, warmUp } from "./session.js";
 import { listenForSharing } from "./share.js";
+import { keepReadersPlace } from "./steady.js";
 import { listenForTakeaways } from "./takeaway.js";
 
 // Straight after our other styles, so that a site's own still come last.
@@ -36,6 +37,7 @@ all("[data-own]").forEach(listenForConfigs);
 const [total] = all("[data-total]");
 const [dock] = all("[data-dock]");
 if (total && dock) {
+  keepReadersPlace();
   new IntersectionObserver((entries) => {
     dock.hidden = (entries.at(-1)?.boundingClientRect.bottom ?? 0) > 0;
   }).observe(total);
