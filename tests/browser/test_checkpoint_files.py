@@ -80,6 +80,15 @@ def test_a_hundred_gigabytes_open(visitor, page, tmp_path):
     path.unlink()
 
 
+def test_a_header_of_several_messages_arrives_whole(visitor, page, tmp_path):
+    tensors = {f"model.layers.{n}.mlp.up_proj.weight": ("F16", 2, 3) for n in range(50_000)}
+    path = write_sparse(tmp_path / "many.safetensors", tensors)
+    visitor.open()
+    drop(page, path)
+    visitor.sees_total(300_000)
+    assert [row.copies for row in shown_contents(page).rows] == [50_000]
+
+
 def test_a_bad_file_is_named_and_the_figure_stays(visitor, page, tmp_path):
     whole = write_safetensors(tmp_path / "model.safetensors", llama()).read_bytes()
     visitor.open("#model=gpt2-xl")

@@ -70,13 +70,15 @@ export class Opening {
   async #deliver(ticket, fetched) {
     const bodies = new Blob(fetched.flatMap(({ body }) => body ?? []));
     const answers = fetched.map(({ body, ...rest }) => ({ ...rest, length: body?.size ?? 0 }));
+    let taken;
     for (let end = PIECE_BYTES; ; end += PIECE_BYTES) {
       const piece = await encode(bodies.slice(end - PIECE_BYTES, end)).catch(() =>
         this.refuse("The browser ran out of room for these headers."),
       );
+      await taken; // Python takes in one piece while the next is encoded.
       if (piece === undefined || this.#controller.signal.aborted) return null;
       if (end >= bodies.size) return engine.ask({ kind: "open", ticket, piece, answers });
-      await engine.ask({ kind: "open", ticket, piece });
+      taken = engine.ask({ kind: "open", ticket, piece });
     }
   }
 
