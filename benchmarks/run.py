@@ -1,19 +1,23 @@
-"""Print every measurement. Exits 1 if one is over its budget."""
+"""Print every measurement, or those of the named modules. Exits 1 if one is over its budget."""
 
 import sys
-from itertools import chain
+from importlib import import_module
 
-from . import browser, command
+MODULES = ("start_up", "response", "command", "picture", "design", "site", "checkpoints",
+           "checkpoint_page")  # fmt: skip
 
 
-def main() -> int:
-    print("· Measuring; this takes a minute or two", flush=True)
+def main(names: list[str]) -> int:
+    if unknown := set(names) - set(MODULES):
+        sys.exit(f"There is no benchmark {min(unknown)}. There are: {', '.join(MODULES)}.")
+    print("· Measuring; all of it takes about a quarter of an hour", flush=True)
     within_budgets = True
-    for result in chain(browser.measure(), command.measure()):
-        print(result, flush=True)
-        within_budgets &= result.within_budget
+    for name in names or MODULES:
+        for result in import_module(f"{__package__}.{name}").measure():
+            print(result, flush=True)
+            within_budgets &= result.within_budget
     return 0 if within_budgets else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(sys.argv[1:]))
