@@ -12,7 +12,7 @@ MODELS = ("gpt2", "llama-3-8b", "deepseek-v3", "qwen3.5-397b-a17b", "llama-4-mav
           "gemma-4-e2b", "gemma-4-26b-a4b")  # fmt: skip
 """The two that most people follow, and those that take longest to count."""
 BUDGETS = ("5M", "50M", "150M", "500M", "1B", "1.5B", "3B", "8B", "30B", "90B", "400B", "1T")
-ALL_DRAWN = "!document.querySelector('section:not([hidden]) > [data-panel][aria-busy=true]')"
+ALL_DRAWN = "() => !document.querySelector('section:not([hidden]) > [data-panel][aria-busy=true]')"
 TIME_BUDGETS = """async (budgets) => {
   const panel = document.querySelector("[data-panel=design]");
   const field = panel.querySelector("[data-option='design.budget']");

@@ -19,7 +19,7 @@ def test_looking_inside_and_changing_the_model(visitor, page):
     visitor.open()
     panel = visitor.panel("picture")
     here = panel.locator("[data-focus]")
-    page.wait_for_function("document.getAnimations().length === 0")
+    page.wait_for_function("() => document.getAnimations().length === 0")
     areas = dict(panel.evaluate(AREAS))
     ratio = areas["embedding.tokens"] / areas["ffn.up.weight"]
     assert ratio == pytest.approx(50_257 / 3072, rel=0.01)
@@ -27,7 +27,7 @@ def test_looking_inside_and_changing_the_model(visitor, page):
     panel.evaluate(COUNT_GLIDES)
     panel.get_by_label("Double layers").click()
     visitor.sees("gpt2", layers=24)
-    page.wait_for_function("glides > 0")
+    page.wait_for_function("() => glides > 0")
 
     panel.locator('g[data-key="layers/9"]').click()
     expect(here).to_have_text("Layer 9 of 24")
