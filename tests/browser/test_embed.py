@@ -125,6 +125,8 @@ def test_every_saved_view_is_what_python_draws(visitor):
             assert after == before, view
 
 
+# Without the page's policy, which would hide a fault in the cleaning and reports what it parses.
+@pytest.mark.browser_context_args(bypass_csp=True)
 def test_a_forged_figure_runs_nothing_fetches_nothing_and_gives_way_on_touch(visitor):
     forged = unpacked(share({"layers": "6"})["embed"]) | {"total": "7"}
     forged["slots"]["headline"] = (

@@ -97,7 +97,7 @@ def test_with_no_experts_nothing_is_routed():
 
 
 def test_a_hub_name_is_pointed_to_its_preset():
-    with pytest.raises(paramlens.ModelError, match=r'no such file.*download.*"llama-3-8b"'):
+    with pytest.raises(paramlens.ModelError, match=r'no such file.*"hf:meta.*"llama-3-8b"'):
         paramlens.count("meta-llama/Meta-Llama-3-8B")
 
 
