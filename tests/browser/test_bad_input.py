@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 
@@ -22,6 +23,7 @@ def test_a_refusal_is_beside_its_field_and_the_figure_stays(visitor, page):
         expect(visitor.alert).to_have_count(0)
 
 
+@pytest.mark.full
 def test_a_half_typed_value_is_not_kept_as_the_last_good_one(visitor, page):
     visitor.open()
     visitor.sees_engine("ready")
@@ -34,6 +36,7 @@ def test_a_half_typed_value_is_not_kept_as_the_last_good_one(visitor, page):
     assert page.url.endswith("#model=gpt2")
 
 
+@pytest.mark.full
 def test_three_ways_out_of_a_refusal(visitor):
     visitor.open()
     visitor.field("width").fill("1000")
@@ -51,6 +54,7 @@ def test_three_ways_out_of_a_refusal(visitor):
     visitor.sees("gpt2", width=1001, heads=11)
 
 
+@pytest.mark.full
 def test_a_switch_works_and_keeps_refused_text_for_correcting(visitor):
     visitor.open()
     visitor.field("width").fill("1000")
@@ -61,6 +65,7 @@ def test_a_switch_works_and_keeps_refused_text_for_correcting(visitor):
     expect(visitor.alert).to_be_visible()
 
 
+@pytest.mark.full
 def test_enter_refuses_without_waiting_for_a_pause(visitor, page):
     page.clock.install()
     visitor.open()

@@ -45,6 +45,7 @@ def test_a_dropped_folder_gives_what_the_terminal_does(visitor, page, dist, tmp_
     assert shown_contents(page) == load(folder).checkpoint.contents
 
 
+@pytest.mark.full
 def test_picked_files_and_folders_are_read_and_nothing_is_sent(visitor, page, tmp_path):
     visitor.open()
     requests = []
@@ -70,6 +71,7 @@ def test_picked_files_and_folders_are_read_and_nothing_is_sent(visitor, page, tm
 
 
 @pytest.mark.skipif("sys.platform == 'win32'", reason="the file would not be sparse")
+@pytest.mark.full
 def test_a_hundred_gigabytes_open(visitor, page, tmp_path):
     tensors = {"model.embed_tokens.weight": ("F16", 250_000, 200_000)}
     path = write_sparse(tmp_path / "large.safetensors", tensors)
@@ -89,6 +91,7 @@ def test_a_header_of_several_messages_arrives_whole(visitor, page, tmp_path):
     assert [row.copies for row in shown_contents(page).rows] == [50_000]
 
 
+@pytest.mark.full
 def test_a_bad_file_is_named_and_the_figure_stays(visitor, page, tmp_path):
     whole = write_safetensors(tmp_path / "model.safetensors", llama()).read_bytes()
     visitor.open("#model=gpt2-xl")

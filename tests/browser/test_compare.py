@@ -1,5 +1,6 @@
 from itertools import combinations
 
+import pytest
 from playwright.sync_api import expect
 
 from paramlens.sources.configs import from_config
@@ -47,6 +48,7 @@ def test_pin_edit_add_remove_and_share(visitor):
     assert page.evaluate("document.documentElement.scrollWidth") == 320
 
 
+@pytest.mark.full
 def test_the_overview_by_pointer_and_keyboard(visitor):
     page = visitor.page
     page.emulate_media(reduced_motion="reduce")

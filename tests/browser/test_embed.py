@@ -150,6 +150,7 @@ def test_a_forged_figure_runs_nothing_fetches_nothing_and_gives_way_on_touch(vis
     assert visitor.page.evaluate("window.ran") is None
 
 
+@pytest.mark.full
 def test_a_saved_figure_that_does_not_fit_its_link_is_ignored(visitor):
     bomb = packed({"of": "x" * 50_000_000})
     saved = [FORMAT_1, FORMAT_1[:200], "2" + FORMAT_1[1:], packed([]), bomb]

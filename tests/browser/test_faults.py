@@ -58,7 +58,7 @@ def try_again(visitor):
     visitor.page.get_by_role("button", name="Try again").click()
 
 
-QUICK = [("wasm", "missing"), ("wasm", "corrupt"), ("wasm", "cut off"), ("library", "another file")]
+QUICK = [("wasm", "missing"), ("library", "another file")]
 FAULTS = [
     pytest.param(name, fault, marks=[] if (name, fault) in QUICK else [pytest.mark.full])
     for name in ("wasm", "library", "worker")
@@ -88,7 +88,8 @@ def test_without_the_engine_the_page_says_so_and_presets_work(page, host, name, 
     expect(visitor.alert).to_have_count(0)
 
 
-@pytest.mark.parametrize("fault", [pytest.param("missing", marks=pytest.mark.full), "corrupt"])
+@pytest.mark.parametrize("fault", ["missing", "corrupt"])
+@pytest.mark.full
 def test_the_panels_modules_fail_to_arrive(page, host, fault):
     visitor = Visitor(page, host.address + "/")
     repair = damage(host, "late", fault)
@@ -100,6 +101,7 @@ def test_the_panels_modules_fail_to_arrive(page, host, fault):
     expect(visitor.panel("costs")).to_contain_text("Adam")
 
 
+@pytest.mark.full
 def test_the_pages_own_script_fails_to_arrive(page, host):
     visitor = Visitor(page, host.address + "/")
     repair = damage(host, "page", "cut off")
@@ -116,6 +118,7 @@ def test_the_pages_own_script_fails_to_arrive(page, host):
     expect(visitor.alert).to_have_count(0)
 
 
+@pytest.mark.full
 def test_a_download_that_stalls_is_given_up(visitor, page):
     page.clock.install()
     visitor.hold_the_engine()
@@ -128,7 +131,9 @@ def test_a_download_that_stalls_is_given_up(visitor, page):
     visitor.sees("gpt2", layers=3)
 
 
-@pytest.mark.parametrize("death", ["close()", "throw new Error('out of memory')"])
+@pytest.mark.parametrize(
+    "death", [pytest.param("close()", marks=pytest.mark.full), "throw new Error('out of memory')"]
+)
 def test_the_worker_dies(page, site, death):
     visitor = Visitor(page, site)
     visitor.open("#tied=0&layers=3")
@@ -143,6 +148,7 @@ def test_the_worker_dies(page, site, death):
     visitor.sees("gpt2", tied=0, layers=3, vocab=1000)
 
 
+@pytest.mark.full
 def test_webassembly_is_turned_off(visitor, page):
     page.add_init_script("self.kept = WebAssembly; delete self.WebAssembly")
     visitor.open("#layers=3")
@@ -154,6 +160,7 @@ def test_webassembly_is_turned_off(visitor, page):
     visitor.sees("gpt2", layers=3)
 
 
+@pytest.mark.full
 def test_a_thousand_rapid_inputs_end_on_the_last(visitor, page):
     visitor.open()
     visitor.field("vocab").evaluate(

@@ -107,6 +107,7 @@ def test_a_tap_lights_a_part_and_another_puts_it_out(new_context, site):
     expect(visitor.locator("[data-lit]")).to_have_count(0)
 
 
+@pytest.mark.full
 def test_each_step_of_the_guide_sets_a_figure_that_is_in_view(visitor):
     visitor.open()
     totals = [77_194_752, 163_037_184, 124_439_808, 70_530_560, 1_557_611_200]

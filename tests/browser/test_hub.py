@@ -51,6 +51,7 @@ def test_a_name_or_an_address_opens_a_model_and_its_link_needs_no_hub(visitor, p
     assert hub.asked == []
 
 
+@pytest.mark.full
 def test_each_failure_is_named_and_the_figure_stays(visitor, page, hub):
     visitor.open("#model=gpt2-xl")
     for text, reply, cause in [
@@ -70,6 +71,7 @@ def test_each_failure_is_named_and_the_figure_stays(visitor, page, hub):
     visitor.sees("gpt2-xl")
 
 
+@pytest.mark.full
 def test_a_gated_model_offers_its_preset_even_if_the_error_has_no_headers(visitor, hub):
     hub.repos["meta-llama/Llama-3.2-1B-Instruct"] = small_llama(gated=True)
     hub.interfere = lambda path: "/resolve/" in path and refusal(401)
@@ -82,6 +84,7 @@ def test_a_gated_model_offers_its_preset_even_if_the_error_has_no_headers(visito
     expect(visitor.alert).to_have_count(0)
 
 
+@pytest.mark.full
 def test_cancel_stops_it_and_a_late_answer_replaces_nothing(visitor, page, hub):
     held, stopped = [], []
     page.route(f"{HUB}/**/model-00014-*", lambda route: held.append(route))
@@ -107,6 +110,7 @@ def test_cancel_stops_it_and_a_late_answer_replaces_nothing(visitor, page, hub):
 
 # The loopback storage is not among the hosts that the page's policy allows.
 @pytest.mark.browser_context_args(bypass_csp=True)
+@pytest.mark.full
 def test_storage_is_reached_with_no_preflight_and_a_whole_file_is_stopped(visitor, hub):
     with serving(hub) as hub.storage:
         visitor.open()

@@ -1,6 +1,7 @@
 """The gallery, and configs of one's own."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -54,7 +55,7 @@ def test_search_takes_what_people_type(visitor, page):
 
 
 def test_with_no_assets_a_gallery_pick_leaves_the_last_figure(visitor, page):
-    page.route("**/assets/**", lambda route: route.abort())
+    page.route(re.compile("/assets/(?!page-)"), lambda route: route.abort())
     visitor.open()
     visitor.sees_engine("failed")
     visitor.locator(".gallery a", has_text="DeepSeek-V3").first.click()
@@ -101,6 +102,7 @@ def test_a_picked_file_stays_in_the_browser_and_its_link_restores_it(visitor, pa
     visitor.sees(LLAMA, layers=16)
 
 
+@pytest.mark.full
 def test_dropping_and_pasting(visitor, page, dist):
     page.goto((dist / "paramlens.html").as_uri())
     transfer = page.evaluate_handle(
@@ -138,6 +140,7 @@ def test_every_encoding_is_read_by_the_trimmed_runtime(visitor):
         visitor.sees(config)
 
 
+@pytest.mark.full
 def test_a_wrong_file_is_named_and_the_figure_stays(visitor):
     visitor.open("#model=gpt2-xl")
     for content, cause in [

@@ -75,6 +75,7 @@ def test_one_visit_is_enough(visitor, host):
     visitor.sees("gpt2")
 
 
+@pytest.mark.full
 def test_a_new_deployment_replaces_the_old_one(visitor, host, next_deployment):
     visit_once(visitor)
     old = {path for path in host.files if path not in next_deployment}
@@ -91,6 +92,7 @@ def test_a_new_deployment_replaces_the_old_one(visitor, host, next_deployment):
     assert not old & set(asked)
 
 
+@pytest.mark.full
 def test_a_tab_that_is_open_keeps_its_own_files(visitor, host, next_deployment):
     visit_once(visitor)
     visitor.open("embed.html")
@@ -102,9 +104,8 @@ def test_a_tab_that_is_open_keeps_its_own_files(visitor, host, next_deployment):
     visitor.sees("gpt2", layers=3)
 
 
-@pytest.mark.parametrize(
-    "late", [r"index\.html$", pytest.param("library-", marks=pytest.mark.full)]
-)
+@pytest.mark.parametrize("late", [r"index\.html$", "library-"])
+@pytest.mark.full
 def test_a_deployment_that_is_half_there_is_not_kept(visitor, host, next_deployment, late):
     visit_once(visitor)
     wrong = host.files[ROOT + "index.html"]

@@ -1,8 +1,10 @@
 """What all panels have in common: their options are part of the link."""
 
+import pytest
 from playwright.sync_api import expect
 
 
+@pytest.mark.full
 def test_options_live_in_the_address_and_outlast_the_model(visitor, page):
     visitor.open("#view=design&design.budget=300M")
     panel = visitor.panel("design")

@@ -57,6 +57,7 @@ def test_names_from_a_file_stay_text_in_every_panel_and_image(visitor, page, tmp
     expect(visitor.locator("#planted")).to_have_count(0)
 
 
+@pytest.mark.full
 def test_markup_in_any_option_of_a_link_stays_text(visitor):
     visitor.open()
     for name in set(PANELS) - {"checkpoint"}:

@@ -1,5 +1,6 @@
 """Settings, links and the history."""
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -20,6 +21,7 @@ def test_totals_beyond_javascripts_integers_are_exact(visitor):
     visitor.sees("gpt2", layers=999_999, width=999_996)
 
 
+@pytest.mark.full
 def test_ffn_follows_the_width_until_set_and_again_when_reset(visitor):
     visitor.open("#width=1200")
     expect(visitor.field("ffn")).to_have_value("4,800")
@@ -52,6 +54,7 @@ def test_a_drag_is_one_step_through_valid_values(visitor, page):
     visitor.sees("gpt2-xl", width=16_000)
 
 
+@pytest.mark.full
 def test_typing_a_value_is_one_step(visitor, page):
     visitor.open("#vocab=1000")
     visitor.sees("gpt2", vocab=1000)

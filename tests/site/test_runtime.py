@@ -48,8 +48,12 @@ def python_with_pyodide_build():
     return str(cached_folder(f"py313-{fingerprint(f'{base} {pin}'.encode())}", install) / python)
 
 
-@pytest.mark.parametrize("route", ["pyodide-build", "node"])
+@pytest.mark.parametrize(
+    "route",
+    ["pyodide-build", pytest.param("node", marks=() if host_compiler() else pytest.mark.full)],
+)
 def test_the_compiled_library_boots_and_counts(route, pyodide, tmp_path, monkeypatch):
+    """Where the build itself takes the route under Node, every browser test covers that one."""
     monkeypatch.delenv("PYTHONPATH", raising=False)  # Our build.py would shadow PyPA's build.
     python = python_with_pyodide_build() if route == "pyodide-build" else None
     standard, starting, _ = library_sources(pyodide, print)

@@ -32,6 +32,7 @@ def paint(page, selector):
     return page.locator(selector).first.evaluate(PAINT)
 
 
+@pytest.mark.full
 def test_marks_and_choices_survive_forced_colours_and_paper(page, sample_site):
     WHOLE_PAGE.open(page, sample_site)
     usual = [paint(page, mark) for mark in MARKS]
@@ -81,6 +82,7 @@ def test_nothing_shifts_when_the_engine_arrives(visitor, page, width, address):
 
 
 @pytest.mark.parametrize("anchoring", ["auto", "none"])
+@pytest.mark.full
 def test_a_linked_section_stays_put_while_those_above_it_fill_in(visitor, page, anchoring):
     """Safari has no scroll anchoring of its own."""
     release = visitor.hold_the_engine()

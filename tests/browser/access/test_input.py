@@ -37,6 +37,7 @@ ONLY_BY_POINTER = """(part) => {
 }"""
 
 
+@pytest.mark.full
 def test_tab_goes_through_the_whole_page_with_the_focus_in_sight(page, sample_site):
     body = WHOLE_PAGE.open(page, sample_site)
     assert body.evaluate(ONLY_BY_POINTER) == []
