@@ -1,5 +1,7 @@
 """Roles, grouped into the parts that figures show."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..inventory import Inventory, Role, Tensor
@@ -27,7 +29,8 @@ class Part(NamedTuple):
     """For a tied head, the table that it shares."""
 
 
-def parts(inventory: Inventory) -> list[Part]:
+@lru_cache(maxsize=1)  # The headline, the bar and the table all ask, on every step of a drag.
+def parts(inventory: Inventory) -> Sequence[Part]:
     """The parts that this model has, in the order that data meets them. A tied head is one."""
     found = []
     has_other = inventory.roles["other"] > inventory.unclassified
@@ -41,7 +44,7 @@ def parts(inventory: Inventory) -> list[Part]:
         if tensors or reuses:
             name = f"{label} and other" if "other" in roles and has_other else label
             found.append(Part(key, name, total_of(inventory, key), tensors, reuses))
-    return found
+    return tuple(found)
 
 
 def total_of(inventory: Inventory, *keys: str) -> int:

@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 
-from ..inventory import Tensor
-from ..views import arithmetic
-from .bridge import Cited
 from .checkpoint import Contents
 from .choice import base
 from .protocol import Need, shown
@@ -55,9 +52,3 @@ def in_progress(needs: Sequence[Need], reached: int) -> str:
     if len(needs) > 2:
         return f"Reading headers, file {reached:,} of {len(needs):,}"
     return f"Reading {base(needs[-1].name)}"
-
-
-def of_cited(tensor: Cited) -> str:
-    """12 × (1,024 × 1,024), and any remark."""
-    working = arithmetic.of_tensor(Tensor("", "", tensor.shape, "other", tensor.copies))
-    return f"{working}; {tensor.remark}" if tensor.remark else working

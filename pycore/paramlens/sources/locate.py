@@ -28,7 +28,7 @@ def load(source: Source) -> Model:
     if source == "-":
         return from_config(parse_config(sys.stdin.buffer.read(LARGEST_BYTES + 1)))
     if isinstance(source, str) and _is_remote(source):
-        from ..terminal.hub_client import open_from_hub
+        from ..hub.client import open_from_hub
 
         return open_from_hub(source)
     if isinstance(source, str) and _names_a_preset(source):

@@ -2,11 +2,12 @@
 
 import textwrap
 
+from ..analyses.storage import by_part
 from ..checkpoints.bridge import Step
 from ..checkpoints.checkpoint import Checkpoint, Storage
-from ..checkpoints.storage import by_part
-from ..checkpoints.wording import in_bits, in_bytes, in_files, of_cited, some_of
+from ..checkpoints.wording import in_bits, in_bytes, in_files, some_of
 from ..numerals import exact, signed
+from ..views.cited import of_cited
 from .drawing import Screen, columns
 
 MOST_CITED = 4

@@ -8,7 +8,7 @@ from pathlib import Path
 import paramlens
 
 CORE = Path(paramlens.__file__).parent
-TERMINAL_ONLY = ("terminal", "__main__.py")
+NOT_IN_THE_BROWSER = ("terminal/", "__main__.py", "hub/client.py", "hub/local_cache.py")
 STARTING_MODULES = (
     "paramlens/page/worker.py",
     "paramlens/architecture/families/",
@@ -24,7 +24,8 @@ def core_files() -> dict[str, bytes]:
     return {
         path.relative_to(CORE.parent).as_posix(): path.read_bytes()
         for path in sorted(CORE.rglob("*"))
-        if path.suffix in (".py", ".json") and path.relative_to(CORE).parts[0] not in TERMINAL_ONLY
+        if path.suffix in (".py", ".json")
+        and not path.relative_to(CORE).as_posix().startswith(NOT_IN_THE_BROWSER)
     }
 
 

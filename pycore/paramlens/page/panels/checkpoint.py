@@ -1,11 +1,12 @@
 """What a checkpoint's files hold: the bridge from stored values to parameters, and the bytes."""
 
+from ...analyses.storage import by_part
 from ...architecture.model import Model
 from ...checkpoints.bridge import DISAGREEMENTS, Step
 from ...checkpoints.checkpoint import Checkpoint, Storage
-from ...checkpoints.storage import by_part
-from ...checkpoints.wording import in_bits, in_bytes, in_files, listed, of_cited, some_of
+from ...checkpoints.wording import in_bits, in_bytes, in_files, listed, some_of
 from ...numerals import exact, in_words, signed
+from ...views.cited import of_cited
 from ...views.markup import escape, hundredths
 from .options import Options
 

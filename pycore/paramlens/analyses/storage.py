@@ -1,7 +1,7 @@
 """Bytes on disk, by the parts that figures show."""
 
-from ..analyses.parts import GROUPS
-from .checkpoint import Checkpoint, Storage
+from ..checkpoints.checkpoint import Checkpoint, Storage
+from .parts import GROUPS
 
 
 def by_part(checkpoint: Checkpoint) -> list[tuple[str, str, Storage]]:

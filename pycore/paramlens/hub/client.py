@@ -4,6 +4,7 @@ Its own readers do not serve: they know no GGUF, and accept a whole file in plac
 """
 
 import os
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,12 +18,11 @@ from .. import __version__
 from ..architecture.model import Model
 from ..checkpoints.folding import printable
 from ..checkpoints.wording import in_bytes
-from ..hub.address import parse
-from ..hub.exchange import AT_ONCE, TIMED_OUT, Fetching, Get, Response
-from ..hub.failures import Caller, HubError
-from ..hub.reading import add_note, read
-from .drawing import Screen
-from .hub_cache import HubCache
+from .address import parse
+from .exchange import AT_ONCE, TIMED_OUT, Fetching, Get, Response
+from .failures import Caller, HubError
+from .local_cache import HubCache
+from .reading import add_note, read
 
 
 def open_from_hub(text: str) -> Model:
@@ -73,7 +73,7 @@ def _progress(text: str) -> Iterator[None]:
     if not (sys.stderr and sys.stderr.isatty()):
         yield
         return
-    line = printable(text, max(Screen.of(sys.stderr).width - 1, 20))
+    line = printable(text, max(shutil.get_terminal_size().columns - 1, 20))
     print(line, end="\r", file=sys.stderr, flush=True)
     try:
         yield

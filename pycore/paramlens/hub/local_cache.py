@@ -9,8 +9,8 @@ from ..architecture.model import Model
 from ..checkpoints import disk
 from ..checkpoints.protocol import Answer, Chunk, Need, drive
 from ..errors import ModelError
-from ..hub.address import Address
-from ..hub.reading import reading_of
+from .address import Address
+from .reading import reading_of
 
 
 class HubCache:
