@@ -1,7 +1,13 @@
 /** The bytes in base64 of something compressed. @param {string} packed @param {CompressionFormat} [format] */
 export function unpack(packed, format = "gzip") {
-  const bytes = new Blob([fromBase64(packed)]);
-  return bytes.stream().pipeThrough(new DecompressionStream(format));
+  // Not through a Blob, which WebKit will not read in the worker of a file:// page.
+  const bytes = new ReadableStream({
+    start(stream) {
+      stream.enqueue(fromBase64(packed));
+      stream.close();
+    },
+  });
+  return bytes.pipeThrough(new DecompressionStream(format));
 }
 
 /** @param {string} text */
