@@ -52,7 +52,8 @@ class Reader:
 
     def type(self, selector, text):
         field = self.find(selector)
-        self.driver.execute_script("arguments[0].focus(); arguments[0].select()", field)
+        field.click()
+        self.driver.execute_script("arguments[0].select()", field)
         field.send_keys(text)
 
     def sees_total(self, total):

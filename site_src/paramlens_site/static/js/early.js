@@ -49,8 +49,10 @@ function offerRetry(address) {
 }
 
 addEventListener("input", remember);
+// Fetched from here, since WebKit refuses a tag for it under our policy in a sandboxed frame.
+const address = document.currentScript?.dataset.script;
+const arrived = address && runScript(address).catch(() => {});
 document.addEventListener("DOMContentLoaded", () => {
-  const script = document.querySelector("script[data-script]");
-  if (script) start(script.getAttribute("src") ?? "");
+  if (arrived) arrived.then(() => start(address));
   else removeEventListener("input", remember); // The page holds its script, which has run.
 });

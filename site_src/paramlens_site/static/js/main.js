@@ -26,6 +26,7 @@ listenToControls();
 listenForHighlights();
 listenForTakeaways(document);
 for (const panel of all("[data-panel]")) listenForOptions(panel, choose);
+if (!isEmbed) keepReadersPlace();
 followAddress((link) => open(parse(link), { fromAddress: true }));
 
 for (const figure of all("[data-live]")) bringAlive(figure, payloadAddresses);
@@ -37,7 +38,6 @@ all("[data-own]").forEach(listenForConfigs);
 const [total] = all("[data-total]");
 const [dock] = all("[data-dock]");
 if (total && dock) {
-  keepReadersPlace();
   new IntersectionObserver((entries) => {
     dock.hidden = (entries.at(-1)?.boundingClientRect.bottom ?? 0) > 0;
   }).observe(total);
