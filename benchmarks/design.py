@@ -19,12 +19,13 @@ TIME_BUDGETS = """async (budgets) => {
   const times = [];
   for (const budget of budgets) {
     const drawn = new Promise((resolve) => new MutationObserver(() => {
-      if (panel.querySelector("[role=status] b").textContent.includes(` ${budget} `)) resolve();
+      if (panel.querySelector("[role=status]")?.textContent.includes(` ${budget} p`)) resolve();
     }).observe(panel, { subtree: true, childList: true, characterData: true }));
     const start = performance.now();
     field.value = budget;
     field.dispatchEvent(new Event("change", { bubbles: true }));
-    await drawn;
+    const late = new Promise((_, reject) => setTimeout(reject, 30_000, `No design for ${budget}`));
+    await Promise.race([drawn, late]);
     times.push(performance.now() - start);
   }
   return times;
