@@ -6,9 +6,13 @@ import gzip
 import pytest
 from playwright.sync_api import expect
 
+from paramlens.page.view import view
+from paramlens.sources.presets import preset
 from scripts.serving import files_in, serving
 
 from .visitor import Visitor
+
+SHORTEST_CONTEXT = view(preset("gpt2"))["fields"]["context"]["stops"].split()[0]
 
 
 @pytest.fixture
@@ -112,9 +116,10 @@ def test_the_pages_own_script_fails_to_arrive(page, host):
     visitor.pick("gpt2-large")
     visitor.field("tied").click()
     visitor.field("layers").fill("2")
+    visitor.slider("context").press("Home")
     repair()
     try_again(visitor)
-    visitor.sees("gpt2-large", tied=0, layers=2)
+    visitor.sees("gpt2-large", tied=0, layers=2, context=SHORTEST_CONTEXT)
     expect(visitor.alert).to_have_count(0)
 
 

@@ -10,15 +10,14 @@ if (theme) root.dataset.theme = theme;
 // A page on a disk may not fetch it, and would log an error.
 if (location.protocol === "file:") document.querySelector("[rel=manifest]")?.remove();
 
-/** What was typed or switched before the page's script arrived. @type {Set<HTMLInputElement>} */
+/** What was typed, switched or slid before the page's script arrived. @type {Set<HTMLInputElement>} */
 const touched = new Set();
 
 /** @param {Event} event */
 function remember({ target }) {
   const input = /** @type {HTMLInputElement} */ (target);
   touched.delete(input);
-  // A slider has no values until the script gives it them.
-  if (input.type !== "range") touched.add(input);
+  touched.add(input);
 }
 
 /** @param {string} address */
@@ -29,7 +28,10 @@ function start(address) {
   self.paramlensStart();
   for (const { input, value, on } of edits) {
     Object.assign(input, input.type === "file" ? {} : { value, checked: on });
-    if (input.type !== "radio" || on) input.dispatchEvent(new Event("input", { bubbles: true }));
+    if (input.type === "radio" && !on) continue;
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+    // Text that is still being typed is not complete, so it is not refused yet.
+    if (input.type !== "text") input.dispatchEvent(new Event("change", { bubbles: true }));
   }
 }
 
