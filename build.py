@@ -29,6 +29,7 @@ def main() -> int:
     parsers["test"].add_argument("--full", action="store_true", help="add the heavy checks")
     parsers["record"].add_argument("types", nargs="*", metavar="MODEL_TYPE", help="only these")
     parsers["bench"].add_argument("names", nargs="*", metavar="NAME", help="only these")
+    parsers["screenshots"].add_argument("views", nargs="*", metavar="VIEW", help="only these")
     args = parser.parse_args()
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("Paramlens needs Python 3.11 or later; this is " + sys.version.split()[0])

@@ -17,7 +17,8 @@ from paramlens_site.new_site import PLACES, STARTER
 SETTLE = """async (selector) => {
   const part = document.querySelector(selector), deadline = Date.now() + 90_000;
   const isBusy = () => /blank|waiting/.test(document.documentElement.dataset.figure)
-    || [part, ...part.querySelectorAll("*")].some((e) => e.ariaBusy === "true" && e.clientWidth);
+    || [part, ...part.querySelectorAll("*")]
+      .some((e) => e.matches("[aria-busy=true], .opening") && e.clientWidth);
   // A change of size takes a frame or two to be noticed.
   for (let calm = 0; calm < 3; calm = isBusy() ? 0 : calm + 1) {
     if (Date.now() > deadline) throw new Error(`${selector} was never drawn`);
@@ -119,6 +120,7 @@ VIEWS = {
     "export": _section("export"),
     "export-refused": _section("export", "model=mixtral-8x7b&export.format=nanogpt"),
     "explain": _section("explain", "model=gpt2&explain.number=117M"),
+    "own-refused": _section("models", "", "[data-count-text]"),
     "guide": View("index.html", ".guide"),
     "share": View("index.html", "dialog", ("[data-shares=bar]",)),
     "embed": View("embed.html", "[data-height]"),

@@ -159,6 +159,7 @@ def test_a_linked_section_stays_in_view_as_the_page_fills_in(reader, site):
     for name in ("figure", "settings", *PANELS):
         section = reader.find(".figure" if name == "figure" else f"[data-section={name}]")
         reader.driver.execute_script("arguments[0].scrollIntoView()", section)
+        reader.until(f"document.querySelector('.dock').hidden === {json.dumps(name == 'figure')}")
         reader.photograph(name)
 
 

@@ -23,6 +23,6 @@ def test_a_reader_sweeps_tries_a_crossing_and_explains_a_number(visitor):
     explain.get_by_role("button", name="117M").click()
     expect(explain.locator("tfoot")).to_contain_text("Inference")
     explain.get_by_label("The number that you saw").fill("163,009,536")
-    expect(explain.locator(".verdict")).to_contain_text("without QKV bias")
+    expect(explain.locator(".takeaway")).to_contain_text("without QKV bias")
     explain.get_by_label("The number that you saw").fill("150M")
-    expect(explain.locator(".verdict")).to_contain_text("None of")
+    expect(explain.locator(".takeaway")).to_contain_text("None of")

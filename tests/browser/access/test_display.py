@@ -95,3 +95,8 @@ def test_a_linked_section_stays_put_while_those_above_it_fill_in(visitor, page, 
     expect(page.locator("[data-panel][aria-busy=true]:visible")).to_have_count(0)
     page.wait_for_timeout(100)
     assert heading.bounding_box()["y"] == pytest.approx(before, abs=2)
+
+    page.evaluate("scrollTo(0, 150)")
+    expect(page.locator(".dock")).to_be_hidden()
+    page.wait_for_timeout(100)
+    assert page.evaluate("scrollY") == 150

@@ -12,8 +12,7 @@ from .options import Options
 
 
 def controls(model: Model, options: Options) -> str:
-    field = text_field(options, "number", "The number that you saw", "137M or 163,009,536")
-    return f'<div class="explain-field">{field}</div>'
+    return text_field(options, "number", "The number that you saw", "137M or 163,009,536")
 
 
 def body(model: Model, options: Options) -> str:
@@ -44,7 +43,7 @@ def _answer(model: Model, verdict: Verdict) -> str:
     )
     remark = words.remark(model, verdict)
     return (
-        f'<p class="verdict">{escape(words.headline(model, verdict))}</p>'
+        f'<p class="takeaway">{escape(words.headline(model, verdict))}</p>'
         + (f"<p>{escape(remark)}</p>" if remark else "")
         + _arithmetic(first)
         + (f"<h3>These fit too</h3>{also}" if also else "")

@@ -15,7 +15,7 @@ export function keepReadersPlace() {
       if (!isAnchored && before && top + before <= readingLine) scrollBy(0, height - before);
     }
   });
-  for (const section of all("main > *")) {
+  for (const section of all("main > :is(section, [data-section])")) {
     // Now, because the page may scroll to a linked section before the observer's first report.
     heights.set(section, section.getBoundingClientRect().height);
     observer.observe(section);
