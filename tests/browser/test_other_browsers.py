@@ -139,6 +139,8 @@ def test_back_share_and_a_checkpoint(reader, site, tmp_path):
     reader.sees("llama-3-8b")
     reader.driver.back()
     reader.sees("gpt2")
+    # Back restores the scroll position in its own time, and the dock takes a frame to go.
+    reader.until("scrollTo(0, 0) ?? document.querySelector('.dock').hidden")
     reader.find("[data-shares=bar]").click()
     reader.reads("[data-share=snippet]", "<iframe")
     reader.until("document.querySelector('[data-share=image]').naturalWidth > 0")
