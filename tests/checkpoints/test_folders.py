@@ -6,6 +6,8 @@ import gguf
 import pytest
 
 import paramlens
+from paramlens.sources.locate import load
+from paramlens.views.words import describe
 
 from .files import (
     CONFIG,
@@ -203,3 +205,9 @@ def test_a_folder_whose_weights_cannot_be_read_counts_by_its_config(tmp_path, na
 def test_a_file_is_known_by_its_content_whatever_it_is_called(tmp_path):
     assert paramlens.count(write_gguf(tmp_path / "sha256-0a1b", llama_gguf())).total == TOTAL
     assert paramlens.count(write_sparse(tmp_path / "weights.bin", llama())).total == TOTAL
+
+
+def test_a_truncated_file_in_a_folder_is_said_beside_the_total(tmp_path):
+    path = write_safetensors(tmp_path / "model.safetensors", llama(), CONFIG)
+    path.write_bytes(path.read_bytes()[:5000])
+    assert "its weights could not be read" in describe(load(tmp_path))

@@ -111,7 +111,7 @@ def test_the_command_prints_the_bridge_and_the_bytes(path, capsys):
         "lm_head.weight: 320 × 256",
         "Parameters 1,262,848",
     ]
-    assert "F Feed-forward 1.6 MB 16 F16" in lines
+    assert "F Feed-forward 786,432 1.6 MB 16 F16" in lines
 
 
 def test_counting_a_preset_loads_no_reader():

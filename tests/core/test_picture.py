@@ -293,3 +293,10 @@ def test_the_image_stands_alone(focus):
     assert "only an example" in " ".join(ElementTree.fromstring(svg).itertext())
     assert theme.parts["ffn"] in svg
     assert not re.search(r"style=|class=|data-option", svg)
+
+
+def test_a_block_says_that_it_is_one_layers_and_what_all_of_them_hold():
+    model = preset("gpt2")
+    caption = picture.body(model, Options("picture", {"focus": "layers/1/attention"}))
+    assert "2,363,904 parameters in this one layer, with its norms" in caption
+    assert f"In 12 layers it has {model.inventory.roles['attention']:,} without them" in caption

@@ -104,6 +104,8 @@ def test_every_option_that_a_view_offers_may_be_written(view):
         (block("model: gpt2", "layrs: 3"), 5, 'Did you mean "layers"'),
         (block("tied: 0", "model: gtp2"), 5, 'Did you mean "gpt2"'),
         (block("model: gone.json"), 4, "no such file"),
+        (block("tied: 0").replace("paramlens", "paramlense"), 3, 'not "paramlense"'),
+        ("`paramlens models | less`\n\n`paramlens gpt2 | total`", 5, "needs a colon"),
         (block("", "gpt2"), 5, "key: value"),
         (block("tied: 0", "tied: 1"), 5, "already given on line 4"),
         (block("view: pie"), 4, "view cannot be"),

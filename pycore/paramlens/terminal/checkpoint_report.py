@@ -46,11 +46,14 @@ def _cited(step: Step, screen: Screen, most: int | None) -> list[str]:
 
 def _bytes(checkpoint: Checkpoint, screen: Screen) -> list[str]:
     def row(label: str, storage: Storage) -> list[str]:
-        return [label, in_bytes(storage.size), in_bits(storage.bits), some_of(storage.dtypes)]
+        sizes = exact(storage.weights), in_bytes(storage.size), in_bits(storage.bits)
+        return [label, *sizes, some_of(storage.dtypes)]
 
-    rows = [[*map(screen.dim, ("  Part", "On disk", "Bits per weight", "Stored as"))]]
+    rows = [
+        [*map(screen.dim, ("  Part", "Weights stored", "On disk", "Bits per weight", "Stored as"))]
+    ]
     rows += [row(f"{screen.fill(key)} {label}", held) for key, label, held in by_part(checkpoint)]
     rows.append(row(screen.bold("  All weights"), checkpoint.storage()))
     if checkpoint.buffer_bytes != 0:
-        rows.append(["  Buffers", in_bytes(checkpoint.buffer_bytes), "", ""])
-    return columns(rows, "<>><")
+        rows.append(["  Buffers", "", in_bytes(checkpoint.buffer_bytes), "", ""])
+    return columns(rows, "<>>><")

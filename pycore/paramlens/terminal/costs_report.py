@@ -74,6 +74,8 @@ def as_text(costs: Costs, screen: Screen) -> str:
         f"{screen.bold(prose(findings.headline(costs)))}\n{prose(findings.detail(costs))}",
         table(_memory(costs)),
     ]
+    if extra := findings.training(costs):
+        blocks.append(prose(extra))
     if running := costs.running:
         blocks.append(prose(findings.cache(costs, running)))
         if running.flops(costs.usage.context):

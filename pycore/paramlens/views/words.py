@@ -71,9 +71,16 @@ def describe(model: Model) -> str:
         return f"{model.title} (partial)"
     if model.checkpoint and model.checkpoint.is_lower_bound:
         return f"{model.title}, at least"
+    if has_unread_weights(model):
+        return f"{model.title} (config only: its weights could not be read)"
     flipped = [s for key in model.changes if isinstance(s := SETTINGS[key], Switch)]
     states = [switch.states[model.values[switch.key]] for switch in flipped]
     return f"{model.title} with {' and '.join(states)}" if states else model.title
+
+
+def has_unread_weights(model: Model) -> bool:
+    files = model.opened
+    return bool(files and not files.rows and files.contents.notes and not model.changes)
 
 
 def is_custom(model: Model) -> bool:

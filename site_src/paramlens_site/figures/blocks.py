@@ -49,6 +49,8 @@ def starting_point(source: str, folder: Path) -> Params:
 
 
 def read_block(fence: Fence, folder: Path) -> Block:
+    if fence.word != "paramlens":
+        raise FigureError(fence.start + 1, f'A figure\'s block is "paramlens", not "{fence.word}".')
     if not fence.closed:
         raise FigureError(fence.start + 1, "This paramlens block has no closing fence.")
     params, lines = _entries(fence)

@@ -83,17 +83,31 @@ class _Numbers(Treeprocessor):
                 code.text = self._number(text)
                 code.tag = "span"
                 code.set("class", "paramlens-number")
+            elif code not in listings and self._lacks_only_the_colon(text):
+                raise FigureError(self._line_of(text), "A number needs a colon after paramlens.")
+
+    def _lacks_only_the_colon(self, text: str) -> bool:
+        """Unlike a command, such as `paramlens models | less`."""
+        name, _, rest = text.partition(" ")
+        if f"{name}:" != INLINE or "|" not in rest:
+            return False
+        try:
+            return bool(number(rest, self.blocks.named, Path(self.blocks.setting().folder)))
+        except ModelError:
+            return False
 
     def _number(self, text: str) -> str:
         try:
             folder = Path(self.blocks.setting().folder)
             return number(text.removeprefix(INLINE), self.blocks.named, folder)
         except ModelError as error:
-            source = "\n".join(self.blocks.source)
-            written = r"\s+".join(re.escape(word).replace(r"\|", r"\\?\|") for word in text.split())
-            found = re.search(rf"{written}\s*`", source)
-            line = source.count("\n", 0, found.start()) + 1 if found else 1
-            raise FigureError(line, str(error)) from None
+            raise FigureError(self._line_of(text), str(error)) from None
+
+    def _line_of(self, text: str) -> int:
+        source = "\n".join(self.blocks.source)
+        written = r"\s+".join(re.escape(word).replace(r"\|", r"\\?\|") for word in text.split())
+        found = re.search(rf"{written}\s*`", source)
+        return source.count("\n", 0, found.start()) + 1 if found else 1
 
 
 class _Script(Postprocessor):

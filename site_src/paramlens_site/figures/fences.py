@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from typing import NamedTuple
 
 OPENING = re.compile(r"(?P<indent> *)(?P<marks>`{3,}(?=[^`]*$)|~{3,}) *(?P<info>.*?) *$")
@@ -17,6 +18,8 @@ class Fence(NamedTuple):
     indent: str
     lines: Sequence[str]
     closed: bool
+    word: str
+    """What follows the opening marks: "paramlens", or a slip of it."""
 
 
 def find_blocks(lines: Sequence[str]) -> Iterator[Fence]:
@@ -28,9 +31,10 @@ def find_blocks(lines: Sequence[str]) -> Iterator[Fence]:
             closing = re.compile(rf" *{marks}{marks[0]}* *$")
             later = range(index + 1, len(lines))
             end = next((n for n in later if closing.match(lines[n])), len(lines))
-            if opening["info"].strip("{.} ").lower() == "paramlens":
+            word = opening["info"].strip("{.} ").lower()
+            if get_close_matches(word[:20], ["paramlens"], cutoff=0.88):
                 inside = lines[index + 1 : end]
-                yield Fence(index, end, opening["indent"], inside, end < len(lines))
+                yield Fence(index, end, opening["indent"], inside, end < len(lines), word)
             index = end
         index += 1
 

@@ -129,3 +129,22 @@ def test_a_new_total_is_announced_once_it_comes_to_rest(visitor, page):
     expect(region).to_be_empty()
     page.clock.run_for(400)
     expect(region).to_have_text("774,030,080 parameters in GPT-2 large")
+
+
+def test_the_first_tabs_lead_to_any_section(visitor, page):
+    visitor.open()
+    for _ in range(2):
+        page.keyboard.press("Tab")
+    expect(page.locator(".skip a:focus")).to_be_in_viewport()
+    page.keyboard.press("Enter")
+    expect(page.locator("[data-section=picture]")).to_be_focused()
+    expect(page.locator("[data-section=picture] h2")).to_be_in_viewport()
+
+
+def test_on_a_phone_the_dock_leaves_a_linked_heading_in_sight(visitor, page):
+    page.set_viewport_size({"width": 375, "height": 667})
+    visitor.open("#view=design")
+    visitor.sees_engine("ready")
+    expect(page.locator("[data-panel=design]")).to_have_attribute("aria-busy", "false")
+    dock = page.locator("[data-dock]").bounding_box()
+    assert page.locator("[data-section=design] h2").bounding_box()["y"] >= dock["height"]

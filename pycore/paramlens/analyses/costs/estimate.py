@@ -115,6 +115,20 @@ class Costs:
                 self.withheld = f"We cannot work out the cache or the FLOPs. {error}"
         self.cache = self.running.cache_bytes(usage) if self.running else 0
 
+    @property
+    def logits(self) -> int:
+        """The bytes of one training step's scores for every token; 0 if it scores no tokens."""
+        inventory = self.model.inventory
+        vocab = int(self.model.values["vocab"]) if self.running else 0
+        heads = (tensor for tensor in inventory.tensors if tensor.role == "head")
+        scores = inventory.head_reuses or any(vocab in tensor.shape for tensor in heads)
+        return bytes_of(self.usage.batch * self.usage.context * vocab, "fp32") if scores else 0
+
+    def training_flops(self, tokens: int) -> int:
+        """A forward pass and a backward pass of twice its cost, for a token halfway along."""
+        halfway = (self.usage.context + 1) // 2
+        return 3 * tokens * self.running.flops(halfway) if self.running else 0
+
     def contexts(self) -> list[int]:
         """Lengths that show the trend, the chosen one and the model's own among them."""
         marked = {self.usage.context, own_context(self.model) or self.usage.context}

@@ -27,7 +27,8 @@ def body(model: Model, options: Options) -> str:
     return (
         f'<div class="checkpoint"><p class="takeaway">{escape(_finding(checkpoint, total))}</p>'
         f"{_bridge(checkpoint, total)}<h3>Bytes on disk</h3>{_bytes(checkpoint)}"
-        '<p class="note">Bits per weight include the scales that quantised weights need. '
+        '<p class="note">Sizes include any copies and unused tensors above, and the scales that '
+        "quantised weights need. "
         "Only the headers were read. A megabyte is a million bytes.</p></div>"
     )
 

@@ -42,9 +42,8 @@ def body(model: Model, options: Options) -> str:
     def setter(key: str, value: str) -> str:
         return sets(options, key, "" if value == str(usual[key]) else value)
 
-    blocks = [
-        _block("Weights and training", findings.memory(costs), ladders.memory_html(costs, setter))
-    ]
+    memory = [*findings.memory(costs), " ", *findings.training(costs)]
+    blocks = [_block("Weights and training", memory, ladders.memory_html(costs, setter))]
     if running := costs.running:
         cache = ladders.cache_html(costs, running, setter) if costs.cache else ""
         blocks.append(_block("KV cache", findings.cache(costs, running), cache))

@@ -53,6 +53,17 @@ def memory(costs: Costs) -> Sentence:
     return sentence
 
 
+def training(costs: Costs) -> Sentence:
+    """What the floor leaves out. With a large vocabulary, the logits can dwarf it."""
+    if not (costs.logits and costs.running):
+        return []
+    logits, work = decimal_bytes(costs.logits), flops(costs.training_flops(10**9))
+    return [
+        f"At this batch and context, training’s 32-bit logits alone add {logits}, unless the loss "
+        f"is taken in pieces. Training on a billion tokens takes roughly {work}."
+    ]
+
+
 def cache(costs: Costs, running: Running) -> Sentence:
     caching = [layers for layers in running.attention if layers.keeps]
     if not caching and not running.state:

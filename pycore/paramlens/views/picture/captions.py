@@ -47,13 +47,28 @@ def arithmetic(focus: Focus, inventory: Inventory) -> str:
         size = focus.block.size if focus.block else size_of(focus.layer)
         normed = focus.block and focus.block.size_of_part != size
         share = percent(size, inventory.total, 1)
-        return f"{exact(size)} parameters{' in all' if normed else ''}, {share} of the model."
+        norms = ", with its norms" if normed else ""
+        one_of_many = focus.stage.stacked and focus.stage.depth > 1
+        where = " in this one layer" if one_of_many else ""
+        return f"{exact(size)} parameters{where}{norms}: {share} of the model.{_alike(focus)}"
     tensor = focus.piece.tensor
     each = tensor.total // tensor.count
     product = f"{dimensions(tensor.shape)} = " if len(tensor.shape) > 1 else ""
     copies = f"; {exact(tensor.count)} of them make {exact(tensor.total)}" * (tensor.count > 1)
     share = percent(tensor.total, inventory.total, 1)
     return f"{product}{exact(each)} parameter{'s' * (each != 1)}{copies}, {share} of the model."
+
+
+def _alike(focus: Focus) -> str:
+    """What the same block comes to over its stack, which is the figure that led here."""
+    stage, block = focus.stage, focus.block
+    if not (block and stage.stacked and stage.depth > 1):
+        return ""
+    found = [(b, repeats) for layer, repeats in stage.runs for b in layer if b.key == block.key]
+    layers = sum(repeats for _, repeats in found)
+    total = sum(other.size_of_part * repeats for other, repeats in found)
+    bare = " without them" if block.size_of_part != block.size else ""
+    return f" In {exact(layers)} layers it has {exact(total)}{bare}." if layers > 1 else ""
 
 
 def experts_note(scene: Scene, inventory: Inventory) -> str:
