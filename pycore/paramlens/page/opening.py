@@ -1,8 +1,6 @@
 """Dropped files, or a Hub model, read over several requests: static/js/opening.js fetches bytes."""
 
-import binascii
 from collections.abc import Collection, Generator, Mapping
-from io import BytesIO
 from typing import Any
 
 from ..architecture.model import Model
@@ -20,40 +18,23 @@ from ..sources.presets import entries
 Json = dict[str, Any]
 Steps = Generator[Json, Any, Model]
 """Yields a `Step`, and is sent the answers to it. See static/js/types.d.ts."""
+ATTACHED = "/attached"
+"""Where the worker leaves the bytes that come with a request."""
 
-
-class _Opening:
-    def __init__(self, steps: Steps) -> None:
-        self._steps = steps
-        self._received = BytesIO()
-
-    def advance(self, request: Mapping[str, Any]) -> Json:
-        if "piece" not in request:
-            return {"step": next(self._steps)}
-        self._received.write(binascii.a2b_base64(request["piece"]))
-        if "answers" not in request:
-            return {}
-        with self._received as bodies:
-            bodies.seek(0)
-            answers = [got | {"body": bodies.read(got["length"])} for got in request["answers"]]
-        self._received = BytesIO()
-        return {"step": self._steps.send(answers)}
-
-
-_under_way: dict[float, _Opening] = {}
+_under_way: dict[float, Steps] = {}
 """By its ticket. A new one takes the place of one that was cancelled, and frees its memory."""
 
 
 def answer(request: Mapping[str, Any]) -> Json:
     ticket = request["ticket"]
-    if "piece" not in request:
+    if "answers" not in request:
         _under_way.clear()
         steps = _hub(request["hub"]) if "hub" in request else _files(request["names"])
-        _under_way[ticket] = _Opening(steps)
+        _under_way[ticket] = steps
     try:
         if ticket not in _under_way:
             refuse("The reading was interrupted. Try again.")
-        return _under_way[ticket].advance(request)
+        return {"step": _under_way[ticket].send(_answers(request))}
     except StopIteration as done:
         reply: Json = {"link": to_link(done.value)}
     except ModelError as error:
@@ -62,6 +43,13 @@ def answer(request: Mapping[str, Any]) -> Json:
         reply = {"problems": [{"key": "model", "message": str(error), "fixes": offers}]}
     _under_way.pop(ticket, None)
     return reply
+
+
+def _answers(request: Mapping[str, Any]) -> list[Json] | None:
+    if "answers" not in request:
+        return None
+    with open(ATTACHED, "rb") as bodies:
+        return [got | {"body": bodies.read(got["length"])} for got in request["answers"]]
 
 
 def _offer(preset: str) -> dict[str, str]:

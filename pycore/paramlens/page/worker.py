@@ -7,7 +7,9 @@ from . import late_modules
 from .engine import answer
 
 late_modules.install(frozenset((pkgutil.get_data(__name__, "late.txt") or b"").decode().split()))
-gc.freeze()  # Modules live for ever, and a collection that walks them all would stall a drag.
+# Looking for cycles stalls a drag or a large header. Modules live for ever, and we make few cycles.
+gc.freeze()
+gc.set_threshold(50_000)
 
 
 def serve(request: str) -> str:

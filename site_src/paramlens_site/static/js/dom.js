@@ -46,13 +46,22 @@ export function patch(target, html) {
 
 /** @param {Node} target @param {Node} source */
 function patchChildren(target, source) {
-  const incoming = [...source.childNodes];
-  const kept = new Set(incoming.map(identity));
   let old = target.firstChild;
+  let next = source.firstChild;
+  // In a drag only numbers change, so the two lists usually pair off to the end.
+  while (old && next && identity(old) === identity(next)) {
+    patchNode(old, next);
+    old = old.nextSibling;
+    next = next.nextSibling;
+  }
+  if (!old && !next) return;
+  const incoming = [];
+  for (; next; next = next.nextSibling) incoming.push(next);
+  const kept = new Set(incoming.map(identity));
   const removeOld = () => {
-    const next = old?.nextSibling ?? null;
+    const after = old?.nextSibling ?? null;
     old?.remove();
-    old = next;
+    old = after;
   };
   for (const node of incoming) {
     while (old && !kept.has(identity(old))) removeOld();
@@ -73,13 +82,18 @@ function patchNode(old, node) {
     old.nodeValue = node.nodeValue;
     return;
   }
+  if (old.hasAttributes() || node.hasAttributes()) patchAttributes(old, node);
+  patchChildren(old, node);
+}
+
+/** @param {Element} old @param {Element} node */
+function patchAttributes(old, node) {
   for (const name of new Set([...old.getAttributeNames(), ...node.getAttributeNames()])) {
     const value = node.getAttribute(name);
     if (READER_STATE.has(name) || value === old.getAttribute(name)) continue;
     if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }
-  patchChildren(old, node);
 }
 
 /** @param {Node} node */

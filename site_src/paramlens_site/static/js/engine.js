@@ -140,7 +140,9 @@ export class Engine {
     if (this.state !== "ready" || this.#running || sort === undefined) return;
     this.#running = this.#waiting.get(sort);
     this.#waiting.delete(sort);
-    this.#worker?.postMessage({ request: JSON.stringify(this.#running?.request) });
+    const { attached, ...request } = { attached: undefined, ...this.#running?.request };
+    const message = { request: JSON.stringify(request), attached };
+    this.#worker?.postMessage(message, attached ? [attached] : []);
     this.#allow(ACKNOWLEDGE_MS, "its worker stopped");
   }
 

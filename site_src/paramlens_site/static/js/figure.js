@@ -12,11 +12,20 @@ const BADGES = {
   stale: "Last valid figure",
   saved: "Author’s saved figure",
 };
-const slots = all("[data-slot]");
+const [dock] = all("[data-dock]");
+const dockSlots = all("[data-dock] [data-slot]");
+const ownSlots = all("[data-slot]:not([data-dock] *)");
+const steps = all("a[data-opens]");
+/** @type {HTMLElement[]} */
+let currentSteps = [];
+/** @type {View | undefined} */
+let drawn;
 
 /** @param {View} view */
 export function drawFigure(view) {
-  for (const slot of slots) patch(slot, view.slots[slot.dataset.slot ?? ""] ?? "");
+  drawn = view;
+  drawSlots(ownSlots);
+  if (!dock?.hidden) drawSlots(dockSlots);
   drawTable(view);
   setTotal(view.total);
   announceTotal();
@@ -24,11 +33,25 @@ export function drawFigure(view) {
   for (const link of all("a[data-carries-state]")) {
     /** @type {HTMLAnchorElement} */ (link).hash = withOptions(view.link, carried);
   }
-  for (const step of all("a[data-opens]:not([data-panel] *)")) {
-    if (step.getAttribute("href") === `#${view.link}`) step.setAttribute("aria-current", "true");
-    else step.removeAttribute("aria-current");
-  }
+  for (const step of currentSteps) step.removeAttribute("aria-current");
+  currentSteps = steps.filter((step) => step.getAttribute("href") === `#${view.link}`);
+  for (const step of currentSteps) step.setAttribute("aria-current", "true");
   relight();
+}
+
+/** @param {HTMLElement[]} slots */
+function drawSlots(slots) {
+  for (const slot of slots) patch(slot, drawn?.slots[slot.dataset.slot ?? ""] ?? "");
+}
+
+/** The dock repeats the figure once it has scrolled away. Until then it costs a drag nothing. */
+export function followWithDock() {
+  const [total] = all("[data-total]");
+  if (!total || !dock) return;
+  new IntersectionObserver((entries) => {
+    dock.hidden = (entries.at(-1)?.boundingClientRect.bottom ?? 0) > 0;
+    if (!dock.hidden) drawSlots(dockSlots);
+  }).observe(total);
 }
 
 /** Bring the whole figure into view, and a screen reader to its headline. */
@@ -47,6 +70,7 @@ export function showSection(name) {
 
 /** Leave no number behind, while a link's own are still to come. */
 export function clearFigure() {
+  drawn = undefined;
   for (const slot of all("[data-slot],[data-table]")) slot.replaceChildren();
   setTotal("");
 }

@@ -3,6 +3,7 @@ import { listenToControls } from "./controls.js";
 import { all } from "./dom.js";
 import { isEmbed, reportHeight } from "./embed.js";
 import { drawFields } from "./fields.js";
+import { followWithDock } from "./figure.js";
 import { listenToGallery } from "./gallery.js";
 import { listenForHighlights } from "./highlight.js";
 import { bringAlive } from "./live.js";
@@ -35,13 +36,7 @@ document.querySelectorAll("dialog").forEach(listenForSharing);
 all("[data-gallery]").forEach(listenToGallery);
 all("[data-own]").forEach(listenForConfigs);
 
-const [total] = all("[data-total]");
-const [dock] = all("[data-dock]");
-if (total && dock) {
-  new IntersectionObserver((entries) => {
-    dock.hidden = (entries.at(-1)?.boundingClientRect.bottom ?? 0) > 0;
-  }).observe(total);
-}
+followWithDock();
 
 // Someone who scrolls past an embed should not pay for a runtime.
 if (isEmbed) reportHeight();

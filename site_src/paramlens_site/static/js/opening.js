@@ -5,12 +5,10 @@ import { parse } from "./address.js";
 import { makeAlert } from "./dom.js";
 import { encode, readSlice, request } from "./fetching.js";
 import { showFigure } from "./figure.js";
-import { engine, open } from "./session.js";
+import { engine, open, panels } from "./session.js";
 
 /** Most files open sooner than this, and then no progress flashes by. */
 const QUIET_MS = 250;
-/** A larger message to Python would stall the page while it is copied. */
-const PIECE_BYTES = 2 ** 21;
 
 /** @type {Opening | undefined} */
 let latest;
@@ -53,6 +51,8 @@ export class Opening {
       this.#received.textContent = this.#bytes < 1e5 ? "" : `${(this.#bytes / 1e6).toFixed(1)} MB`;
     };
     if (signal.aborted) return;
+    // A Hub model is mostly waiting, which leaves the engine free.
+    if ("names" in what) panels.giveWayTo(signal);
     let reply = await engine.ask({ kind: "open", ticket, ...what });
     while (reply?.step && !signal.aborted) {
       const { doing, slices = [], gets = [] } = reply.step;
@@ -70,16 +70,11 @@ export class Opening {
   async #deliver(ticket, fetched) {
     const bodies = new Blob(fetched.flatMap(({ body }) => body ?? []));
     const answers = fetched.map(({ body, ...rest }) => ({ ...rest, length: body?.size ?? 0 }));
-    let taken;
-    for (let end = PIECE_BYTES; ; end += PIECE_BYTES) {
-      const piece = await encode(bodies.slice(end - PIECE_BYTES, end)).catch(() =>
-        this.refuse("The browser ran out of room for these headers."),
-      );
-      await taken; // Python takes in one piece while the next is encoded.
-      if (piece === undefined || this.#controller.signal.aborted) return null;
-      if (end >= bodies.size) return engine.ask({ kind: "open", ticket, piece, answers });
-      taken = engine.ask({ kind: "open", ticket, piece });
-    }
+    const attached = await bodies
+      .arrayBuffer()
+      .catch(() => this.refuse("The browser ran out of room for these headers."));
+    if (!attached || this.#controller.signal.aborted) return null;
+    return engine.ask({ kind: "open", ticket, answers, attached });
   }
 
   /** @param {string} message @param {Problem["fixes"]} [fixes] @returns {undefined} */

@@ -28,6 +28,8 @@ export class Panels {
   #link;
   /** The embed's one panel as its author saved it, wide and then narrow. @type {Panel[] | undefined} */
   #saved;
+  /** @type {AbortSignal | undefined} */
+  #work;
   #timer = 0;
   #round = 0;
   #engine;
@@ -67,9 +69,17 @@ export class Panels {
     this.refresh(NEAR_PAUSE_MS);
   }
 
+  /** Leave the engine to other work until it ends. @param {AbortSignal} work */
+  giveWayTo(work) {
+    this.#work = work;
+    this.refresh();
+    work.addEventListener("abort", () => this.refresh(NEAR_PAUSE_MS));
+  }
+
   refresh(pause = 0) {
     const round = ++this.#round;
     clearTimeout(this.#timer);
+    if (this.#work?.aborted === false) return;
     this.#timer = window.setTimeout(async () => {
       for (const slot of this.#slots) slot.narrow = isNarrow(slot.element);
       for (const slot of this.#slots) slot.element.ariaBusy = String(this.#isStale(slot));

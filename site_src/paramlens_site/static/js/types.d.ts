@@ -94,8 +94,8 @@ export type Request =
   | { kind: "view"; wanted: Pairs; good: Pairs; slid: string[]; changed: string[]; extras: Extra[] }
   | { kind: "config"; base64: string }
   | { kind: "open"; ticket: number; hub?: string; names?: string[] }
-  // The bodies go end to end, in pieces. With the last come the answers, each with its `length`.
-  | { kind: "open"; ticket: number; piece: string; answers?: Omit<Fetched, "body">[] }
+  // The bodies are attached end to end, and each answer has its `length`.
+  | { kind: "open"; ticket: number; answers: Omit<Fetched, "body">[]; attached: ArrayBuffer }
   | { kind: "panel"; name: string; wanted: Pairs; options: Pairs; narrow: boolean }
   | { kind: "share"; wanted: Pairs }
   | { kind: "live"; wanted: Pairs; narrow: boolean }
@@ -112,7 +112,8 @@ export interface Reply extends Pick<View, Extra> {
   live?: Live;
 }
 
-export type ToWorker = { payload: string; packed: string } | { request: string };
+export type ToWorker =
+  { payload: string; packed: string } | { request: string; attached?: ArrayBuffer };
 export type FromWorker =
   { ready: true } | { working: true } | { needs: string } | { reply: string } | { failure: string };
 
@@ -142,6 +143,7 @@ export interface CPython extends Record<CName, (...values: number[]) => number> 
   ENV: Record<string, string>;
   FS: {
     writeFile(path: string, bytes: Uint8Array): void;
+    unlink(path: string): void;
     mkdirTree(path: string): void;
     chdir(path: string): void;
     mount(kind: unknown, options: object, path: string): void;

@@ -3,6 +3,9 @@
 import { importFunction, startPython } from "./python.mjs";
 import { unpack } from "./unpack.js";
 
+/** See paramlens/page/opening.py. */
+const ATTACHED = "/attached";
+
 /** @param {FromWorker} message */
 const post = (message) => self.postMessage(message);
 
@@ -45,5 +48,9 @@ async function answer(request) {
 self.onmessage = async ({ data }) => {
   if ("payload" in data) return deliver[data.payload]?.(data.packed);
   post({ working: true });
+  const { FS } = (await started).python;
+  // Bytes reach Python as a file, which is many times quicker than as text.
+  if (data.attached) FS.writeFile(ATTACHED, new Uint8Array(data.attached));
   post({ reply: await answer(data.request) });
+  if (data.attached) FS.unlink(ATTACHED);
 };
