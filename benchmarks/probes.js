@@ -11,11 +11,24 @@ const whenAttribute = (attribute, done) =>
     observer.observe(document, { subtree: true, attributeFilter: [attribute] });
   });
 
+/** When the worker's last message arrived. */
+let heard = 0;
+window.Worker = class extends Worker {
+  /** @param {string | URL} address */
+  constructor(address) {
+    super(address);
+    this.addEventListener("message", () => {
+      heard = performance.now();
+    });
+  }
+};
+
 Object.assign(window, {
   engineReady: whenAttribute("data-engine", (root) => root.getAttribute("data-engine") === "ready"),
 
   /**
-   * Milliseconds from each input to the new total. The bar and table change in the same task.
+   * Milliseconds from each input to Python's reply, and to the new total. The bar and table
+   * change in the same task.
    * @param {string} key @param {number[]} values
    */
   async timeInputs(key, values) {
@@ -27,7 +40,8 @@ Object.assign(window, {
       const start = performance.now();
       field.value = String(value);
       field.dispatchEvent(new Event("input", { bubbles: true }));
-      times.push((await changed) - start);
+      const drawn = await changed;
+      times.push([heard - start, drawn - start]);
       // Uneven pauses, as in a real drag, so that some inputs meet the chart being drawn.
       await new Promise((resolve) => setTimeout(resolve, 16 + ((times.length * 37) % 135)));
     }

@@ -44,8 +44,13 @@ def _response(server: Server) -> Iterator[Result]:
             page.evaluate("engineReady")
             # The width, because it changes every row of the table.
             widths = [model.values["heads"] * (8 + step) for step in range(INPUTS)]
-            times = page.evaluate("(values) => timeInputs('width', values)", widths)
-        detail = f"median {median(times):.1f} ms; {model.title}"
+            pairs = page.evaluate("(values) => timeInputs('width', values)", widths)
+        times = [drawn for _, drawn in pairs]
+        worker = median(replied for replied, _ in pairs)
+        dom = median(drawn - replied for replied, drawn in pairs)
+        detail = (
+            f"median {median(times):.1f} ms (worker {worker:.1f}, DOM {dom:.1f}); {model.title}"
+        )
         yield Result(f"Input to figure, p95, {why}", quantiles(times, n=20)[-1], "ms", 16, detail)
 
 

@@ -10,7 +10,7 @@ MODULES = ("start_up", "response", "command", "picture", "design", "site", "chec
 def main(names: list[str]) -> int:
     if unknown := set(names) - set(MODULES):
         sys.exit(f"There is no benchmark {min(unknown)}. There are: {', '.join(MODULES)}.")
-    print("· Measuring; all of it takes about a quarter of an hour", flush=True)
+    print("· Measuring; this takes minutes, and needs an idle machine", flush=True)
     within_budgets = True
     for name in names or MODULES:
         for result in import_module(f"{__package__}.{name}").measure():

@@ -92,6 +92,7 @@ def test_bar_table_and_sentence_light_up_on_hover_and_focus(visitor):
     expect_only_lit(visitor, "ffn")
     visitor.locator("tbody[data-part=head]").hover()
     expect_only_lit(visitor, "head")
+    visitor.page.mouse.move(0, 0)  # Focus scrolls the page, which would bring a part under it.
     visitor.page.keyboard.press("Tab")
     visitor.locator(".figure .labels [data-part=attention]").focus()
     expect_only_lit(visitor, "attention")
