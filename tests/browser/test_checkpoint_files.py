@@ -114,3 +114,13 @@ def test_a_bad_file_is_named_and_the_figure_stays(visitor, page, tmp_path):
     drop(page, tmp_path / "nothing")
     expect(visitor.alert).to_contain_text("no such file here")
     visitor.sees("gpt2-xl")
+
+
+def test_a_file_is_taken_as_soon_as_it_reaches_an_element(visitor, page, tmp_path):
+    path = write_safetensors(tmp_path / "model.safetensors", llama())
+    visitor.open()
+    session = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+    for kind, y in (("dragEnter", 99), ("dragOver", 99), ("drop", 330)):
+        session.send("Input.dispatchDragEvent", {"type": kind, "x": 200, "y": y, "data": data})
+    visitor.sees_total(TOTAL)

@@ -93,11 +93,14 @@ export function listenForConfigs(panel) {
     root.removeAttribute("data-dropping");
     receive(event.dataTransfer, event);
   });
-  addEventListener("dragover", (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    root.setAttribute("data-dropping", "");
-  });
+  // Both, or a file that is let go just as it reaches another element would be refused.
+  for (const name of /** @type {const} */ (["dragenter", "dragover"])) {
+    addEventListener(name, (event) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      root.setAttribute("data-dropping", "");
+    });
+  }
   addEventListener("dragleave", (event) => {
     if (!event.relatedTarget) root.removeAttribute("data-dropping");
   });
