@@ -82,7 +82,7 @@ def test_a_hundred_gigabytes_open(visitor, page, tmp_path):
     path.unlink()
 
 
-def test_a_header_of_several_messages_arrives_whole(visitor, page, tmp_path):
+def test_a_header_of_several_megabytes_arrives_whole(visitor, page, tmp_path):
     tensors = {f"model.layers.{n}.mlp.up_proj.weight": ("F16", 2, 3) for n in range(50_000)}
     path = write_sparse(tmp_path / "many.safetensors", tensors)
     visitor.open()
