@@ -1,6 +1,7 @@
 """Firefox and WebKitGTK under WebDriver. Each driver is named, so Selenium downloads nothing."""
 
 import os
+import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,7 +19,7 @@ class MissingBrowserError(Exception):
 
 @contextmanager
 def firefox() -> Iterator[WebDriver]:
-    program = from_debian("firefox-esr", "firefox-esr") or from_debian("firefox")
+    program = from_debian("firefox-esr", "firefox-esr") or shutil.which("firefox")
     driver = program and from_conda_forge("geckodriver")
     if not (program and driver):
         raise MissingBrowserError("Install Firefox, and geckodriver or micromamba to fetch it.")

@@ -1,8 +1,5 @@
 """A page and a preview image for each model in the gallery, and their index."""
 
-from functools import partial
-from importlib.metadata import version
-
 from markdown import markdown
 
 from paramlens.analyses.parts import parts
@@ -19,11 +16,10 @@ from .figures.extension import FigureExtension
 from .output import Files
 from .page import Page, render_page
 from .prerender import preset_version
-from .raster import png_of
+from .raster import cached_png
 from .templating import Templates
 
 INDEX = "models/index.html"
-RASTERISER = ("resvg_py", "fontpkg-inter")
 
 
 def model_pages(templates: Templates, script: str) -> Files:
@@ -58,7 +54,7 @@ def model_pages(templates: Templates, script: str) -> Files:
             conventions=conventions_html(model),
             relatives=[card for card in by_publisher[entry.publisher] if card.name != name],
         )
-    return files | _previews()
+    return files | {image_path(name): cached_png(social_svg(preset(name))) for name in entries()}
 
 
 def image_path(name: str) -> str:
@@ -72,13 +68,3 @@ def _figure(name: str, script: str) -> str:
         return markdown(block, extensions=[figures]).encode()
 
     return cached_bytes(draw, "figure", preset_version(name), script).decode()
-
-
-def _previews() -> Files:
-    """Kept by their SVG, so a change to the code redraws only those that look different."""
-    tools = " ".join(map(version, RASTERISER))
-    cards = {image_path(name): social_svg(preset(name)) for name in entries()}
-    return {
-        path: cached_bytes(partial(png_of, svg, 1), "png", tools, svg)
-        for path, svg in cards.items()
-    }

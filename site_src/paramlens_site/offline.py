@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote as url_quote
@@ -10,12 +9,12 @@ from urllib.parse import quote as url_quote
 from paramlens.views.palette import PALETTE
 
 from .bundle import bundle
-from .cache import cached_bytes, fingerprint
+from .cache import fingerprint
 from .content_policy import integrity, with_policy
 from .folder.site import Site
 from .output import Files
 from .page import Page
-from .raster import png_of
+from .raster import cached_png
 from .templating import Templates
 
 SERVICE_WORKER = "service-worker.js"
@@ -77,4 +76,4 @@ def _icon(size: int) -> bytes:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{size}" height="{size}" '
         f'viewBox="0 0 24 24"><rect width="24" height="24" fill="#fff"/>{bar}</svg>'
     )
-    return cached_bytes(partial(png_of, svg, 1), "icon", svg)
+    return cached_png(svg)

@@ -62,15 +62,6 @@ def stays_inside(path: str) -> bool:
     return path.isprintable() and not re.search(r"(^|/)\.\.?(/|$)|^/|\\|^\w:", path)
 
 
-def escaped(text: str, keep: str = "") -> str:
-    """By hand, because urllib would have to be shipped to the browser."""
-    return re.sub(
-        f"[^A-Za-z0-9._~{keep}-]",
-        lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()),
-        text,
-    )
-
-
 def _unescaped(text: str) -> str:
     return re.sub(
         r"(%[0-9A-Fa-f]{2})+",

@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from ..checkpoints.protocol import LARGEST_HEADER, Answer, Chunk, Need, shown
 from ..checkpoints.safetensors import parse_object
 from ..checkpoints.wording import in_progress
+from ..sources.escaping import escaped
 from . import failures
-from .address import Address, escaped, stays_inside
+from .address import Address, stays_inside
 from .exchange import AT_ONCE, TIMED_OUT, Fetching, Get, Response, Round
 from .failures import Caller, HubError
 

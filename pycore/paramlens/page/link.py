@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..architecture.model import Model
 from ..architecture.settings import MAIN_SWITCHES, SETTINGS
 from ..errors import ModelError, Problem, closest, quote
+from ..sources.escaping import escaped
 from ..sources.links import Params, from_params, to_params
 from .panels import PANELS, Options
 
@@ -33,7 +34,7 @@ USUAL_CONTROLS = dict.fromkeys(VIEWS, "options") | {
 }
 OF_MANY_MODELS = ("compare", "overview")
 """Views that the headline and total of one model do not belong above."""
-_PLAIN = b"-._~,/:;=@"
+_PLAIN = ",/:;=@"
 
 
 class Link(NamedTuple):
@@ -74,13 +75,8 @@ class Link(NamedTuple):
 
 
 def fragment(params: Params) -> str:
-    return "&".join(f"{_escaped(key)}={_escaped(text)}" for key, text in params.items())
-
-
-def _escaped(text: str) -> str:
-    return "".join(
-        chr(byte) if bytes([byte]).isalnum() or byte in _PLAIN else f"%{byte:02X}"
-        for byte in text.encode(errors="replace")
+    return "&".join(
+        f"{escaped(key, _PLAIN)}={escaped(text, _PLAIN)}" for key, text in params.items()
     )
 
 

@@ -32,7 +32,6 @@ KEYS = (
 )
 SOURCE_FOLDERS = ("posts", "static", "templates")
 ADDRESS = re.compile(r"https?://(?:[\w.-]+|\[[\da-f:]+])(?::\d+)?(?:/[^?#\\]*)?", re.IGNORECASE)
-
 HOST = re.compile(r"(?:(?:https?|wss?)://)?(?:\*\.)?[\w.-]+(?::\d+)?/?", re.ASCII)
 
 
@@ -84,8 +83,10 @@ def read_site(folder: Path, drafts: bool = False) -> Site:
     posts = [post for post in read_posts(folder) if drafts or not post.draft]
     description = table.text("description", Site().description)
     extra = table.table("extra").data
-    site = Site(folder, title, description, language, base_url, default, presets, posts, extra)
-    return site._replace(trusted_hosts=_trusted_hosts(table))
+    hosts = _trusted_hosts(table)
+    return Site(
+        folder, title, description, language, base_url, default, presets, posts, extra, hosts
+    )
 
 
 def site_folder(path: Path) -> Path:

@@ -49,8 +49,8 @@ def arithmetic(focus: Focus, inventory: Inventory) -> str:
         share = percent(size, inventory.total, 1)
         norms = ", with its norms" if normed else ""
         one_of_many = focus.stage.stacked and focus.stage.depth > 1
-        where = " in this one layer" if one_of_many else ""
-        return f"{exact(size)} parameters{where}{norms}: {share} of the model.{_alike(focus)}"
+        where, alike = (" in this one layer", _alike(focus)) if one_of_many else ("", "")
+        return f"{exact(size)} parameters{where}{norms}: {share} of the model.{alike}"
     tensor = focus.piece.tensor
     each = tensor.total // tensor.count
     product = f"{dimensions(tensor.shape)} = " if len(tensor.shape) > 1 else ""
@@ -62,7 +62,7 @@ def arithmetic(focus: Focus, inventory: Inventory) -> str:
 def _alike(focus: Focus) -> str:
     """What the same block comes to over its stack, which is the figure that led here."""
     stage, block = focus.stage, focus.block
-    if not (block and stage.stacked and stage.depth > 1):
+    if not block:
         return ""
     found = [(b, repeats) for layer, repeats in stage.runs for b in layer if b.key == block.key]
     layers = sum(repeats for _, repeats in found)

@@ -44,7 +44,7 @@ function offerRetry(address) {
   retry.onclick = async () => {
     alert.remove();
     root.dataset.engine = "idle";
-    await runScript(`${address}?${Date.now()}`).catch(() => {});
+    await runScript(address, true).catch(() => {});
     start(address);
   };
   document.querySelector("[data-alerts]")?.append(alert);

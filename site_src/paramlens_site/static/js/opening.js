@@ -2,7 +2,7 @@
 /** @import { Files } from "./fetching.js" */
 /** @import { Fetched, Problem, Reply } from "./types" */
 import { parse } from "./address.js";
-import { makeAlert } from "./dom.js";
+import { makeAlert, makeButton } from "./dom.js";
 import { encode, readSlice, request } from "./fetching.js";
 import { showFigure } from "./figure.js";
 import { engine, open, panels } from "./session.js";
@@ -142,8 +142,5 @@ function line(...parts) {
   return element;
 }
 
-/** @param {string} textContent @param {() => void} onclick */
-function button(textContent, onclick) {
-  const properties = { type: "button", className: "link", textContent, onclick };
-  return Object.assign(document.createElement("button"), properties);
-}
+/** @param {string} label @param {() => void} onclick */
+const button = (label, onclick) => Object.assign(makeButton(label, {}), { onclick });

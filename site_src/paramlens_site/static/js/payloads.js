@@ -1,15 +1,15 @@
 // The engine's payloads. They arrive as scripts, beside the page or at the end of it.
 
 /** @param {string} address */
-const fileName = (address) => address.replace(/.*\/|\?.*/g, "");
+const fileName = (address) => address.split("/").at(-1);
 
-/** @param {string} address */
-export function runScript(address) {
+/** @param {string} address @param {boolean} [afresh] Past the HTTP cache. */
+export function runScript(address, afresh = false) {
   const script = document.createElement("script");
   return new Promise((resolve, reject) => {
     script.onload = resolve;
     script.onerror = () => reject(new Error(`${fileName(address)} did not load`));
-    script.src = address;
+    script.src = afresh ? `${address}?${Date.now()}` : address;
     document.head.append(script);
   }).finally(() => script.remove());
 }
@@ -19,7 +19,7 @@ export function runScript(address) {
  * @param {boolean} afresh Past the HTTP cache. @returns {Promise<string>}
  */
 export async function loadPayload(name, address, afresh) {
-  await (address ? runScript(afresh ? `${address}?${Date.now()}` : address) : restOfPage());
+  await (address ? runScript(address, afresh) : restOfPage());
   const packed = self.paramlensPayloads?.[name];
   if (!packed) throw new Error(`${address ? fileName(address) : "this file"} is incomplete`);
   if (address) delete self.paramlensPayloads?.[name];
