@@ -63,6 +63,7 @@ def model_of(
         _is_tied(weights, rows, keys),
         _routing(weights.metadata, keys, model_type),
         rows,
+        is_adapter=is_add_on(weights) and any("lora_" in row.name for row in rows),
     )
     return joined(contents, configured)
 
@@ -76,7 +77,8 @@ def config_alone(config: Mapping[str, Any], fault: str, title: str | None) -> Mo
     if not fault and not title:
         return model
     notes = [printable(f"Counted from config.json alone. {fault}", LONGEST_NOTE)] if fault else []
-    return joined(Contents(model.title, "", 0, 0, 0, [], notes, False, None, []), model)
+    contents = Contents(model.title, "", 0, 0, 0, [], notes, False, None, [], bool(fault))
+    return joined(contents, model)
 
 
 def joined(contents: Contents, configured: Model | None) -> Model:

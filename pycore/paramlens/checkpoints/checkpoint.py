@@ -22,6 +22,10 @@ class Contents(NamedTuple):
     tied: bool
     routing: tuple[int, int] | None
     rows: list[Row]
+    weights_unread: bool = False
+    """There are weights, but they could not be read, so the total is the config's alone."""
+    is_adapter: bool = False
+    """The weights are an adapter's, such as a LoRA's, without the model that it adapts."""
 
 
 class Storage(NamedTuple):
@@ -42,6 +46,8 @@ class Checkpoint:
         """`expected` is the inventory of the config, if there is one that we can count."""
         self.contents = contents
         self.rows = contents.rows
+        self.weights_unread = contents.weights_unread
+        self.is_adapter = contents.is_adapter
         self.has_config = expected is not None
         self._expected = expected
         self.stored = sum(row.stored for row in self.rows)

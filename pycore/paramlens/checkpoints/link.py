@@ -49,6 +49,11 @@ def unpack(packed: str) -> Model:
         _require(version == VERSION and inflater.eof)
         has_config = fields.pop("has_config")
         contents = _contents(Contents(**fields))
+        if "weights_unread" not in fields:  # The first links have neither flag.
+            contents = contents._replace(
+                weights_unread=bool(contents.notes and not contents.rows),
+                is_adapter=not has_config and any("lora_" in row.name for row in contents.rows),
+            )
         _require(
             has_config == bool(dot) and (has_config or any(r.is_learned for r in contents.rows))
         )
@@ -65,7 +70,8 @@ def _require(condition: object) -> None:
 
 
 def _contents(c: Contents) -> Contents:
-    _require(_texts([c.title, c.format], 2, LONGEST_TITLE) and type(c.tied) is bool)
+    _require(_texts([c.title, c.format], 2, LONGEST_TITLE))
+    _require(all(type(flag) is bool for flag in (c.tied, c.weights_unread, c.is_adapter)))
     _require(
         _texts(c.missing, MOST_FILES, LONGEST_NAME) and _texts(c.notes, MOST_NOTES, LONGEST_NOTE)
     )
