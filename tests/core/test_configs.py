@@ -219,3 +219,29 @@ def test_no_value_of_any_key_crashes_a_family(file):
             except paramlens.ModelError:
                 refused += 1
     assert refused
+
+
+@pytest.mark.parametrize("model_type", ["mistral3", "kimi_k25"])
+@pytest.mark.parametrize(
+    ("top", "text", "tied", "noted"),
+    [
+        (None, None, 0, True),
+        (None, False, 0, True),
+        (None, True, 1, False),
+        (True, None, 1, False),
+    ],
+)
+def test_a_wrapper_with_no_flag_is_tied_as_its_language_model(model_type, top, text, tied, noted):
+    def flag(value):
+        return {} if value is None else {"tie_word_embeddings": value}
+
+    count = paramlens.count({"model_type": model_type, "text_config": flag(text), **flag(top)})
+    assert count.settings["tied"] == tied
+    assert any("transformers would tie the head" in note for note in count.notes) == noted
+
+
+def test_mistral_small_is_counted_as_published():
+    text = {"head_dim": 128, "hidden_size": 5120, "intermediate_size": 32_768}
+    text |= {"num_hidden_layers": 40, "vocab_size": 131_072}
+    config = {"model_type": "mistral3", "text_config": text, "vision_config": {"patch_size": 14}}
+    assert paramlens.count(config).total == 24_011_361_280

@@ -48,6 +48,9 @@ def build(data):
     import torch
 
     config = load_config(copy.deepcopy(data))
+    # These tie by default, but their checkpoints are tied only if their language model is.
+    if data["model_type"] in ("mistral3", "kimi_k25") and "tie_word_embeddings" not in data:
+        config.tie_word_embeddings = getattr(config.text_config, "tie_word_embeddings", False)
     with torch.device("meta"), warnings.catch_warnings(action="ignore"):
         model = (_named_class(data) or _default_class(config))(config)
     model.tie_weights()

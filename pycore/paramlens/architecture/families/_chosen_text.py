@@ -4,7 +4,14 @@ from ...errors import quote
 from ..blocks.heads import NO_HEAD
 from ..config import Config, refuse
 from ..family import Family
+from ..fields import Flag, Under, read_field
 from . import find_family
+
+_TIE = "tie_word_embeddings"
+_UNTIED = (
+    f"The config has no {_TIE} at its top level, so transformers would tie the head. "
+    "We follow the language model in text_config, which is untied, as the published weights are."
+)
 
 
 def chosen_text(config: Config, default: str, section: str = "text_config") -> Family:
@@ -18,6 +25,14 @@ def chosen_text(config: Config, default: str, section: str = "text_config") -> F
             f"in {text.path}model_type. To estimate it, name the nearest decoder there instead."
         )
     return family.adapt(text) if family.adapt else family
+
+
+def tied_as_published(config: Config, text: Family) -> dict[str, object]:
+    """For a type that transformers ties by default, though its checkpoints follow text_config."""
+    if config.find(_TIE):
+        return {"tied": Flag(_TIE, True)}
+    tied = Under("text_config", text.fields.get("tied", 0))
+    return {"tied": tied, "tie_note": None if read_field(tied, config, "tied") else _UNTIED}
 
 
 def _is_decoder(family: Family) -> bool:

@@ -6,8 +6,8 @@ from ..blocks.heads import LANGUAGE_MODEL, NO_HEAD
 from ..blocks.towers import ENCODER_LAYERS, ENCODER_STYLE, with_towers
 from ..config import Config
 from ..family import Family
-from ..fields import Flag, Section, Size
-from ._chosen_text import chosen_text
+from ..fields import Section, Size
+from ._chosen_text import chosen_text, tied_as_published
 from ._image_encoders import patch_matrix, positions, projector
 from ._patch_merger import merger, window_of
 
@@ -23,7 +23,6 @@ _VISION_FIELDS = ENCODER_STYLE | {
     "window": window_of("merge_kernel_size"),
 }
 _FIELDS = {
-    "tied": Flag("tie_word_embeddings", True),
     "vision": Section("vision_config", _VISION_FIELDS),
     "projector_norm": Size("projection_hidden_size", 1152),
 }
@@ -38,7 +37,8 @@ _CLASSES = {
 
 def _adapt(config: Config) -> Family:
     text = chosen_text(config, "deepseek_v3")
-    return with_towers("kimi_k25", "Kimi K2.5", text, _FIELDS, _TOWERS, _CLASSES)
+    fields = _FIELDS | tied_as_published(config, text)
+    return with_towers("kimi_k25", "Kimi K2.5", text, fields, _TOWERS, _CLASSES)
 
 
 FAMILY = _adapt(Config({}))._replace(adapt=_adapt)

@@ -5,13 +5,12 @@ from ..blocks.heads import LANGUAGE_MODEL, NO_HEAD
 from ..blocks.towers import with_towers
 from ..config import Config
 from ..family import Family
-from ..fields import Flag, Section, Size, with_defaults
+from ..fields import Section, Size, with_defaults
 from . import llava
-from ._chosen_text import chosen_text
+from ._chosen_text import chosen_text, tied_as_published
 from ._image_encoders import chosen_encoder, image_width, projector
 
 _FIELDS = with_defaults(llava.PROJECTOR_FIELDS, projector_bias=False) | {
-    "tied": Flag("tie_word_embeddings", True),
     "merge": Size("spatial_merge_size", 2),
 }
 _PROJECTOR = projector(
@@ -28,6 +27,7 @@ def _adapt(config: Config) -> Family:
         text = text._replace(fields=with_defaults(text.fields, **small))
     encoder = chosen_encoder(config, "pixtral", patch=14)
     fields = _FIELDS | {"vision": Section("vision_config", encoder.fields)}
+    fields |= tied_as_published(config, text)
     towers = group(tower("vision", "Vision", encoder.body), _PROJECTOR)
     classes = {"Mistral3ForConditionalGeneration": LANGUAGE_MODEL, "Mistral3Model": NO_HEAD}
     return with_towers("mistral3", "Mistral 3", text, fields, towers, classes)
