@@ -52,6 +52,57 @@ def test_an_ascii_console_gets_the_count():
     assert "124,439,808" in run("count", "gpt2", PYTHONIOENCODING="ascii").stdout
 
 
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252", "cp437"])
+def test_a_narrow_console_gets_signs_that_it_has(encoding):
+    environment = {**os.environ, "PYTHONIOENCODING": encoding}
+    raw = subprocess.check_output([COMMAND, "explain", "gpt2", "85M"], env=environment)
+    output = raw.decode(encoding)
+    assert "-38,597,376" in output
+    assert "50,257 x 768" in output.replace("×", "x")
+    assert not {"?", "\\"} & set(output)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs Linux's full device")
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("export gpt2 > /dev/full", "no space left"),
+        ("--help > /dev/full", "no space left"),
+        ("count gpt2 >&-", "standard output: it is closed"),
+        ("count - <&-", "standard input: it is closed"),
+        ("count - 0> /dev/null", "standard input"),
+        ("count gpt5 2>&-", ""),
+        ("count gpt5 2> /dev/full", ""),
+    ],
+)
+def test_a_stream_that_fails_is_a_refusal(line, cause):
+    done = subprocess.run(["sh", "-c", f'"$0" {line}', COMMAND], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr
+    assert done.stderr.count("\n") == bool(cause)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe as another error")
+def test_a_reader_may_leave_early():
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([COMMAND, "models"], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows no such name")
+def test_control_characters_are_shown_and_not_obeyed(tmp_path):
+    file = tmp_path / "a\x1b[1m\x1b]0;b\x07\rc.json"
+    file.write_text(json.dumps({"model_type": "gpt2", "remark": "\x9b2J"}))
+    assert (
+        r"a\u001b[1m\u001b]0;b\u0007\u000dc" in run("design", "--budget=9M", "--like", file).stdout
+    )
+    exported = run("export", file).stdout
+    assert "\x9b" not in exported
+    assert json.loads(exported)["remark"] == "\x9b2J"
+
+
 def test_models():
     listed = json.loads(run("models", "--json").stdout)
     assert {"name": "gpt2-xl", "title": "GPT-2 XL", "total": 1_557_611_200}.items() <= listed[
@@ -77,6 +128,7 @@ def test_sweep():
         (["count", "gpt2", "--set", "width"], "key=value"),
         (["count", "gpt2", "--set", "vocab=a\nb\x1b[31m", "--set", "layers=-1"], "negative"),
         (["count"], "SOURCE"),
+        (["design", "--budget", "1T", "--set", "heads=131072"], "unpin heads"),
         (["sweep", "gpt2", "colour"], "colour"),
         (["build", "--out", __file__], "is a file"),
     ],

@@ -26,7 +26,7 @@ def load(source: Source) -> Model:
     if not isinstance(source, str | os.PathLike):
         refuse(f"A source is a preset's name, a path or a config, not {type(source).__name__}.")
     if source == "-":
-        return from_config(parse_config(sys.stdin.buffer.read(LARGEST_BYTES + 1)))
+        return from_config(parse_config(_read_standard_input()))
     if isinstance(source, str) and _is_remote(source):
         from ..hub.client import open_from_hub
 
@@ -57,6 +57,15 @@ def _names_a_preset(text: str) -> bool:
     if text.lower().endswith(FILE_ENDINGS) or "/" in text or os.sep in text:
         return False
     return is_preset(text) or not os.path.exists(text)
+
+
+def _read_standard_input() -> bytes:
+    if sys.stdin is None:
+        refuse("Cannot read standard input: it is closed.")
+    try:
+        return sys.stdin.buffer.read(LARGEST_BYTES + 1)
+    except OSError as error:
+        refuse(f"Cannot read standard input: {(error.strerror or str(error)).lower()}.")
 
 
 def _read(path: str) -> bytes:

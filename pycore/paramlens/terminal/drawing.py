@@ -9,6 +9,7 @@ from typing import NamedTuple, TextIO
 from ..analyses.parts import parts
 from ..inventory import Inventory
 from ..views.palette import PALETTE
+from .streams import ESCAPE
 
 PIPED_WIDTH = 100
 PLAIN_FILLS = dict(zip(PALETTE, "EASFHT.?", strict=True))
@@ -47,7 +48,7 @@ class Screen(NamedTuple):
         return "".join(self.fill(p.key, b - a) for p, (a, b) in zip(found, edges, strict=True))
 
     def _styled(self, code: str, text: str) -> str:
-        return f"\x1b[{code}m{text}\x1b[0m" if self.colour and text else text
+        return f"{ESCAPE}[{code}m{text}{ESCAPE}[0m" if self.colour and text else text
 
 
 def columns(rows: Sequence[Sequence[str]], alignments: str) -> list[str]:
@@ -62,7 +63,7 @@ def columns(rows: Sequence[Sequence[str]], alignments: str) -> list[str]:
 
 
 def visible_length(text: str) -> int:
-    return len(re.sub(r"\x1b\[[\d;]*m", "", text))
+    return len(re.sub(rf"{ESCAPE}\[[\d;]*m", "", text))
 
 
 def _nearest_of_256(colour: str) -> int:

@@ -1,10 +1,9 @@
 """Arguments, exit codes and refusals."""
 
 import argparse
-import io
-import os
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
 from importlib import import_module
 from typing import Any, NoReturn
@@ -12,6 +11,7 @@ from typing import Any, NoReturn
 from .. import __version__
 from ..errors import ModelError
 from .arguments import CommandError
+from .streams import Output
 
 HELP_WIDTH = 80
 REFUSED = 2
@@ -38,6 +38,7 @@ class _Parser(argparse.ArgumentParser):
         # Left to ask for the terminal's width, argparse would import shutil on every run.
         formatter = partial(argparse.HelpFormatter, width=HELP_WIDTH)
         super().__init__(formatter_class=formatter, **options)
+        self.color = False  # Python 3.14 colours help, with codes that `Output` would spell out.
 
     def error(self, message: str) -> NoReturn:
         line = "".join(c if c.isprintable() else " " for c in message)
@@ -45,23 +46,31 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # Not every console can write "×".
-    parser = _parser(sys.argv[1:] if argv is None else argv)
-    args = parser.parse_args(argv)
+    with redirect_stdout(Output(sys.stdout)) as out, redirect_stderr(Output(sys.stderr)):
+        try:
+            status = _run(sys.argv[1:] if argv is None else argv)
+        except SystemExit:  # How argparse ends, after --help too.
+            out.flush()
+            if not out.failure:
+                raise
+        out.flush()
+        if out.failure:
+            print(f"paramlens: Cannot write to standard output: {out.failure}.", file=sys.stderr)
+            return REFUSED
+    return status
+
+
+def _run(words: Sequence[str]) -> int:
+    parser = _parser(words)
+    args = parser.parse_args(words)
     if args.command is None:
         parser.print_help()
         return 0
     try:
         args.run(args)
-        sys.stdout.flush()
     except (ModelError, CommandError) as error:
         print(f"paramlens: {error}", file=sys.stderr)
         return REFUSED
-    except BrokenPipeError:
-        # The reader has gone, as `head` does. Python would complain again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return INTERRUPTED
     return 0

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ...architecture.model import Model
-from ...architecture.settings import SETTINGS, Value
-from ...errors import ModelError
+from ...architecture.settings import MILLION, SETTINGS, Value
+from ...errors import ModelError, Problem
 from ...numerals import exact, short
 from .brief import SIZES, Brief
 from .budget import LARGEST, Budget, unrounded
@@ -43,6 +43,11 @@ def shortfall(brief: Brief, budget: Budget) -> Shortfall:
 def _smallest(brief: Brief, grid: Grid = GRIDS[-1]) -> Model:
     family = Proportions(brief)
     widths = grid.widths(family)
+    if not widths:
+        key = max(brief.fixed.keys() & SIZES, key=brief.fixed.__getitem__, default="width")
+        advice = f" Lower or unpin {key}." if key in brief.fixed else ""
+        reason = f"Heads of these sizes need a width above the limit of {exact(MILLION)}.{advice}"
+        raise ModelError(Problem(key, reason))
     width = next((width for width in widths if grid.allows(family, width)), widths[0])
     return family.model(*grid.least(family, width))
 

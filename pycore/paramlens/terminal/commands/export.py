@@ -1,6 +1,5 @@
 """`paramlens export`"""
 
-import io
 import sys
 from argparse import ArgumentParser, Namespace
 
@@ -8,6 +7,7 @@ from ...exports.formats import FORMATS, Ways, export, ways_round
 from ...exports.other_types import PLAIN_DECODERS
 from ...exports.result import Export, Inexpressible
 from ..arguments import CommandError, add_source, model_from
+from ..streams import Output
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,7 +33,7 @@ def run(args: Namespace) -> None:
     except Inexpressible as refusal:
         advice = _advice(ways_round(model, args.format, args.type, refusal), args.format)
         raise CommandError(f"{refusal}{advice}") from None
-    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+    if isinstance(sys.stdout, Output) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")  # A file should not depend on the console.
     print(result.text, end="", flush=True)
     if result.usage and sys.stderr.isatty():
