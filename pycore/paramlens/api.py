@@ -16,6 +16,8 @@ class Count:
         self._model = model
         inventory = model.inventory
         self.total = inventory.total
+        self.certainty = inventory.certainty
+        """Of every figure here: "exact", "inferred", "at least" or "partial"."""
         self.active = inventory.active if inventory.active_is_known else None
         self.roles = dict(inventory.roles)
         self.tensors = list(inventory.tensors)
@@ -33,6 +35,7 @@ class Count:
         of_files = {"stored": self.stored, "partial": self.partial, "checkpoint": self.checkpoint}
         return {
             "total": self.total,
+            "certainty": self.certainty,
             "active": self.active,
             "roles": dict(self.roles),
             "tensors": [
@@ -47,9 +50,9 @@ class Count:
         }
 
     def __repr__(self) -> str:
-        from .views.words import describe
+        from .views.words import describe, total_in
 
-        return f"<Count: {self.total:,} parameters in {describe(self._model)}>"
+        return f"<Count: {total_in(self._model.inventory, describe(self._model))}>"
 
     def _repr_html_(self) -> str:
         from .views.notebook import notebook_html

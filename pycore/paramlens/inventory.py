@@ -1,7 +1,10 @@
 """The tensor inventory. Every number that Paramlens shows is derived from one."""
 
+from collections.abc import Callable
 from math import prod
 from typing import Literal, get_args
+
+from .numerals import exact
 
 Role = Literal[
     "token_embedding",
@@ -17,6 +20,8 @@ Role = Literal[
     "other",
 ]
 ROLES: tuple[Role, ...] = get_args(Role)
+Certainty = Literal["exact", "inferred", "at least", "partial"]
+"""Short of exact: a bit width is worked out, a packing cannot be undone, or files are missing."""
 _TIED_HEAD = "(tied)"
 
 
@@ -55,7 +60,14 @@ class Tensor:
 class Inventory:
     """A model's tensors, each shared tensor once, and their sums."""
 
-    def __init__(self, tensors: list[Tensor], routing: tuple[int, int] | None = None) -> None:
+    def __init__(
+        self,
+        tensors: list[Tensor],
+        routing: tuple[int, int] | None = None,
+        certainty: Certainty = "exact",
+    ) -> None:
+        self.certainty = certainty
+        self.is_lower_bound = certainty in ("at least", "partial")
         self.routing = routing
         """In a mixture of experts: how many are chosen for a token, and out of how many."""
         self.roles: dict[Role, int] = dict.fromkeys(ROLES, 0)
@@ -81,3 +93,16 @@ class Inventory:
         self.active = self.total - self.idle
         self.active_is_known = True
         """A checkpoint alone may not say. `active` is then the total, and must not be shown."""
+
+    def marked(self, count: int, form: Callable[[int], str] = exact, noun: str = "") -> str:
+        """A figure from this count, as it may be shown: at least 7,200; 61.6k (partial)."""
+        if self.certainty != "at least":
+            return self.heading(f"{form(count)} {noun}".rstrip())
+        if form(count) != exact(count):
+            # Rounded up to three figures, a lower bound could pass the truth.
+            count -= count % 10 ** max(len(str(count)) - 3, 0)
+        return f"at least {form(count)} {noun}".rstrip()
+
+    def heading(self, label: str) -> str:
+        """For a row or a column of such figures: Total (at least)."""
+        return label if self.certainty == "exact" else f"{label} ({self.certainty})"

@@ -199,7 +199,7 @@ def test_what_a_checkpoint_does_not_say_is_unknown(capsys, tmp_path):
     path.write_bytes(len(raw).to_bytes(8, "little") + raw + bytes(end))
 
     body = panel(models=pins.write_pins([GPT2, load(path), preset("gpt2-xl")]))["body"]
-    assert cells(body, "total")[1] == "165 −124,439,643"
+    assert cells(body, "total")[1] == "165 (partial) unknown"
     assert cells(body, "active")[1] == "unknown unknown"
     assert cells(body, "layers") == ["12", "unknown", "48"]
     assert 'data-key="vocab"' not in body

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..architecture.editing import edit
 from ..architecture.model import Model
 from ..architecture.settings import SETTINGS, Switch, Value
-from ..inventory import Role
+from ..inventory import Certainty, Role
 from .parts import GROUPS
 
 ROLE_LABELS: dict[Role, str] = {
@@ -39,6 +39,14 @@ class Row(NamedTuple):
 
 def difference(count: int | None, first: int | None) -> int | None:
     return None if count is None or first is None else count - first
+
+
+def certainty_of_difference(model: Model, first: Model) -> Certainty:
+    """A difference from a lower bound bounds nothing: it is only between the parts that we read."""
+    both = model.inventory, first.inventory
+    if any(inventory.is_lower_bound for inventory in both):
+        return "partial"
+    return "exact" if all(inventory.certainty == "exact" for inventory in both) else "inferred"
 
 
 def active(model: Model) -> int | None:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ..architecture.model import Model
+from ..inventory import Role
 
 
 class Convention(NamedTuple):
@@ -11,12 +12,15 @@ class Convention(NamedTuple):
     used_by: str
     rule: str
     value: int
+    leaves_out: tuple[Role, ...] = ()
+    """The roles that it drops, if it drops whole tensors."""
 
 
 def conventions(model: Model) -> list[Convention]:
     inventory = model.inventory
     total, roles = inventory.total, inventory.roles
     tokens, positions = roles["token_embedding"], roles["position_embedding"]
+    embeddings: tuple[Role, ...] = ("token_embedding", "position_embedding")
     found = [
         Convention(
             "non_embedding",
@@ -24,6 +28,7 @@ def conventions(model: Model) -> list[Convention]:
             "Pythia, Gemma, Kaplan et al.",
             "less the embeddings and the output head",
             total - tokens - positions - roles["head"],
+            (*embeddings, "head"),
         ),
         Convention(
             "non_embedding_nanogpt",
@@ -31,6 +36,7 @@ def conventions(model: Model) -> list[Convention]:
             "nanoGPT",
             "less only a position table, if there is one",
             total - positions,
+            ("position_embedding",),
         ),
     ]
     # transformers goes by module: it also drops lookup tables inside a tower, and keeps a tied
@@ -39,7 +45,11 @@ def conventions(model: Model) -> list[Convention]:
     if not (roles["tower"] or kept_as_head):
         rule = "less the embeddings; an untied head stays in"
         value = total - tokens - positions
-        found.append(Convention("exclude_embeddings", "Non-embedding", "transformers", rule, value))
+        found.append(
+            Convention(
+                "exclude_embeddings", "Non-embedding", "transformers", rule, value, embeddings
+            )
+        )
     if inventory.routing:
         only_looked_up = tokens - (inventory.head_reuses.total if inventory.head_reuses else 0)
         found += [

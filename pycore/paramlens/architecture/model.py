@@ -57,6 +57,10 @@ class Model:
         return self.opened is None or self.opened.has_config
 
     @property
+    def is_adapter(self) -> bool:
+        return bool(self.checkpoint and self.checkpoint.is_adapter)
+
+    @property
     def settings(self) -> dict[str, Value]:
         """Every setting that applies, and its value."""
         return {key: self.values[key] for key in self.blueprint.settings}

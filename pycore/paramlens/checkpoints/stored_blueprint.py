@@ -4,7 +4,7 @@ from ..architecture.blocks.heads import NO_HEAD
 from ..architecture.blueprint import Blueprint
 from ..architecture.family import Family
 from ..architecture.values import Values
-from ..inventory import ROLES, Inventory, Tensor
+from ..inventory import ROLES, Certainty, Inventory, Tensor
 from .checkpoint import Contents
 from .labels import label
 from .rows import Row
@@ -29,15 +29,23 @@ class StoredBlueprint(Blueprint):
         # Files list them by type or by letter, which would put a bias before its matrix.
         ordered = sorted(alike.values(), key=lambda t: (ROLES.index(t.role), -t.total, t.name))
         tensors = [*ordered, *[Tensor.tied_head()] * contents.tied]
-        plain = Inventory(tensors)
+        plain = Inventory(tensors, certainty=_certainty(contents))
         experts, routing = plain.roles["experts"], contents.routing
-        whole = not (contents.missing or any(row.doubt == "packing" for row in contents.rows))
+        whole = not plain.is_lower_bound
         if experts and routing and whole and not experts % routing[1]:
-            return Inventory(tensors, routing)
+            return Inventory(tensors, routing, plain.certainty)
         # Unclassified tensors could be experts under another name.
         sparse = experts or plain.roles["router"] or (routing and routing[0] < routing[1])
         plain.active_is_known = whole and not sparse and 2 * plain.unclassified <= plain.total
         return plain
+
+
+def _certainty(contents: Contents) -> Certainty:
+    """The gravest doubt. One about a role moves parameters, but leaves their total exact."""
+    if contents.missing:
+        return "partial"
+    doubts = {row.doubt for row in contents.rows}
+    return "at least" if "packing" in doubts else "inferred" if "bits" in doubts else "exact"
 
 
 def _tensor(row: Row) -> Tensor:

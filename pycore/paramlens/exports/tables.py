@@ -7,6 +7,7 @@ from ..analyses.parts import parts
 from ..architecture.model import Model
 from ..inventory import Tensor
 from ..numerals import exact, percent
+from ..views.words import CAVEATS
 from .result import Export
 
 CSV_COLUMNS = ("part", "role", "name", "description", "shape", "count", "parameters")
@@ -18,35 +19,40 @@ _ENTITIES = str.maketrans({c: f"&#{ord(c)};" for c in "&<>|~$:@\\`*_[]"})
 
 def csv_export(model: Model) -> Export:
     """One row for each kind of tensor, and no row of totals, so that a column sums to the total."""
-    rows: list[Iterable[object]] = [CSV_COLUMNS]
+    certainty = model.inventory.certainty
+    mark = [] if certainty == "exact" else [certainty]
+    rows: list[Iterable[object]] = [[*CSV_COLUMNS, *["certainty"] * len(mark)]]
     for part in parts(model.inventory):
         for t in part.tensors:
             # Plain letters, since Excel reads a file without a byte-order mark in a local encoding.
             shape, label = " x ".join(map(str, t.shape)), t.label.replace("’", "'")
-            rows.append((part.label, t.role, t.name, label, shape, t.count, t.total))
+            rows.append((part.label, t.role, t.name, label, shape, t.count, t.total, *mark))
     return Export("".join(",".join(map(_cell, row)) + "\n" for row in rows), "tensors.csv")
 
 
 def markdown_export(model: Model) -> Export:
-    total, found = model.inventory.total, parts(model.inventory)
+    inventory = model.inventory
+    total, found, counts = inventory.total, parts(inventory), inventory.heading("Parameters")
 
     def figures(count: int) -> tuple[str, str]:
         return exact(count), percent(count, total, 1)
 
     summary = [
-        ("Part", "Parameters", "Share"),
+        ("Part", counts, "Share"),
         *((p.label, *(figures(p.total) if p.total else ("0", "shared"))) for p in found),
-        ("**Total**", f"**{exact(total)}**", figures(total)[1]),
+        ("**Total**", f"**{inventory.marked(total)}**", figures(total)[1]),
     ]
     tensors = [
-        ("Part", "Tensor", "Shape", "Count", "Parameters", "Share"),
+        ("Part", "Tensor", "Shape", "Count", counts, "Share"),
         *(
             (p.label, _name(t.name), _shape(t), exact(t.count), *figures(t.total))
             for p in found
             for t in p.tensors
         ),
     ]
-    return Export(f"{_table(summary, 1)}\n{_table(tensors, 2)}", "tensors.md")
+    caveat = CAVEATS[inventory.certainty]
+    blocks = [_table(summary, 1), caveat and f"{caveat}\n", _table(tensors, 2)]
+    return Export("\n".join(filter(None, blocks)), "tensors.md")
 
 
 def _table(rows: Sequence[Sequence[str]], words: int) -> str:

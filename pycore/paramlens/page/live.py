@@ -6,7 +6,6 @@ from ..architecture.model import Model
 from ..architecture.settings import SETTINGS, Choice, Number, show
 from ..architecture.valid_values import stops
 from ..errors import ModelError
-from ..numerals import exact
 from ..sources.links import Params
 from ..sources.presets import preset
 from ..views import words
@@ -33,8 +32,8 @@ def live_html(link: Link, narrow: bool | None = None) -> str:
     model, shown = link.model, link.shown_controls()
     finding = (
         f'<p class="headline">{words.as_html(words.finding(model)[0])}</p>'
-        f'<p class="total" aria-live="polite"><strong>{exact(model.inventory.total)}</strong> '
-        f"<span>parameters in {escape(words.describe(model))}</span></p>"
+        f'<p class="total" aria-live="polite"><strong>{words.total_html(model.inventory)}'
+        f"</strong> <span>parameters in {escape(words.describe(model))}</span></p>"
     )
     controls = [_sizes(model) if key == "sizes" else _control(model, key) for key in shown]
     return (

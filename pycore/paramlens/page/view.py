@@ -30,7 +30,7 @@ def view(model: Model, changed: Iterable[str] = ()) -> View:
         "slots": {
             "headline": words.as_html(headline),
             "detail": words.as_html(detail),
-            "total": exact(inventory.total),
+            "total": words.total_html(inventory),
             "name": escape(f"parameters in {words.describe(model)}"),
             "bar": bar_html(inventory),
             "notes": notes_html(model),

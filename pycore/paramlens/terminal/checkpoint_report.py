@@ -6,6 +6,7 @@ from ..analyses.storage import by_part
 from ..checkpoints.bridge import Step
 from ..checkpoints.checkpoint import Checkpoint, Storage
 from ..checkpoints.wording import in_bits, in_bytes, in_files, some_of
+from ..inventory import Inventory
 from ..numerals import exact, signed
 from ..views.cited import of_cited
 from .drawing import Screen, columns
@@ -14,21 +15,21 @@ MOST_CITED = 4
 
 
 def checkpoint_lines(
-    checkpoint: Checkpoint, total: int, screen: Screen, tensors: bool
+    checkpoint: Checkpoint, inventory: Inventory, screen: Screen, tensors: bool
 ) -> list[str]:
     steps = checkpoint.bridge
     first, *middle, last = columns(
         [
             ["  Stored values", exact(checkpoint.stored)],
             *([f"  {step.label}", signed(step.change)] for step in steps),
-            [screen.bold("  Parameters"), exact(total)],
+            [screen.bold("  Parameters"), inventory.marked(inventory.total)],
         ],
         "<>",
     )
     lines = ["", screen.bold(in_files(checkpoint.contents)), first]
     for line, step in zip(middle, steps, strict=True):
         lines += [line, *map(screen.dim, _cited(step, screen, None if tensors else MOST_CITED))]
-    return [*lines, last, "", *_bytes(checkpoint, screen)]
+    return [*lines, last, "", *_bytes(checkpoint, inventory, screen)]
 
 
 def _cited(step: Step, screen: Screen, most: int | None) -> list[str]:
@@ -44,7 +45,7 @@ def _cited(step: Step, screen: Screen, most: int | None) -> list[str]:
     ]
 
 
-def _bytes(checkpoint: Checkpoint, screen: Screen) -> list[str]:
+def _bytes(checkpoint: Checkpoint, inventory: Inventory, screen: Screen) -> list[str]:
     def row(label: str, storage: Storage) -> list[str]:
         sizes = exact(storage.weights), in_bytes(storage.size), in_bits(storage.bits)
         return [label, *sizes, some_of(storage.dtypes)]
@@ -53,7 +54,7 @@ def _bytes(checkpoint: Checkpoint, screen: Screen) -> list[str]:
         [*map(screen.dim, ("  Part", "Weights stored", "On disk", "Bits per weight", "Stored as"))]
     ]
     rows += [row(f"{screen.fill(key)} {label}", held) for key, label, held in by_part(checkpoint)]
-    rows.append(row(screen.bold("  All weights"), checkpoint.storage()))
+    rows.append(row(screen.bold(inventory.heading("  All weights")), checkpoint.storage()))
     if checkpoint.buffer_bytes != 0:
         rows.append(["  Buffers", "", in_bytes(checkpoint.buffer_bytes), "", ""])
     return columns(rows, "<>>><")

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from functools import partial
 
 from ..analyses import overview
 from ..analyses.comparison import differing_settings, role_rows, sum_rows
@@ -32,17 +33,19 @@ def comparison(
     for place, name, model in zip(places, names, models, strict=True):
         total = model.inventory.total
         cells = max(round(longest * total / largest), 1) if absolute else longest
-        lines += [_wrapped(f"{place} {name}: {short(total)}", screen)]
+        lines += [_wrapped(f"{place} {name}: {model.inventory.marked(total, short)}", screen)]
         lines += [screen.bar(model.inventory, cells)]
     keys = [f"{screen.fill(key)} {label}" for key, label in legend(models).items()]
     scale = "Bars are on one scale." if absolute else "Bars are shares of each model."
     lines += ["", *_flowed([*keys, screen.dim(scale)], screen)]
 
     rows = [*role_rows(models), *sum_rows(models)]
-    counts = [["Parameters", *places], *([row.label, *map(count_text, row.counts)] for row in rows)]
+    counts = [["Parameters", *places]]
+    counts += [[row.label, *map(count_text, row.counts, models)] for row in rows]
+    against_first = partial(difference_text, first=models[0])
     changes = [
         ["Difference", *(f"{place} − [1]" for place in places[1:])],
-        *([row.label, *map(difference_text, row.differences[1:])] for row in rows),
+        *([row.label, *map(against_first, row.differences[1:], models[1:])] for row in rows),
     ]
     joined = [[*count, *change[1:]] for count, change in zip(counts, changes, strict=True)]
     for table in [joined] if _fits(joined, screen) else [counts, changes]:
@@ -71,7 +74,8 @@ def gallery(
     rows = [["  Model", "Released", "Total", measure.label]]
     for model, held, total, released in dots:
         name = screen.bold(f"> {marked[model]}") if model in marked else f"  {model.title}"
-        rows.append([name, released or "", short(total), percent(held, total, 1)])
+        size = model.inventory.marked(total, short)
+        rows.append([name, released or "", size, percent(held, total, 1)])
     heading, *lines = columns(rows, "<<>>")
     room = min(screen.width - visible_length(heading) - 2, OVERVIEW_BAR)
     highest = max(dot.share for dot in dots) or 1

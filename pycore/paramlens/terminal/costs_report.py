@@ -16,14 +16,16 @@ from .drawing import Screen, columns
 
 def as_dict(costs: Costs) -> dict[str, object]:
     total, running, usage = costs.model.inventory.total, costs.running, costs.usage
+    training = {"bytes": sum(costs.training.values()), **costs.training}
     return {
         "total": total,
+        "certainty": costs.model.inventory.certainty,
         **usage._asdict(),
         "weights": {
             "bytes": costs.weights,
             "by_precision": {name: bytes_of(total, name) for name in PRECISIONS},
         },
-        "training": {"bytes": sum(costs.training.values()), **costs.training},
+        "training": training if costs.training else None,
         **(_running(costs, running) if running else {"cache": None, "flops": None, "contexts": []}),
         "withheld": costs.withheld or None,
         "assumptions": list(assumptions(costs).values()),
@@ -95,12 +97,17 @@ def as_text(costs: Costs, screen: Screen) -> str:
 
 
 def _memory(costs: Costs) -> list[list[str]]:
-    total = costs.model.inventory.total
+    inventory = costs.model.inventory
+    total = inventory.total
     sizes = {f"Weights, {PRECISIONS[n]}-bit": bytes_of(total, n) for n in ONE_OF_EACH_SIZE}
     if costs.cache:
         sizes[f"Cache, {PRECISIONS[costs.usage.cache_precision]}-bit"] = costs.cache
-    sizes["Training with Adam"] = sum(costs.training.values())
-    rows = [[label, decimal_bytes(n), binary_bytes(n), exact(n)] for label, n in sizes.items()]
+    if costs.training:
+        sizes["Training with Adam"] = sum(costs.training.values())
+    rows = [
+        [inventory.heading(label), decimal_bytes(n), binary_bytes(n), exact(n)]
+        for label, n in sizes.items()
+    ]
     return [["Memory", "Decimal", "Binary", "Bytes"], *rows]
 
 

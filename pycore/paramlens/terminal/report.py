@@ -23,7 +23,8 @@ def breakdown(model: Model, screen: Screen, *, tensors: bool) -> str:
         share = percent(count, inventory.total, 1) if count else "shared"
         return [label, exact(count), share, working]
 
-    rows = [[*map(screen.dim, ("  Part", "Parameters", "Share")), "Arithmetic"]]
+    counts = inventory.heading("Parameters")
+    rows = [[*map(screen.dim, ("  Part", counts, "Share")), "Arithmetic"]]
     for part in parts(inventory):
         rows.append(
             row(f"{screen.fill(part.key)} {part.label}", part.total, arithmetic.of_part(part))
@@ -33,15 +34,16 @@ def breakdown(model: Model, screen: Screen, *, tensors: bool) -> str:
                 row(f"    {t.name}{' (inferred)' * t.inferred}", t.total, arithmetic.of_tensor(t))
                 for t in part.tensors
             ]
-    rows.append(row(screen.bold("  Total"), inventory.total, ""))
+    rows.append(row(screen.bold(inventory.heading("  Total")), inventory.total, ""))
 
+    total = words.total_in(inventory, _named(model))
     headline = textwrap.fill(words.as_text(words.finding(model)[0]), screen.width)
     return "\n".join(
         [
             screen.bold(headline),
-            f"{exact(inventory.total)} parameters in {_named(model)}",
+            total[0].upper() + total[1:],
             *(
-                [f"{exact(inventory.active)} {words.routing(inventory)}"]
+                [f"{inventory.marked(inventory.active)} {words.routing(inventory)}"]
                 if inventory.routing
                 else []
             ),
@@ -52,7 +54,10 @@ def breakdown(model: Model, screen: Screen, *, tensors: bool) -> str:
             *_on_files(model, screen, tensors),
             "",
             *columns(
-                [[f"  {c.term} ({c.used_by})", exact(c.value)] for c in conventions(model)],
+                [
+                    [f"  {c.term} ({c.used_by})", inventory.marked(c.value)]
+                    for c in conventions(model)
+                ],
                 "<>",
             ),
             *(f"\n{textwrap.fill(f'Note: {note}', screen.width)}" for note in notes(model)),
@@ -65,7 +70,7 @@ def _on_files(model: Model, screen: Screen, tensors: bool) -> list[str]:
         return []
     from .checkpoint_report import checkpoint_lines
 
-    return checkpoint_lines(model.checkpoint, model.inventory.total, screen, tensors)
+    return checkpoint_lines(model.checkpoint, model.inventory, screen, tensors)
 
 
 def _fitted(rows: list[list[str]], screen: Screen) -> list[str]:
@@ -88,7 +93,7 @@ def listing(models: list[Model], screen: Screen) -> str:
         [
             screen.bold(str(m.name)),
             m.title,
-            exact(m.inventory.total),
+            m.inventory.marked(m.inventory.total),
             screen.bar(m.inventory, SMALL_BAR),
         ]
         for m in models

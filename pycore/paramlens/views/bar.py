@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from ..analyses.parts import Part, parts
 from ..inventory import Inventory
-from ..numerals import exact, percent, short
+from ..numerals import percent, short
 from .markup import escape, hundredths
-from .words import routing
+from .words import routing, whole
 
 MOST_IN_A_PHONES_ROW = 4
 SLIVER = 0.01
@@ -50,8 +50,8 @@ def _active_html(inventory: Inventory) -> str:
         start += used
     return (
         f'<div class="active"><span class="strip" aria-hidden="true">{"".join(marks)}</span>'
-        f'<p><strong data-active="{inventory.active}">{exact(inventory.active)}</strong> '
-        f"{escape(routing(inventory))}</p></div>"
+        f'<p><strong data-active="{inventory.active}">'
+        f"{inventory.marked(inventory.active)}</strong> {escape(routing(inventory))}</p></div>"
     )
 
 
@@ -75,6 +75,8 @@ def strip_html(inventory: Inventory, with_shares: bool = False) -> str:
     summary = ", ".join(
         f"{s.part.label} {s.share if s.part.total else 'shared with the embeddings'}" for s in drawn
     )
+    if inventory.certainty != "exact":
+        summary = f"{inventory.heading(f'Shares of {whole(inventory)}')}: {summary}"
     return f'<span class="strip" role="img" aria-label="{escape(summary)}">{"".join(marks)}</span>'
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..architecture.model import Model
 from ..inventory import Inventory
-from ..numerals import exact, short
+from ..numerals import short
 from . import words
 from .bar import Segment, segments
 from .image import WIDTH, Drawing, Theme, text, text_width
@@ -31,9 +31,10 @@ def bar_drawing(model: Model, theme: Theme) -> Drawing:
     if inventory.idle:
         pieces.append(_active(inventory, height + 12, theme))
         height += 52
-    total = f"{exact(inventory.total)} parameters in {named(model)}"
-    alt = f"Bar chart of the {total}. {headline} {detail}"
-    return Drawing(headline, total, "".join(pieces), height, alt, " ".join(notes(model)))
+    total = words.total_in(inventory, named(model))
+    alt = f"Bar chart of {'the ' * (inventory.certainty == 'exact')}{total}. {headline} {detail}"
+    subtitle = total[0].upper() + total[1:]
+    return Drawing(headline, subtitle, "".join(pieces), height, alt, " ".join(notes(model)))
 
 
 def named(model: Model) -> str:
@@ -102,5 +103,5 @@ def _active(inventory: Inventory, y: int, theme: Theme) -> str:
         used = WIDTH * (size - (inventory.idle / inventory.total if part.key == "ffn" else 0))
         marks.append(_rect(x, y, used, 14, f'fill="{theme.parts[part.key]}"'))
         x += used
-    caption = f"{exact(inventory.active)} {words.routing(inventory)}"
+    caption = f"{inventory.marked(inventory.active)} {words.routing(inventory)}"
     return "".join(marks) + text(0, y + 34, caption, LABEL_SIZE, theme.muted)

@@ -44,9 +44,9 @@ def bars(models: Sequence[Model], names: Sequence[Name], absolute: bool) -> list
             for p, at, size, share in segments(inventory)
             if p.total
         ]
-        size = short(inventory.total)
+        size = inventory.marked(inventory.total, short)
         if inventory.idle:
-            size += f", {short(inventory.active)} active"
+            size += f", {inventory.marked(inventory.active, short, 'active')}"
         shared = inventory.head_reuses.total / whole if inventory.head_reuses else 0
         found.append(Bar(name, size, pieces, shared))
     return found

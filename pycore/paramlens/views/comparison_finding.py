@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..analyses.comparison import role_rows
+from ..analyses.comparison import certainty_of_difference, role_rows
 from ..analyses.overview import MEASURES
 from ..analyses.parts import GROUPS, total_of
 from ..architecture.model import Model
@@ -15,8 +15,12 @@ def caveats(models: Sequence[Model], named: Sequence[Name]) -> list[str]:
     """Why a checkpoint's figures may not be its model's."""
     found = []
     for model, (title, _) in zip(models, named, strict=True):
-        if model.checkpoint and model.checkpoint.is_lower_bound:
+        if model.inventory.is_lower_bound:
             found.append(f"{title} has more parameters than we could count.")
+        if model.is_adapter:
+            found.append(f"{title} is an adapter, counted without its base model.")
+        if model.inventory.certainty == "inferred":
+            found.append(f"{title} is counted with a bit width that we inferred.")
         if model.checkpoint and model.checkpoint.disagreements:
             found.append(f"{title} is counted by its config, and its files disagree.")
         if unclassified := model.inventory.unclassified:
@@ -29,20 +33,30 @@ def caveats(models: Sequence[Model], named: Sequence[Name]) -> list[str]:
 def finding(models: Sequence[Model], named: Sequence[Name]) -> Sentence:
     """For a pair, how far apart they are and where; for more, the part that varies most."""
     if len(models) == 1:
-        return [f"{named[0]} has {exact(models[0].inventory.total)} parameters."]
+        return [f"{_size(models[0], named[0])}."]
     if len(models) == 2:
         return _pair(models, named)
     return _widest_gap(models, named)
 
 
+def _size(model: Model, name: Name) -> str:
+    inventory = model.inventory
+    subject = name.title if inventory.is_lower_bound else name  # The mark says the rest.
+    return f"{subject} has {inventory.marked(inventory.total, noun='parameters')}"
+
+
 def _pair(models: Sequence[Model], named: Sequence[Name]) -> Sentence:
+    certainty = certainty_of_difference(*models)
+    if certainty == "partial":
+        return [f"{', and '.join(map(_size, models, named))}. The difference is unknown."]
+    mark = " (inferred)" * (certainty == "inferred")
     before, after = (model.inventory.total for model in models)
     change = after - before
     if not change:
-        same = f"Both have {exact(before)} parameters. "
+        same = f"Both have {exact(before)} parameters{mark}. "
         return [same, *_widest_gap(models, named)]
     amount = f"{exact(abs(change))} {'more' if change > 0 else 'fewer'}"
-    noun = "parameter" if abs(change) == 1 else "parameters"
+    noun = ("parameter" if abs(change) == 1 else "parameters") + mark
     sentence: Sentence = [f"{named[1]} has {amount} {noun} than {named[0]}: {_gap(before, after)}."]
     moved = [row for row in role_rows(models) if row.differences[1]]
     most = max(moved, key=lambda row: abs(row.differences[1] or 0))

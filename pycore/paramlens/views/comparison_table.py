@@ -64,7 +64,8 @@ def _row(row: Row, models: Sequence[Model]) -> str:
         tied = row.key == "head" and not count and model.inventory.head_reuses
         change = row.differences[place]
         kind = "change" if change else "same"
-        difference = f' <span class="{kind}">{difference_text(change)}</span>' if place else ""
-        cells.append(f"<td>{'0 (tied)' if tied else count_text(count)}{difference}</td>")
+        text = difference_text(change, model, models[0])
+        difference = f' <span class="{kind}">{text}</span>' if place else ""
+        cells.append(f"<td>{'0 (tied)' if tied else count_text(count, model)}{difference}</td>")
     part = next((f' data-part="{part}"' for role, part in PART_OF.items() if role == row.key), "")
     return f'<tr data-key="{row.key}"{part}><th scope="row">{row.label}</th>{"".join(cells)}</tr>'

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..analyses.comparison import differing_settings
+from ..analyses.comparison import certainty_of_difference, differing_settings
 from ..architecture.model import Model
 from ..architecture.settings import SETTINGS, Choice, Switch, Value, show
-from ..numerals import exact, signed
+from ..numerals import signed
 
 MOST_NAMED = 3
 UNKNOWN = "unknown"
@@ -34,7 +34,7 @@ def names(models: Sequence[Model], titles: Sequence[str] = ()) -> list[Name]:
 
 
 def _variant(model: Model, alike: list[Model]) -> str:
-    if model.checkpoint and model.checkpoint.is_lower_bound:
+    if model.inventory.is_lower_bound:
         return "counted in part"
     differing = [key for key in differing_settings(alike) if key in model.settings]
     # What merely follows a change, as the FFN follows the width, goes without saying.
@@ -58,12 +58,15 @@ def _state(key: str, value: Value) -> str:
     return f"{label} {show(value)}"
 
 
-def count_text(count: int | None) -> str:
-    return UNKNOWN if count is None else exact(count)
+def count_text(count: int | None, model: Model) -> str:
+    return UNKNOWN if count is None else model.inventory.marked(count)
 
 
-def difference_text(change: int | None) -> str:
-    return UNKNOWN if change is None else signed(change)
+def difference_text(change: int | None, model: Model, first: Model) -> str:
+    certainty = certainty_of_difference(model, first)
+    if change is None or certainty == "partial":
+        return UNKNOWN
+    return signed(change) + " (inferred)" * (certainty == "inferred")
 
 
 def setting_text(model: Model, key: str) -> str:

@@ -22,7 +22,7 @@ def notebook_html(model: Model) -> str:
         )
     inventory = model.inventory
     active = (
-        f"<p>{exact(inventory.active)} {escape(words.routing(inventory))}</p>"
+        f"<p>{inventory.marked(inventory.active)} {escape(words.routing(inventory))}</p>"
         if inventory.routing
         else ""
     )
@@ -32,6 +32,6 @@ def notebook_html(model: Model) -> str:
         f'<div style="display:flex;height:2em">{"".join(marks)}</div>'
         f'<table cellpadding="4" style="text-align:right">{"".join(rows)}'
         '<tr><th style="text-align:left">Total</th>'
-        f"<td>{exact(model.inventory.total)}</td><td>100%</td></tr></table>"
+        f"<td>{inventory.marked(inventory.total)}</td><td>100%</td></tr></table>"
         f"{active}<ul>{notes_html(model)}</ul></div>"
     )

@@ -38,7 +38,9 @@ class Mark(NamedTuple):
     def facts(self) -> str:
         """32% of 124M, Feb 2019"""
         date = f", {month(self.dot.released)}" if self.preset and self.dot.released else ""
-        return f"{self.share} of {short(self.dot.total)}{date}"
+        inventory = self.dot.model.inventory
+        of = "of what we could count," if inventory.is_lower_bound else "of"
+        return f"{self.share} {of} {inventory.marked(self.dot.total, short)}{date}"
 
 
 class Scatter:

@@ -90,7 +90,7 @@ def labels(scatter: Scatter, plot: Plot, found: Mark | None = None) -> list[Labe
 def _wanted(scatter: Scatter, found: Mark | None) -> Iterator[tuple[Mark, str, bool]]:
     current, marks = scatter.current, scatter.marks
     for mark in filter(None, (current, found)):
-        title = mark.title if mark.preset else "This model"
+        title = mark.title if mark.preset else mark.dot.model.inventory.heading("This model")
         yield mark, f"{title} {mark.share}", True
         yield mark, title, True  # If that is too long for a phone.
     highest = sorted(marks, key=lambda mark: -mark.y)

@@ -16,10 +16,12 @@ def table_html(inventory: Inventory, *, tensors: bool = True) -> str:
     total, found = inventory.total, parts(inventory)
     rows = tensor_rows(inventory) if tensors else {p.key: f"<!--{p.key}-->" for p in found}
     return (
-        '<table class="parts"><thead><tr><th scope="col">Part</th><th scope="col">Parameters</th>'
+        '<table class="parts"><thead><tr><th scope="col">Part</th>'
+        f'<th scope="col">{inventory.heading("Parameters")}</th>'
         '<th scope="col">Share</th></tr></thead>'
         f"{''.join(_part(part, total, rows[part.key]) for part in found)}"
-        f'<tfoot><tr><th scope="row">Total</th>{_figures(total, total)}</tr></tfoot></table>'
+        f'<tfoot><tr><th scope="row">{inventory.heading("Total")}</th>'
+        f"{_figures(total, total)}</tr></tfoot></table>"
     )
 
 
@@ -36,7 +38,7 @@ def tensor_rows(inventory: Inventory) -> dict[str, str]:
 def conventions_html(model: Model) -> str:
     rows = "".join(
         f'<tr><th scope="row">{c.term} <span>({c.used_by})</span><small>{c.rule}</small></th>'
-        f"<td>{_digits(c.value)}</td></tr>"
+        f"<td>{model.inventory.marked(c.value, _digits)}</td></tr>"
         for c in conventions(model)
     )
     return f'<table class="conventions">{rows}</table>'

@@ -20,6 +20,14 @@ SUBJECTS = {
     "unclassified": ("unclassified tensors", "hold"),
 }
 
+CAVEATS = {
+    "exact": "",
+    "inferred": "These figures are inferred: the files do not state the packed weights’ bit width.",
+    "at least": "The model has at least these parameters: we cannot unpack some of its weights.",
+    "partial": "These figures are partial: some of the model’s files could not be read.",
+}
+"""For a figure that is shown without its model's notes."""
+
 
 class Mention(NamedTuple):
     """Words that stand for a part of the figure or, with no part, that stay on one line."""
@@ -33,29 +41,29 @@ Sentence = list[str | Mention]
 
 def finding(model: Model) -> tuple[Sentence, Sentence]:
     """A headline that names the largest part, and a sentence for all the others."""
-    total = model.inventory.total
-    present = parts(model.inventory)
+    inventory = model.inventory
+    total, present = inventory.total, parts(inventory)
     sized = [part for part in present if part.total]
     tables = [part for part in sized if part.key in TABLES]
     leaders = max([tables, *([part] for part in sized)], key=_sum)
 
     headline = _capitalised(_subject(leaders))
     verb = SUBJECTS[leaders[0].key][1]
-    owner = "this model" if model.changes or not model.name else model.title
+    owner = subject(model)
     share = percent(_sum(leaders), total)
-    if model.checkpoint and model.checkpoint.is_lower_bound:
-        headline += [f" {verb} {share} of the ", Mention(in_words(total))]
-        headline.append(" parameters that we could count.")
+    if inventory.is_lower_bound:
+        size = inventory.marked(total, in_words, "parameters")
+        headline.append(f" {verb} {share} of what we could count: {size}.")
     else:
         headline += [f" {verb} {share} of ", Mention(f"{owner}’s"), " ", Mention(in_words(total))]
-        headline.append(" parameters.")
+        headline.append(f" {inventory.heading('parameters')}.")
 
     others = sorted((p for p in sized if p not in leaders), key=lambda p: p.key != "attention")
     detail: Sentence = (
         _capitalised(_listed(others, total)) if others else ["There is nothing else."]
     )
-    if model.inventory.idle:
-        detail += [" Each token uses ", Mention(in_words(model.inventory.active)), "."]
+    if inventory.idle:
+        detail += [" Each token uses ", Mention(inventory.marked(inventory.active, in_words)), "."]
     if any(part.reuses for part in present):
         detail += [" The ", Mention("output head", "head"), " reuses the token table."]
     if model.checkpoint and model.checkpoint.disagreements:
@@ -67,20 +75,39 @@ def describe(model: Model) -> str:
     """GPT-2 small; GPT-2 XL with an untied head; a custom GPT-2."""
     if is_custom(model):
         return f"a custom {model.family.title}"
-    if model.checkpoint and model.checkpoint.partial:
-        return f"{model.title} (partial)"
-    if model.checkpoint and model.checkpoint.is_lower_bound:
-        return f"{model.title}, at least"
-    if has_unread_weights(model):
+    if model.checkpoint and model.checkpoint.partial and model.has_config:
+        return f"{model.title} (by its config: the files are partial)"
+    if model.opened and model.opened.weights_unread and not model.changes:
         return f"{model.title} (config only: its weights could not be read)"
+    if model.is_adapter and "adapter" not in model.title.lower():
+        return f"{model.title}, an adapter"
     flipped = [s for key in model.changes if isinstance(s := SETTINGS[key], Switch)]
     states = [switch.states[model.values[switch.key]] for switch in flipped]
     return f"{model.title} with {' and '.join(states)}" if states else model.title
 
 
-def has_unread_weights(model: Model) -> bool:
-    files = model.opened
-    return bool(files and not files.rows and files.contents.notes and not model.changes)
+def subject(model: Model) -> str:
+    """What a sentence calls it: a preset's title, unless something has changed."""
+    if model.is_adapter:
+        return "this adapter"
+    return "this model" if model.changes or not model.name else model.title
+
+
+def total_in(inventory: Inventory, name: str) -> str:
+    """124,439,808 parameters in GPT-2 small"""
+    return f"{inventory.marked(inventory.total, noun='parameters')} in {name}"
+
+
+def total_html(inventory: Inventory) -> str:
+    """The total, to be set large, with its mark in smaller type."""
+    before, digits, after = inventory.marked(inventory.total).partition(exact(inventory.total))
+    before, after = (mark and f"<small>{mark}</small>" for mark in (before, after))
+    return before + digits + after
+
+
+def whole(inventory: Inventory) -> str:
+    """What a share is a share of."""
+    return "what we could count" if inventory.is_lower_bound else "the model"
 
 
 def is_custom(model: Model) -> bool:

@@ -6,9 +6,10 @@ from typing import NoReturn
 
 from paramlens import numerals
 from paramlens.analyses.conventions import conventions
-from paramlens.analyses.parts import GROUPS, total_of
+from paramlens.analyses.parts import GROUPS, parts, total_of
 from paramlens.architecture.model import Model
 from paramlens.errors import ModelError, Problem, closest, quote
+from paramlens.inventory import Tensor
 from paramlens.sources.links import Params, from_params
 
 from .blocks import starting_point
@@ -25,10 +26,43 @@ def number(text: str, named: Mapping[str, Params], folder: Path) -> str:
     form = words.pop() if words and words[-1] in (*FORMS, "percent") else "exact"
     if len(words) > 1:
         _refuse(f"A number's form is exact, short, words or percent, not {quote(words[-1])}.")
-    value = sum(_quantity(model, name) for name in (words or ["total"])[0].split("+"))
-    if form == "percent":
-        return numerals.percent(value, model.inventory.total)
-    return FORMS[form](value)
+    inventory, value = model.inventory, _sum(model, (words or ["total"])[0].split("+"))
+    if form != "percent":
+        return inventory.marked(value, FORMS[form])
+    if inventory.is_lower_bound:
+        total = inventory.marked(inventory.total)
+        _refuse(f"This model's total is {total}, so we cannot give a share of it.")
+    return inventory.heading(numerals.percent(value, inventory.total))
+
+
+def _sum(model: Model, names: list[str]) -> int:
+    """Each tensor once, however many of the names cover it."""
+    values = {name: _quantity(model, name) for name in names}
+    if len(names) == 1:
+        return values[names[0]]
+    covered = _tensors(model)
+    others = [name for name in names if name not in covered]
+    if active := [name for name in others if name.startswith("active")]:
+        _refuse(f"{quote(active[0])} already takes from every part, so it cannot be in a sum.")
+    tensors = {tensor for name in names for tensor in covered.get(name, ())}
+    return sum(tensor.total for tensor in tensors) + sum(values[name] for name in others)
+
+
+def _tensors(model: Model) -> dict[str, list[Tensor]]:
+    """What each name covers, if that is whole tensors."""
+    inventory = model.inventory
+
+    def without(*roles: str) -> list[Tensor]:
+        return [tensor for tensor in inventory.tensors if tensor.role not in roles]
+
+    return {
+        **{c.key: without(*c.leaves_out) for c in conventions(model) if c.leaves_out},
+        **{role: [t for t in inventory.tensors if t.role == role] for role in inventory.roles},
+        **{key: [] for key in GROUPS},
+        **{part.key: part.tensors for part in parts(inventory)},
+        "total": without(),
+        **({} if inventory.idle else {"active": without()}),
+    }
 
 
 def _model(words: list[str], named: Mapping[str, Params], folder: Path) -> Model:
@@ -41,6 +75,8 @@ def _model(words: list[str], named: Mapping[str, Params], folder: Path) -> Model
 
 def _quantity(model: Model, name: str) -> int:
     inventory = model.inventory
+    if name == "active" and not inventory.active_is_known:
+        _refuse("These files alone do not tell how many parameters each token uses.")
     # Where a part and a setting share a name, as ffn does, the part has it.
     known: dict[str, int] = {
         **{f"setting.{k}": value for k, value in model.settings.items() if isinstance(value, int)},

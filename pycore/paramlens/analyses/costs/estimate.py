@@ -95,14 +95,20 @@ class Costs:
         self.model = model
         self.usage = usage
         self.weights = bytes_of(model.inventory.total, usage.precision)
-        self.training = training_bytes(model.inventory.total)
+        self.training = {} if model.is_adapter else training_bytes(model.inventory.total)
+        """Empty for an adapter: most of that memory is its frozen base's, which we do not have."""
         self.running: Running | None = None
         self.withheld = ""
         """Why there is no cache and no FLOPs, if `running` is None."""
-        if not model.blueprint.settings:
+        if model.is_adapter:
             self.withheld = (
-                "The cache and the FLOPs need a config.json: tensors alone do not say how far "
-                "each layer looks, or how many experts run."
+                "Running or training it takes its base model too, which is not in these files. "
+                "For the memory, the cache and the FLOPs, ask for the costs of that model."
+            )
+        elif not model.blueprint.settings:
+            self.withheld = (
+                "The cache and the FLOPs need a config of a type that we know: tensors alone do "
+                "not say how far each layer looks, or how many experts run."
             )
         elif "vocab" not in model.blueprint.start:
             self.withheld = (

@@ -5,6 +5,7 @@ from ...architecture.model import Model
 from ...checkpoints.bridge import DISAGREEMENTS, Step
 from ...checkpoints.checkpoint import Checkpoint, Storage
 from ...checkpoints.wording import in_bits, in_bytes, in_files, listed, some_of
+from ...inventory import Inventory
 from ...numerals import exact, in_words, signed
 from ...views.cited import of_cited
 from ...views.markup import escape, hundredths
@@ -23,18 +24,18 @@ def body(model: Model, options: Options) -> str:
     checkpoint = model.checkpoint
     if checkpoint is None:
         return ""
-    total = model.inventory.total
+    inventory = model.inventory
     return (
-        f'<div class="checkpoint"><p class="takeaway">{escape(_finding(checkpoint, total))}</p>'
-        f"{_bridge(checkpoint, total)}<h3>Bytes on disk</h3>{_bytes(checkpoint)}"
+        f'<div class="checkpoint">'
+        f'<p class="takeaway">{escape(_finding(checkpoint, inventory))}</p>'
+        f"{_bridge(checkpoint, inventory)}<h3>Bytes on disk</h3>{_bytes(checkpoint)}"
         '<p class="note">Sizes include any copies and unused tensors above, and the scales that '
         "quantised weights need. "
         "Only the headers were read. A megabyte is a million bytes.</p></div>"
     )
 
 
-def _finding(checkpoint: Checkpoint, total: int) -> str:
-    stored, counted = in_words(checkpoint.stored), in_words(total)
+def _finding(checkpoint: Checkpoint, inventory: Inventory) -> str:
     if checkpoint.partial:
         return f"This is partial: we could not read {listed(checkpoint.missing)}."
     if checkpoint.still_packed:
@@ -43,12 +44,12 @@ def _finding(checkpoint: Checkpoint, total: int) -> str:
         return "The config and the files disagree. The total is the config’s."
     if not checkpoint.bridge:
         return "Every stored value is a parameter."
-    if stored == counted:
-        stored, counted = exact(checkpoint.stored), exact(total)
-    return f"The checkpoint stores {stored} values, but the model has {counted} parameters."
+    form = exact if in_words(checkpoint.stored) == in_words(inventory.total) else in_words
+    stored, counted = form(checkpoint.stored), inventory.marked(inventory.total, form, "parameters")
+    return f"The checkpoint stores {stored} values, but the model has {counted}."
 
 
-def _bridge(checkpoint: Checkpoint, total: int) -> str:
+def _bridge(checkpoint: Checkpoint, inventory: Inventory) -> str:
     """A waterfall: each step's mark starts where the one before it ended."""
     levels = [checkpoint.stored]
     for step in checkpoint.bridge:
@@ -70,7 +71,7 @@ def _bridge(checkpoint: Checkpoint, total: int) -> str:
     for step, before in zip(checkpoint.bridge, levels, strict=False):
         ends = (before, before + step.change)
         lines.append(line(step.key, step.label, signed(step.change), ends, _about(step)))
-    label = "Parameters, at least" if checkpoint.is_lower_bound else "Parameters"
+    label, total = inventory.heading("Parameters"), inventory.total
     lines.append(line("total", label, exact(total), (0, total), ""))
     return f'<ol class="bridge">{"".join(lines)}</ol>'
 

@@ -43,7 +43,8 @@ def body(model: Model, options: Options) -> str:
         return sets(options, key, "" if value == str(usual[key]) else value)
 
     memory = [*findings.memory(costs), " ", *findings.training(costs)]
-    blocks = [_block("Weights and training", memory, ladders.memory_html(costs, setter))]
+    title = "Weights and training" if costs.training else "Weights"
+    blocks = [_block(title, memory, ladders.memory_html(costs, setter))]
     if running := costs.running:
         cache = ladders.cache_html(costs, running, setter) if costs.cache else ""
         blocks.append(_block("KV cache", findings.cache(costs, running), cache))

@@ -9,7 +9,13 @@ from functools import cache
 from typing import Any
 
 from ...analyses import overview
-from ...analyses.comparison import active, are_variants, difference, differing_settings
+from ...analyses.comparison import (
+    active,
+    are_variants,
+    certainty_of_difference,
+    difference,
+    differing_settings,
+)
 from ...architecture.editing import edit
 from ...architecture.model import Model
 from ...errors import ModelError, quote
@@ -94,12 +100,14 @@ def _as_json(sources: list[str], models: Sequence[Model], named: Sequence[Name])
                 "source": source,
                 "title": str(name),
                 "total": (inventory := model.inventory).total,
+                "certainty": inventory.certainty,
                 "active": active(model),
                 "roles": inventory.roles,
                 "settings": model.settings,
                 "notes": notes(model),
                 "difference": {
                     "total": inventory.total - first.total,
+                    "certainty": certainty_of_difference(model, models[0]),
                     "active": difference(active(model), active(models[0])),
                     "roles": {role: n - first.roles[role] for role, n in inventory.roles.items()},
                 },
@@ -127,6 +135,7 @@ def _overview(args: Namespace) -> None:
             "title": str(marked.get(model, model.title)),
             "released": released,
             "total": total,
+            "certainty": model.inventory.certainty,
             "held": held,
         }
         for model, held, total, released in dots

@@ -47,7 +47,7 @@ _FLOPS_BY_KIND = {
 
 def assumptions(costs: Costs) -> dict[str, str]:
     """By the figure that they bear on."""
-    found = {"Weights": _WEIGHTS, "Training": _TRAINING}
+    found = {"Weights": _WEIGHTS} | ({"Training": _TRAINING} if costs.training else {})
     if running := costs.running:
         kinds = {each.kind for each in running.attention} | {each.kind for each in running.state}
         if costs.cache:

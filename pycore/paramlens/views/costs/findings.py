@@ -5,7 +5,7 @@ from ...analyses.costs.layer_kinds import Attention
 from ...analyses.costs.memory import ADAM_BYTES, PRECISIONS, bytes_of
 from ...analyses.parts import total_of
 from ...numerals import exact, percent
-from ..words import Mention, Sentence
+from ..words import Mention, Sentence, subject
 from .units import counted, decimal_bytes, flops
 
 _KINDS = {
@@ -21,15 +21,20 @@ _KINDS = {
 
 def headline(costs: Costs) -> Sentence:
     model = costs.model
-    name = "this model" if model.changes or not model.name else model.title
-    train = Mention(decimal_bytes(sum(costs.training.values())))
-    run = Mention(decimal_bytes(costs.weights + costs.cache))
+    name = subject(model)
+    training = model.inventory.marked(sum(costs.training.values()), decimal_bytes)
+    train = Mention(training.removeprefix("at least "))  # The sentence says so of any model.
+    run = Mention(model.inventory.marked(costs.weights + costs.cache, decimal_bytes))
+    if model.is_adapter:
+        return ["This adapter’s own weights take ", run, ", on top of its base model’s."]
     if costs.running is None:
         return [f"The weights of {name} take ", run, ", and training takes at least ", train, "."]
     return [f"Running {name} takes at least ", run, " of memory, and training it ", train, "."]
 
 
 def detail(costs: Costs) -> Sentence:
+    if costs.model.is_adapter:
+        return [costs.withheld]
     if costs.running is None:
         return ["Memory is a floor: activations come on top. ", costs.withheld]
     context, batch, precision, _ = costs.usage
@@ -46,8 +51,8 @@ def detail(costs: Costs) -> Sentence:
 
 
 def memory(costs: Costs) -> Sentence:
-    adam = f"Training with Adam takes {sum(ADAM_BYTES.values())} bytes a parameter."
-    sentence: Sentence = ["Half the bits take half the memory. ", adam]
+    adam = f" Training with Adam takes {sum(ADAM_BYTES.values())} bytes a parameter."
+    sentence: Sentence = ["Half the bits take half the memory.", adam if costs.training else ""]
     if costs.running and costs.model.inventory.idle:
         sentence.append(" Every expert is held in memory, though few run at once.")
     return sentence

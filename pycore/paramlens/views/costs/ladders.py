@@ -19,9 +19,11 @@ _ATTENTION, _STATE = 'data-part="attention"', 'data-part="state_space"'
 
 def memory_html(costs: Costs, sets: Sets) -> str:
     inventory, training = costs.model.inventory, sum(costs.training.values())
+    longest = training or bytes_of(inventory.total, "fp32")
+    titles = (inventory.heading("Weights"), *_SIZES)
 
     def marks(size: int) -> Marks:
-        scale = size / training / inventory.total
+        scale = size / longest / inventory.total
         return [(f'data-part="{p.key}"', p.total * scale) for p in parts(inventory)]
 
     rows = []
@@ -30,11 +32,13 @@ def memory_html(costs: Costs, sets: Sets) -> str:
         chosen = bits == PRECISIONS[costs.usage.precision]
         label = _button(f"{bits}-bit", sets("precision", name), chosen)
         rows.append(_row(label, marks(size), _both_units(size)))
+    if not training:
+        return _table(titles, rows, "Without the base model.")
     weights = costs.training["weights"]
     state = ('class="costs-extra"', 1 - weights / training)
     rows.append(_row("Training", [*marks(weights), state], _both_units(training)))
     note = "Hatched: gradients, a 32-bit copy and Adam’s two moments."
-    return _table(("Weights", *_SIZES), rows, note)
+    return _table(titles, rows, note)
 
 
 def cache_html(costs: Costs, running: Running, sets: Sets) -> str:

@@ -2,6 +2,7 @@
 
 from ...inventory import Inventory
 from ...numerals import exact, in_words, percent, short
+from ..words import whole
 from .focus import Focus
 from .scene import Scene
 from .sections import SECTIONS
@@ -50,13 +51,19 @@ def arithmetic(focus: Focus, inventory: Inventory) -> str:
         norms = ", with its norms" if normed else ""
         one_of_many = focus.stage.stacked and focus.stage.depth > 1
         where, alike = (" in this one layer", _alike(focus)) if one_of_many else ("", "")
-        return f"{exact(size)} parameters{where}{norms}: {share} of the model.{alike}"
+        held = inventory.marked(size, noun="parameters")
+        return _sentence(f"{held}{where}{norms}: {share} of {whole(inventory)}.{alike}")
     tensor = focus.piece.tensor
     each = tensor.total // tensor.count
     product = f"{dimensions(tensor.shape)} = " if len(tensor.shape) > 1 else ""
     copies = f"; {exact(tensor.count)} of them make {exact(tensor.total)}" * (tensor.count > 1)
     share = percent(tensor.total, inventory.total, 1)
-    return f"{product}{exact(each)} parameter{'s' * (each != 1)}{copies}, {share} of the model."
+    held = inventory.marked(each, noun=f"parameter{'s' * (each != 1)}")
+    return _sentence(f"{product}{held}{copies}, {share} of {whole(inventory)}.")
+
+
+def _sentence(words: str) -> str:
+    return words[0].upper() + words[1:]
 
 
 def _alike(focus: Focus) -> str:
@@ -98,5 +105,6 @@ def alt_text(scene: Scene, inventory: Inventory) -> str:
     bands = "; ".join(f"{band.heading.text}, {band.heading.figure}" for band in scene.bands)
     return (
         f"Rectangles with areas in proportion to parameters, from a model of "
-        f"{in_words(inventory.total)}. From top to bottom: {bands.replace(' · ', ', ')}."
+        f"{inventory.marked(inventory.total, in_words)}. "
+        f"From top to bottom: {bands.replace(' · ', ', ')}."
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ...inventory import Inventory
 from ..markup import escape
+from ..words import CAVEATS
 from . import captions
 from .focus import Focus
 from .layout import Picture
@@ -50,7 +51,9 @@ def _trail(focus: Focus | None, name: str, leads_to: LeadsTo) -> str:
 def _card(focus: Focus | None, inventory: Inventory) -> str:
     purpose = escape(captions.purpose(focus, inventory))
     if focus is None:
-        return f"<p>{purpose} Pick any part to look inside.</p>"
+        caveat = CAVEATS[inventory.certainty]
+        note = caveat and f'<p class="note">{caveat}</p>'
+        return f"<p>{purpose} Pick any part to look inside.</p>{note}"
     name = f" <code>{escape(focus.piece.tensor.name)}</code>" if focus.piece else ""
     sums = escape(captions.arithmetic(focus, inventory))
     return f'<p>{purpose}</p><p class="note">{sums}{name}</p>'

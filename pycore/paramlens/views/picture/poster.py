@@ -34,7 +34,7 @@ def poster(picture: Picture, inventory: Inventory, name: str, theme: Theme) -> D
         title = f"{name}: {' / '.join(step for step, _ in captions.trail(focus))}"
         subtitle += f" {captions.arithmetic(focus, inventory)}"
     else:
-        title = f"{name}: {short(inventory.total)} parameters, to scale"
+        title = f"{name}: {inventory.marked(inventory.total, short, 'parameters')}, to scale"
     alt, note = f"{title}. {captions.alt_text(scene, inventory)}", picture.note
     return Drawing(title, subtitle, "".join(pieces), y + side, alt, note)
 
