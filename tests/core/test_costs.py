@@ -182,8 +182,8 @@ def test_a_checkpoint_with_no_config_gets_weights_and_training(tmp_path):
     costs = Costs(model := load(str(file)), read_usage(model))
     data = costs_report.as_dict(costs)
     assert (data["weights"]["bytes"], data["training"]["bytes"], data["cache"]) == (80, 640, None)
-    assert "need a config of a type that we know" in costs_report.as_text(costs, Screen(False, 200))
-    assert "need a config.json" in draw_panel(model, Options("costs"))["body"]
+    assert "need a config of a type" in costs_report.as_text(costs, Screen(False, 200))
+    assert "need a config of a type" in draw_panel(model, Options("costs"))["body"]
 
 
 def test_training_names_the_logits_that_its_floor_leaves_out():
