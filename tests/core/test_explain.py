@@ -29,6 +29,7 @@ def found(model, number):
 
 
 CHINCHILLA = "gpt2 vocab=32000 width={} layers={} heads={} head_dim={}"
+FLAN_T5_SMALL = "flan-t5-base width=512 layers=8 decoder_layers=8 heads=6 head_dim=64 ffn=1024"
 MOBILE_LLM = "llama-2-7b width=576 layers=30 heads=9 kv_heads=3 head_dim=64 ffn=1536"
 
 
@@ -76,6 +77,17 @@ MOBILE_LLM = "llama-2-7b width=576 layers=30 heads=9 kv_heads=3 head_dim=64 ffn=
         ("gpt-oss-20b", "21.5B", "mxfp4_scales", 21_511_953_984),
         ("deepseek-v3", "37B", "active_head_only", 36_625_603_584),
         ("deepseek-v3", "685B", "prediction_layers_fp8", 684_531_386_000),
+        ("llama-2-7b", "6,476,005,376", "only_matrices", 6_476_005_376),
+        ("llama-2-7b", "5,033,164,800", "two_ffn_matrices_no_tables", 5_033_164_800),
+        ("llama-2-7b", "5.30B", "two_ffn_matrices", 5_295_575_040),
+        ("gemma-2-27b", "14.6B", "packed_in_bytes_with_scales", 14_610_792_960),
+        ("gemma-7b", "7B", "name", 7 * 10**9),
+        ("gemma-7b", "7 billion", "name", 7 * 10**9),
+        (FLAN_T5_SMALL, "76,961,152", "total", 76_961_152),
+        (FLAN_T5_SMALL, "128,743,488", "encoder_twice", 128_743_488),
+        (FLAN_T5_SMALL, "109,860,224", "table_in_each_stack", 109_860_224),
+        ("t5-small", "93,405,696", "table_in_one_stack", 93_405_696),
+        ("gpt2", "474.7 mebibytes", "bytes_32_bit_binary", 497_759_232),
         ("bert-base", "109,482,240", "base_model", 109_482_240),
         (MOBILE_LLM, "124,635,456", "exclude_embeddings", 124_635_456),
         (CHINCHILLA.format(512, 8, 8, 64), "44M", "chinchilla", 43_697_152),
@@ -149,6 +161,27 @@ def test_a_checkpoint_is_explained_by_what_it_really_stores(tmp_path):
     assert found(model, "737") == {"stored": 737}
     assert found(model, "1,056") == {"tied_head_twice": 1056}
     assert "file_bytes" in found(model, f"{file.stat().st_size} bytes")
+    size = file.stat().st_size
+    for number in (f"{size:,}", f"{size / 1000:.2f} kilobytes"):
+        assert found(model, number) == {"file_bytes": size}
+    assert found(model, f"{size / 1024:.2f}K") == {"file_bytes_binary": size}
+    assert found(model, "2,948 bytes") == {"tensor_bytes": 2948}
+
+
+def test_nothing_far_is_offered_as_the_nearest(capsys):
+    assert main(["explain", "gpt2", "900M", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["nearest"] is None
+    assert main(["explain", "gpt2", "900M"]) == 0
+    body = draw_panel(preset("gpt2"), Options("explain", {"number": "900M"}))["body"]
+    for answer in (capsys.readouterr().out, body):
+        assert "124,439,808" in answer
+        assert not re.search("nearest|Used by", answer)
+
+
+def test_only_a_size_is_read_from_a_name():
+    model = load({"model_type": "llama", "_name_or_path": "org/Long-8B-1M-3T"})
+    assert [n for n in ("8B", "1M", "3T", "9B") if "name" in found(model, n)] == ["8B"]
+    assert "name" not in found(preset("mixtral-8x7b"), "7B")
 
 
 def test_the_command(capsys):

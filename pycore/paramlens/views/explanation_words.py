@@ -11,7 +11,7 @@ LOOSE = 40
 
 def headline(model: Model, verdict: Verdict) -> str:
     claim, matches, _, _ = verdict
-    if matches and _is_only_its_name(model, verdict):
+    if _is_only_its_name(verdict):
         return f"{claim.text} is the size in its name. The total is {exact(model.inventory.total)}."
     if not matches:
         return f"None of the ways of counting that we know gives {claim.text}."
@@ -23,19 +23,20 @@ def headline(model: Model, verdict: Verdict) -> str:
 
 def remark(model: Model, verdict: Verdict) -> str:
     """How far off the nearest is, and whether the number may be the total, loosely put."""
-    claim, matches, _, gap = verdict
+    claim, matches, nearest, gap = verdict
     total, sentences = model.inventory.total, []
-    if not matches:
-        size = percent(abs(gap), claim.value, 1) if abs(gap) < claim.value * 0.99 else "far"
+    if not nearest:
+        sentences.append("Nothing comes near it.")
+        if claim.byte_power is None:
+            sentences.append(f"The total is {exact(total)}.")
+    elif not matches:
+        size = percent(abs(gap), claim.value, 1)
         if claim.unit == 1 and claim.byte_power is None:
             size = exact(abs(gap))
         sentences.append(f"The nearest is {size} {'higher' if gap > 0 else 'lower'}.")
-    if _is_only_its_name(model, verdict):
-        sentences.append(
-            "Names round loosely, so it may be chance that this way of counting fits."
-            if matches
-            else f"It is the size in its name, loosely rounded: the total is {exact(total)}."
-        )
+    if _is_only_its_name(verdict):
+        chance = ", so it may be chance that this way of counting fits" * (len(matches) > 1)
+        sentences.append(f"Names round loosely{chance}.")
     elif claim.byte_power is None and not claim.fits(total):
         figures = len(str(claim.value).rstrip("0"))
         if claim.begins(total):
@@ -49,9 +50,8 @@ def remark(model: Model, verdict: Verdict) -> str:
     return " ".join(sentences)
 
 
-def _is_only_its_name(model: Model, verdict: Verdict) -> bool:
-    named = verdict.claim.text.lower() in model.title.lower().replace("-", " ").split()
-    return named and not (verdict.claim.in_full or verdict.claim.fits(model.inventory.total))
+def _is_only_its_name(verdict: Verdict) -> bool:
+    return any(way.key == "name" for way in verdict.matches)
 
 
 def amount(verdict: Verdict, way: Explanation) -> str:
@@ -69,4 +69,4 @@ def column(way: Explanation) -> list[tuple[str, str, str]]:
 def credit(way: Explanation) -> str:
     if way.inference:
         return f"Seen in: {way.used_by}. This is our inference. {way.inference}"
-    return f"Used by: {way.used_by}."
+    return f"Used by: {way.used_by.removesuffix('.')}."

@@ -10,14 +10,18 @@ from ...architecture.model import Model
 from ...numerals import exact, short
 from .claim import Claim, read_claim
 from .combined import combined_counts
-from .memory import memory_sizes
-from .rare import mistakes, paper_counts, parts_alone
+from .memory import file_sizes, memory_sizes
+from .name import size_in_name
+from .rare import encoder_decoder_counts, matrices_alone, mistakes, paper_counts, parts_alone
 from .stored import likely_stored
 from .usual import usual_counts
 from .working import Explanation
 
 DIGITS_FOR_RARE = 2
+DIGITS_FOR_REMOTE = 3
 DIGITS_FOR_COMBINED = 5
+NEAR = 20
+"""A way that misses the number by more than one part in this many explains nothing."""
 MOST_SUGGESTIONS = 4
 BEST_KNOWN = (
     "total", "stored", "active", "active_head_only", "gpt1_vocabulary", "stored_masks",
@@ -30,25 +34,43 @@ class Verdict(NamedTuple):
     claim: Claim
     matches: list[Explanation]
     """From the most ordinary."""
-    nearest: Explanation
+    nearest: Explanation | None
+    """None if nothing is near."""
     gap: int
     """The nearest, less the number."""
+
+    @property
+    def shown(self) -> list[Explanation]:
+        return self.matches or ([self.nearest] if self.nearest else [])
 
 
 def explain(model: Model, number: str) -> Verdict:
     claim = read_claim(number)
-    if claim.byte_power is None:
-        tried = [(way, way.value) for way in _worth_trying(model, claim)]
-    else:
-        tried = memory_sizes(model, claim)
+    if claim.byte_power is not None:
+        return _judge(claim, memory_sizes(model, claim))
+    verdict = _judge(claim, [(way, way.value) for way in _worth_trying(model, claim)])
+    if not claim.fits(model.inventory.total) and (named := size_in_name(model, claim)):
+        return Verdict(claim, verdict.matches + named, named[0], 0)
+    if not verdict.matches and claim.digits >= DIGITS_FOR_RARE:
+        size = claim.as_bytes()
+        if (as_bytes := _judge(size, file_sizes(model, size))).matches:
+            return as_bytes
+    if not verdict.matches and claim.digits >= DIGITS_FOR_COMBINED:
+        for way in combined_counts(model):
+            if claim.fits(way.value):
+                return Verdict(claim, [way], way, way.value - claim.value)
+    return verdict
+
+
+def _judge(claim: Claim, tried: list[tuple[Explanation, int]]) -> Verdict:
+    """Each way comes with the figure that it prints as."""
     matches = [way for way, figure in tried if claim.fits(figure)]
-    if not matches and claim.byte_power is None and claim.digits >= DIGITS_FOR_COMBINED:
-        matches = [way for way in combined_counts(model) if claim.fits(way.value)][:1]
-        tried += [(way, way.value) for way in matches]
     if claim.in_full:
         matches = [way for way in matches if way.value == claim.value] or matches
-    nearest, figure = min(tried, key=lambda pair: abs(pair[1] - claim.value))
-    return Verdict(claim, matches, nearest, figure - claim.value)
+    gaps = ((way, figure - claim.value) for way, figure in tried)
+    nearest, gap = min(gaps, key=lambda pair: abs(pair[1]), default=(None, 0))
+    is_near = matches or abs(gap) * NEAR <= claim.value
+    return Verdict(claim, matches, nearest if is_near else None, gap)
 
 
 def well_known(model: Model) -> dict[str, Explanation]:
@@ -83,6 +105,8 @@ def _worth_trying(model: Model, claim: Claim) -> list[Explanation]:
     total = model.inventory.total
     if claim.digits >= DIGITS_FOR_RARE and not claim.fits(total):
         ways += rare_counts(model)
+        if claim.digits >= DIGITS_FOR_REMOTE:
+            ways += [*matrices_alone(model), *encoder_decoder_counts(model)]
     # A guess at what a file holds adds nothing beside the file's own count.
     stored = model.checkpoint.stored if model.checkpoint else 0
     return [w for w in ways if w.value > 0 and (w.value != stored or w.key in ("total", "stored"))]

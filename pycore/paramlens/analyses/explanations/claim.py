@@ -41,11 +41,17 @@ class Claim(NamedTuple):
         """Whether `count` gives this number when it is cut short rather than rounded."""
         return 0 <= count - self.value < self.unit
 
+    def as_bytes(self) -> "Claim":
+        """The same figure as a file's size: `ls -h` prints 3.8G."""
+        power = 0 if self.in_full else min((len(str(self.value)) - 1) // 3, 4)
+        return self._replace(byte_power=power)
+
 
 def read_claim(text: str) -> Claim:
     """137M, 0.1B, 124.4 million, 163,009,536, 1.24e8, 497.8 MB."""
     text = " ".join(text.split())
-    match = re.fullmatch(_CLAIM, text.lower()) if len(text) <= LONGEST_NUMBER else None
+    plain = re.sub(r"(k|m|g|t)(?:ilo|ega|iga|era|ibi|ebi)bytes?", _abbreviate, text.lower())
+    match = re.fullmatch(_CLAIM, plain) if len(text) <= LONGEST_NUMBER else None
     if not match:
         _refuse(text)
     figure = match["figure"].strip()
@@ -69,6 +75,10 @@ def read_claim(text: str) -> Claim:
         unit = 10 ** min(len(written) - len(written.rstrip("0")), (len(written) - 1) // 3 * 3)
     power = "kmgt".index(match["scale"]) + 1 if match["scale"] else 0 if match["bytes"] else None
     return Claim(text, value, unit, not scale, power, bool(match["binary"]))
+
+
+def _abbreviate(unit: re.Match[str]) -> str:
+    return unit[1] + ("ib" if "bibyte" in unit[0] else "b")
 
 
 def _refuse(text: str) -> NoReturn:

@@ -1,8 +1,9 @@
 """A number of bytes, which people often take for a number of parameters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...architecture.model import Model
+from ...checkpoints.rows import bytes_in
 from ...numerals import exact
 from .claim import Claim
 from .working import Explanation, Step
@@ -12,13 +13,21 @@ BY_1024 = "tools that divide by 1,024"
 
 
 def memory_sizes(model: Model, claim: Claim) -> list[tuple[Explanation, int]]:
-    """The weights' bytes at each precision, each with the figure that it prints as.
+    return file_sizes(model, claim) + _as_printed(_at_each_precision(model), claim)
+
+
+def file_sizes(model: Model, claim: Claim) -> list[tuple[Explanation, int]]:
+    return _as_printed(_in_files(model), claim)
+
+
+def _as_printed(ways: Iterable[Explanation], claim: Claim) -> list[tuple[Explanation, int]]:
+    """Each size with the figure that it prints as.
 
     Tools that say MB may mean MiB, so both are tried. A MiB is never anything else.
     """
     power, found = claim.byte_power or 0, []
     prefix = ("", "k", "M", "G", "T")[power]
-    for way in _sizes(model):
+    for way in ways:
         if not claim.binary:
             found.append((way, way.value))
         if power:
@@ -29,12 +38,19 @@ def memory_sizes(model: Model, claim: Claim) -> list[tuple[Explanation, int]]:
     return found
 
 
-def _sizes(model: Model) -> Iterator[Explanation]:
-    if model.checkpoint:
-        steps = [Step("Bytes, with the headers", model.checkpoint.contents.size)]
-        yield Explanation(
-            "file_bytes", "The size of its files", "the Hub, and file managers", steps
-        )
+def _in_files(model: Model) -> Iterator[Explanation]:
+    if not (checkpoint := model.checkpoint):
+        return
+    files = "the files that we could read" if checkpoint.partial else "its files"
+    steps = [Step("Bytes, with the headers", checkpoint.contents.size)]
+    yield Explanation("file_bytes", f"The size of {files}", "the Hub, and file managers", steps)
+    if tensors := bytes_in(checkpoint.rows):
+        steps = [Step("Bytes, without the headers", tensors)]
+        who = "total_size in a safetensors index, and llama.cpp’s log"
+        yield Explanation("tensor_bytes", f"The size of the tensors in {files}", who, steps)
+
+
+def _at_each_precision(model: Model) -> Iterator[Explanation]:
     total = model.inventory.total
     for bits in BITS:
         steps = [Step("Bytes", -(-total * bits // 8), f"{exact(total)} × {bits} ÷ 8")]

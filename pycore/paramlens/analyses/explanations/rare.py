@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ...architecture.model import Model
 from ..parts import TABLES, parts
 from . import working
+from .stored import IN_LAYERS
 from .usual import RASCHKA, idle_experts, is_dense_stack
 from .working import Explanation, Step, from_total, of_tensors, size, times, with_role, with_setting
 
@@ -59,6 +60,51 @@ def paper_counts(model: Model) -> Iterator[Explanation]:
 
 def _is_gated(model: Model) -> bool:
     return any(".gate." in tensor.name for tensor in with_role(model, "ffn"))
+
+
+def matrices_alone(model: Model) -> Iterator[Explanation]:
+    """Sums done by hand, which leave out norms and biases and often a gated FFN's third matrix."""
+    tensors = with_role(model, *IN_LAYERS)
+    matrices = [t for t in tensors if len(t.shape) > 1 and not t.name.endswith("bias")]
+    layers = of_tensors("The layers’ matrices", matrices)
+    yield Explanation("only_matrices", "The layers’ matrices alone", "sums done by hand", [layers])
+    if amount := sum(
+        t.total for t in matrices if t.name.endswith(("ffn.gate.weight", "experts.gate.weight"))
+    ):
+        gate, title = Step("The gate, a third FFN matrix", -amount), "Two FFN matrices assumed"
+        yield Explanation("two_ffn_matrices", title, CALCULATORS, from_total(model, gate))
+        title += ", and no tables"
+        yield Explanation("two_ffn_matrices_no_tables", title, CALCULATORS, [layers, gate])
+
+
+def encoder_decoder_counts(model: Model) -> Iterator[Explanation]:
+    """Encoder and decoder each hold the shared token table, and torchinfo counts by module."""
+    table = working.token_table(model)
+    own = [t for t in model.inventory.tensors if t.name.startswith("encoder.")]
+    if not (table and size(model, "decoder_layers")) or model.inventory.roles["tower"]:
+        return
+    head = working.tied_head_again(model)
+    in_encoder = of_tensors("The token table again, in the encoder", [table])
+    in_decoder = of_tensors("The token table again, in the decoder", [table])
+    ways = {
+        "table_in_each_stack": (
+            "The token table counted in each stack",
+            "torchinfo with no input, and a sum over state_dict()",
+            [in_encoder, in_decoder],
+        ),
+        "table_in_one_stack": (
+            "The token table counted for encoder and decoder",
+            "torchinfo with an input",
+            [in_decoder],
+        ),
+        "encoder_twice": (
+            "The encoder counted twice, and the token table in each stack",
+            "torchinfo with an input, where the stacks share one embedding module",
+            [of_tensors("The encoder again", own), in_encoder, in_decoder],
+        ),
+    }
+    for key, (title, who, steps) in ways.items():
+        yield Explanation(key, title, who, from_total(model, *steps, head))
 
 
 def _chinchilla(model: Model) -> Explanation:

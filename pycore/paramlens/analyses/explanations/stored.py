@@ -19,6 +19,7 @@ SMALLEST_QUANTISED = 500_000_000
 GROUP = 128
 """The usual side of an FP8 block, and length of a GPTQ or AWQ group."""
 MXFP4_GROUP = 32
+BITSANDBYTES_GROUP = 64
 IN_LAYERS: tuple[Role, ...] = ("attention", "state_space", "ffn", "experts")
 NOT_LEARNED = ("buffers", "scales", "packing")
 HUB = "the Hub, Netron, hf-mem and others that add up a file’s tensors"
@@ -111,11 +112,17 @@ def _packed(model: Model) -> Iterator[_Way]:
         halved = _share("The layers’ matrices, two weights to a byte", -weights, 2)
         who = "a sum over parameters() after loading in 4 bits with bitsandbytes"
         yield "packed_in_bytes", "Packed 4-bit weights counted as bytes", who, [halved]
+        group = _group_size(model) or BITSANDBYTES_GROUP
+        scales = _share(f"A scale for every {group} of them", weights, group)
+        title = "Packed 4-bit weights counted as bytes, with their scales"
+        who = "tools that add up the tensors of a 4-bit file, such as bitsandbytes writes"
+        yield "packed_in_bytes_with_scales", title, who, [halved, scales]
+        group = _group_size(model) or GROUP
         words = [
             Step("The layers’ matrices", -weights),
             _share("The same, eight weights to a word", weights, 8),
-            _share("A scale for each group", weights, GROUP),
-            _share("Zero points, eight to a word", weights, 8 * GROUP),
+            _share("A scale for each group", weights, group),
+            _share("Zero points, eight to a word", weights, 8 * group),
         ]
         who = "tools that add up the tensors of an AWQ or GPTQ file"
         yield "packed_in_words", "Packed 4-bit weights counted as 32-bit words", who, words
@@ -144,6 +151,12 @@ def _blocks(model: Model) -> int:
 def _method(model: Model) -> object:
     scheme = _config(model, "quantization_config")
     return scheme.get("quant_method") if isinstance(scheme, dict) else None
+
+
+def _group_size(model: Model) -> int:
+    scheme = _config(model, "quantization_config")
+    group = scheme.get("group_size") if isinstance(scheme, dict) else None
+    return group if type(group) is int and group > 0 else 0
 
 
 def _config(model: Model, key: str) -> Any:  # noqa: ANN401 - JSON

@@ -35,17 +35,16 @@ def _offer(options: Options, number: str, way: Explanation) -> str:
 
 
 def _answer(model: Model, verdict: Verdict) -> str:
-    first, *others = verdict.matches or [verdict.nearest]
     also = "".join(
         f'<details data-key="{way.key}"><summary><span>{escape(way.title)}</span> '
         f"<b>{words.amount(verdict, way)}</b></summary>{_arithmetic(way)}</details>"
-        for way in others
+        for way in verdict.shown[1:]
     )
     remark = words.remark(model, verdict)
     return (
         f'<p class="takeaway">{escape(words.headline(model, verdict))}</p>'
         + (f"<p>{escape(remark)}</p>" if remark else "")
-        + _arithmetic(first)
+        + "".join(map(_arithmetic, verdict.shown[:1]))
         + (f"<h3>These fit too</h3>{also}" if also else "")
     )
 

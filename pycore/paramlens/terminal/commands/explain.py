@@ -33,7 +33,7 @@ def run(args: Namespace) -> None:
             "precision": verdict.claim.unit,
             "total": model.inventory.total,
             "matches": [_as_dict(way) for way in verdict.matches],
-            "nearest": _as_dict(verdict.nearest),
+            "nearest": _as_dict(verdict.nearest) if verdict.nearest else None,
         }
     )
 
@@ -50,13 +50,11 @@ def _as_dict(way: Explanation) -> dict[str, object]:
 
 
 def _report(model: Model, verdict: Verdict, screen: Screen) -> str:
-    first, *others = verdict.matches or [verdict.nearest]
     lines = [screen.bold(textwrap.fill(words.headline(model, verdict), screen.width))]
     lines += textwrap.wrap(words.remark(model, verdict), screen.width)
-    lines += _arithmetic(first, screen)
-    if others:
-        lines += ["", screen.bold("These fit too:")]
-    for way in others:
+    for index, way in enumerate(verdict.shown):
+        if index == 1:
+            lines += ["", screen.bold("These fit too:")]
         lines += _arithmetic(way, screen)
     return "\n".join(lines)
 
