@@ -15,9 +15,10 @@ def table_html(inventory: Inventory, *, tensors: bool = True) -> str:
     """Without `tensors`, a comment that names each part stands where its `tensor_rows` go."""
     total, found = inventory.total, parts(inventory)
     rows = tensor_rows(inventory) if tensors else {p.key: f"<!--{p.key}-->" for p in found}
+    counts = inventory.heading("Parameters").replace("at least", "at&nbsp;least")
     return (
         '<table class="parts"><thead><tr><th scope="col">Part</th>'
-        f'<th scope="col">{inventory.heading("Parameters")}</th>'
+        f'<th scope="col">{counts}</th>'
         '<th scope="col">Share</th></tr></thead>'
         f"{''.join(_part(part, total, rows[part.key]) for part in found)}"
         f'<tfoot><tr><th scope="row">{inventory.heading("Total")}</th>'

@@ -52,8 +52,8 @@ def finding(model: Model) -> tuple[Sentence, Sentence]:
     owner = subject(model)
     share = percent(_sum(leaders), total)
     if inventory.is_lower_bound:
-        size = inventory.marked(total, in_words, "parameters")
-        headline.append(f" {verb} {share} of what we could count: {size}.")
+        size, noun, mark = inventory.marked(total, in_words, "parameters").partition(" parameters")
+        headline += [f" {verb} {share} of {whole(inventory)}: ", Mention(size), f"{noun}{mark}."]
     else:
         headline += [f" {verb} {share} of ", Mention(f"{owner}’s"), " ", Mention(in_words(total))]
         headline.append(f" {inventory.heading('parameters')}.")
