@@ -4,6 +4,7 @@ from ..analyses.explanations import Verdict
 from ..analyses.explanations.working import Explanation
 from ..architecture.model import Model
 from ..numerals import exact, percent, signed
+from .words import CAVEATS
 
 LOOSE = 40
 """A name or a paper may be off by one part in this many: GPT-3's 350M is 356M."""
@@ -12,12 +13,14 @@ LOOSE = 40
 def headline(model: Model, verdict: Verdict) -> str:
     claim, matches, _, _ = verdict
     if _is_only_its_name(verdict):
-        return f"{claim.text} is the size in its name. The total is {exact(model.inventory.total)}."
+        total = model.inventory.marked(model.inventory.total)
+        return f"{claim.text} is the size in its name. The total is {total}."
     if not matches:
         return f"None of the ways of counting that we know gives {claim.text}."
     first = matches[0]
     if first.value == claim.value:
-        return f"{first.title}: exactly {amount(verdict, first)}."
+        exactly = "exactly " * (model.inventory.certainty == "exact")
+        return f"{first.title}: {exactly}{amount(verdict, first)}."
     return f"{first.title}: {amount(verdict, first)}, or {claim.text.rstrip('.')}."
 
 
@@ -25,10 +28,11 @@ def remark(model: Model, verdict: Verdict) -> str:
     """How far off the nearest is, and whether the number may be the total, loosely put."""
     claim, matches, nearest, gap = verdict
     total, sentences = model.inventory.total, []
+    written = model.inventory.marked(total)
     if not nearest:
         sentences.append("Nothing comes near it.")
         if claim.byte_power is None:
-            sentences.append(f"The total is {exact(total)}.")
+            sentences.append(f"The total is {written}.")
     elif not matches:
         size = percent(abs(gap), claim.value, 1)
         if claim.unit == 1 and claim.byte_power is None:
@@ -40,14 +44,10 @@ def remark(model: Model, verdict: Verdict) -> str:
     elif claim.byte_power is None and not claim.fits(total):
         figures = len(str(claim.value).rstrip("0"))
         if claim.begins(total):
-            sentences.append(
-                f"It may also be the total, {exact(total)}, cut short and not rounded."
-            )
+            sentences.append(f"It may also be the total, {written}, cut short and not rounded.")
         elif figures <= (2 if matches else 4) and abs(total - claim.value) * LOOSE < total:
-            sentences.append(
-                f"It may be the total, {exact(total)}: names and papers round loosely."
-            )
-    return " ".join(sentences)
+            sentences.append(f"It may be the total, {written}: names and papers round loosely.")
+    return " ".join([*sentences, CAVEATS[model.inventory.certainty]]).strip()
 
 
 def _is_only_its_name(verdict: Verdict) -> bool:

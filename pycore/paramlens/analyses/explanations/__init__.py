@@ -22,6 +22,7 @@ DIGITS_FOR_REMOTE = 3
 DIGITS_FOR_COMBINED = 5
 NEAR = 20
 """A way that misses the number by more than one part in this many explains nothing."""
+NOT_FROM_THE_COUNT = ("stored", "file_bytes", "tensor_bytes", "name")
 MOST_SUGGESTIONS = 4
 BEST_KNOWN = (
     "total", "stored", "active", "active_head_only", "gpt1_vocabulary", "stored_masks",
@@ -45,7 +46,19 @@ class Verdict(NamedTuple):
 
 
 def explain(model: Model, number: str) -> Verdict:
-    claim = read_claim(number)
+    claim, matches, nearest, gap = _search(model, read_claim(number))
+    marked = [_marked(model, way) for way in matches]
+    return Verdict(claim, marked, nearest and _marked(model, nearest), gap)
+
+
+def _marked(model: Model, way: Explanation) -> Explanation:
+    """A way that starts from the count is no more certain than the count is."""
+    if way.key.removesuffix("_binary") in NOT_FROM_THE_COUNT:
+        return way
+    return way._replace(title=model.inventory.heading(way.title))
+
+
+def _search(model: Model, claim: Claim) -> Verdict:
     if claim.byte_power is not None:
         return _judge(claim, memory_sizes(model, claim))
     verdict = _judge(claim, [(way, way.value) for way in _worth_trying(model, claim)])
@@ -84,7 +97,7 @@ def well_known(model: Model) -> dict[str, Explanation]:
             continue
         text = exact(way.value) if clashes else _three_figures(way.value)
         if len(found) < MOST_SUGGESTIONS and all(way.value != w.value for w in found.values()):
-            found[text] = way
+            found[text] = _marked(model, way)
     return dict(sorted(found.items(), key=lambda item: item[1].value))
 
 

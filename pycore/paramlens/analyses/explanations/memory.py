@@ -51,8 +51,8 @@ def _in_files(model: Model) -> Iterator[Explanation]:
 
 
 def _at_each_precision(model: Model) -> Iterator[Explanation]:
-    total = model.inventory.total
+    total, label = model.inventory.total, model.inventory.heading("Bytes")
     for bits in BITS:
-        steps = [Step("Bytes", -(-total * bits // 8), f"{exact(total)} × {bits} ÷ 8")]
+        steps = [Step(label, -(-total * bits // 8), f"{exact(total)} × {bits} ÷ 8")]
         title = f"The weights at {bits} bits each"
         yield Explanation(f"bytes_{bits}_bit", title, "estimates of memory", steps)

@@ -16,7 +16,7 @@ RASCHKA = "Raschka’s “Build a Large Language Model (From Scratch)”"
 
 
 def usual_counts(model: Model) -> Iterator[Explanation]:
-    is_short = model.checkpoint and model.checkpoint.is_lower_bound
+    is_short = model.inventory.is_lower_bound
     yield Explanation(
         "total",
         "Every parameter that we could read" if is_short else "Every parameter, counted once",

@@ -28,7 +28,8 @@ class Explanation(NamedTuple):
 
 
 def from_total(model: Model, *steps: Step) -> list[Step]:
-    return [Step("The total", model.inventory.total), *(step for step in steps if step.amount)]
+    total = Step(model.inventory.heading("The total"), model.inventory.total)
+    return [total, *(step for step in steps if step.amount)]
 
 
 def times(*factors: int) -> str:

@@ -32,6 +32,7 @@ def run(args: Namespace) -> None:
             "number": verdict.claim.value,
             "precision": verdict.claim.unit,
             "total": model.inventory.total,
+            "certainty": model.inventory.certainty,
             "matches": [_as_dict(way) for way in verdict.matches],
             "nearest": _as_dict(verdict.nearest) if verdict.nearest else None,
         }
