@@ -64,7 +64,7 @@ def test_a_folder_that_cannot_be_listed_is_probed_in_three_round_trips(tmp_path)
     batches = []
     model = read_bytes(contents(tmp_path), listed=False, batches=batches)
     assert (model.checkpoint.stored, model.has_config) == (TOTAL, True)
-    assert [len(needs) for needs in batches] == [2, 1, 7]
+    assert [len(needs) for needs in batches] == [3, 1, 7]
 
 
 def test_a_100_gigabyte_file_costs_one_small_read(tmp_path):

@@ -27,6 +27,7 @@ class Repo:
     revision: str = "main"
     gated: bool = False
     private: bool = False
+    branches: tuple = ()
 
 
 def small_llama(shards=1, **options):
@@ -63,6 +64,10 @@ class FakeHub:
             return instead
         if stored := re.fullmatch(r"/stored/([^/]+/[^/]+)/(.+)", path):
             return self._file(self.repos[stored[1]].files[unquote(stored[2])], headers)
+        if refs := re.fullmatch(r"/api/models/(.+)/refs", path):
+            names = ["main", *self.repos[refs[1]].branches]
+            body = json.dumps({"branches": [{"name": name} for name in names]}).encode()
+            return 200, {}, body, len(body)
         listing = re.fullmatch(r"/api/models/(.+)/revision/([^/]+)()", path)
         name, revision, file = (listing or re.match(r"/(.+?)/resolve/([^/]+)/(.+)", path)).groups()
         repo = self.repos.get(name)

@@ -3,9 +3,11 @@
 import json
 import os
 import signal
+import socketserver
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 
 import pytest
 from huggingface_hub import constants
@@ -18,6 +20,8 @@ from tests.checkpoints.files import CONFIG, TOTAL, llama, llama_gguf, write_gguf
 from tests.checkpoints.files import write_safetensors as write
 
 from .fake_hub import COMMIT, GIGANTIC, TOKEN, FakeHub, Repo, refusal, serving, small_llama
+
+DISABLED = "Access to this resource is disabled."
 
 
 def refused(source):
@@ -120,6 +124,10 @@ def test_without_readable_weights_the_config_counts_and_says_so(hub, files, note
         ("hf:org/small", refusal(429), "rate limit"),
         ("hf:org/small", refusal(503), "fault of its own (HTTP 503)"),
         ("hf:org/small", (200, {"Content-Type": "text/html"}, b"<p>", 3), "sent a web page"),
+        ("hf:org/small", refusal(402, "EgressLimitReached"), "download limit"),
+        ("hf:org/small", refusal(403, **{"X-Error-Message": DISABLED}), "has disabled access"),
+        ("hf:org/small", refusal(403, **{"X-Error-Message": "No room"}), 'It says: "No room"'),
+        ("hf:org/small@v1/sub", None, 'write "hf:org/small/sub@v1"'),
         ("hf:org/small", refusal(451), "refused to send"),
         ("hf:org/small", refusal(401, **{"X-Error-Message": "Invalid credentials"}), "your token"),
         ("hf:org/small", refusal(302, Location="/round"), "redirects in a circle"),
@@ -222,6 +230,51 @@ def test_a_silent_server_is_given_up_on(hub, monkeypatch):
     hub.interfere = lambda path: over.wait() and None
     assert "stopped answering" in refused("hf:org/small")
     over.set()
+
+
+@pytest.mark.parametrize("start", [b"HTTP/1.1 200 OK\r\nX: ", b"HTTP/1.1 200 OK\r\n\r\n"])
+def test_a_server_that_trickles_is_given_up_on(hub, monkeypatch, start):
+    over = threading.Event()
+
+    class Trickle(socketserver.BaseRequestHandler):
+        def handle(self):
+            with suppress(ConnectionError):
+                self.request.sendall(start)
+                while not over.wait(0.02):
+                    self.request.sendall(b"x")
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Trickle) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_address[1]}")
+        monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "0.2")
+        try:
+            assert "too slowly" in refused("hf:org/small")
+        finally:
+            over.set()
+
+
+@pytest.mark.parametrize(("seconds", "status"), [("20.5", 0), ("soon", 2)])
+def test_a_timeout_may_be_a_fraction_and_must_be_a_number(hub, seconds, status):
+    done = subprocess.run(
+        [sys.executable, "-m", "paramlens", "count", "hf:org/small"],
+        env=os.environ | {"HF_HUB_DOWNLOAD_TIMEOUT": seconds, "HF_HUB_ETAG_TIMEOUT": "2.5"},
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, "number of seconds" in done.stderr) == (status, bool(status))
+
+
+def test_a_listed_config_that_is_not_found_is_mentioned(hub):
+    hub.interfere = lambda path: path.endswith("config.json") and refusal(404, "EntryNotFound")
+    assert '"config.json" is listed' in paramlens.count("hf:org/small").notes[0]
+
+
+def test_a_repository_without_weights_points_to_its_branches(hub):
+    hub.repos["org/exl2"] = repo = Repo({"README.md": b"Pick one"}, branches=("6_5", "4_0"))
+    hint = 'it has "4_0" and "6_5". Write "hf:org/exl2@4_0"'
+    assert hint in refused("hf:org/exl2")
+    repo.files["config.json"] = json.dumps(CONFIG).encode()
+    assert hint in paramlens.count("hf:org/exl2").notes[0]
 
 
 def test_progress_is_shown_on_a_terminal_and_wiped(hub, monkeypatch, capsys):

@@ -26,6 +26,8 @@ class Contents(NamedTuple):
     """There are weights, but they could not be read, so the total is the config's alone."""
     is_adapter: bool = False
     """The weights are an adapter's, such as a LoRA's, without the model that it adapts."""
+    config_unused: bool = False
+    """A config came with the weights, but the total is not from it: so ask for none."""
 
 
 class Storage(NamedTuple):
@@ -41,6 +43,12 @@ class Storage(NamedTuple):
         return None if self.size is None or not self.weights else 8 * self.size / self.weights
 
 
+def stores_both(rows: list[Row], table: tuple[int, ...]) -> bool:
+    """Whether there is a token table of this shape, and a head as well."""
+    roles = {row.role for row in rows if row.use == "weight" and row.shape == table}
+    return roles >= {"token_embedding", "head"}
+
+
 class Checkpoint:
     def __init__(self, contents: Contents, expected: Inventory | None) -> None:
         """`expected` is the inventory of the config, if there is one that we can count."""
@@ -48,6 +56,7 @@ class Checkpoint:
         self.rows = contents.rows
         self.weights_unread = contents.weights_unread
         self.is_adapter = contents.is_adapter
+        self.config_unused = contents.config_unused
         self.has_config = expected is not None
         self._expected = expected
         self.stored = sum(row.stored for row in self.rows)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from typing import NamedTuple
 
 from .protocol import MOST_FILES
 
@@ -10,7 +11,34 @@ USUAL = ("model.safetensors", "model.safetensors.index.json")
 _PART = re.compile(r"(.*[-_.])(\d{1,6})(-of-(\d{1,6})(?:\.\w+)+)")
 _WEIGHTS = r"\.(safetensors(\.header|\.index(\.\w+)?\.json)?|gguf)$"
 _PICKLES = r"(model|consolidated|ckpt|checkpoint)[^/]*\.(bin|pth?|ckpt)$"
-_ADD_ONS = r"mmproj|adapter|(\b|_)lora(\b|_)|imatrix|ggml-vocab|optimizer"
+_ADD_ONS = "mmproj|projector|imatrix|mtp|eagle3?|dflash|dspark|draft|adapters?|lora|optimizer"
+_SUPPORTING = r"ggml-vocab|\d_dense|v?ae|(text|image)_encoder|safety_checker|tokenizer|vocoder"
+_STEP = re.compile(r"(?:checkpoint|ckpt|step|iter|epoch)[-_]?(\d{1,18})")
+ADAPTER_WEIGHTS, ADAPTER_CONFIG = "adapter_model.safetensors", "adapter_config.json"
+
+
+class Candidate(NamedTuple):
+    """A config, if there is one, and the sets of weights that go with it, the likeliest first."""
+
+    config: str | None
+    sets: list[str]
+
+
+def candidates(names: Collection[str] | None) -> list[Candidate]:
+    """The models in a folder, the main one first. The disk, the page and the Hub all ask here."""
+    if names is None:
+        return [Candidate("config.json", [*USUAL, ADAPTER_WEIGHTS])]
+    by_config: dict[str | None, list[str]] = {}
+    for name in sets(names):
+        by_config.setdefault(nearest(name, "config.json", names), []).append(name)
+    found = [Candidate(*pair) for pair in by_config.items()]
+    configs = [name for name in _visible(names) if base(name) == "config.json"]
+    top = min(configs, key=lambda name: (name.count("/"), name), default=None)
+    # A config above all else says what the folder is, even if its own weights are not here.
+    others = [other for other in found if other.config != top]
+    if top and all(other.sets[0].startswith(folder_of(top)) for other in others):
+        return [Candidate(top, by_config.get(top, [])), *others]
+    return found
 
 
 def beside(name: str, other: str) -> str:
@@ -21,9 +49,24 @@ def base(name: str) -> str:
     return name.rpartition("/")[2]
 
 
+def folder_of(name: str) -> str:
+    """Empty, or ending in a slash."""
+    return beside(name, "")
+
+
 def is_add_on(name: str) -> bool:
-    """Weights that go with a model, but are not the model that its config describes."""
-    return bool(re.search(_ADD_ONS, base(name).lower()))
+    """Named as weights that go with a model, but are not the model that its config describes."""
+    return _remoteness(name) > 0
+
+
+def is_adapter(name: str) -> bool:
+    """Named as PEFT and MLX name an adapter's weights."""
+    return bool(re.match(r"adapter_model\b|(\d+_)?adapters\.", base(name)))
+
+
+def is_peft(name: str, names: Collection[str]) -> bool:
+    """An adapter that has its own config, and so is a model in its own right."""
+    return is_adapter(name) and beside(name, ADAPTER_CONFIG) in names
 
 
 def is_weights(name: str) -> bool:
@@ -58,31 +101,58 @@ def index_for(name: str, names: Collection[str] | None) -> str | None:
 def sets(names: Collection[str]) -> list[str]:
     """A file that stands for each set of weights, the likeliest to be the model first."""
     found: dict[str, str] = {}
-    visible = [name for name in names if not re.search(r"(^|/)\.", name)]
-    for name in sorted(filter(is_weights, visible)):
-        match = _PART.fullmatch(name)
-        found.setdefault(match[1] + match[3] if match else name, name)
-    pickles = sorted(name for name in visible if re.search(_PICKLES, name))
-    return sorted(found.values(), key=_rank) + pickles[:1]
+    for name in sorted(_visible(names)):
+        if is_weights(name):
+            match = _PART.fullmatch(name)
+            found.setdefault(match[1] + match[3] if match else name, name)
+        elif re.search(_PICKLES, name):
+            found.setdefault(folder_of(name), name)  # One is enough to say why none is read.
+    return sorted(found.values(), key=lambda name: _rank(name, names))
 
 
-def config_for(name: str, names: Collection[str] | None) -> str | None:
-    """The config beside `name`. A browser's second download of it is "config (1).json"."""
-    usual = beside(name, "config.json")
+def nearest(name: str, wanted: str, names: Collection[str]) -> str | None:
+    """The JSON file `wanted` beside `name`, or else in the nearest folder above it."""
+    while name:
+        if found := json_beside(name, wanted, names):
+            return found
+        name = name.rpartition("/")[0]
+    return None
+
+
+def json_beside(name: str, wanted: str, names: Collection[str] | None) -> str | None:
+    """A browser's second download of config.json is "config (1).json"."""
+    usual = beside(name, wanted)
     if names is None or usual in names:
         return usual
-    renamed = re.escape(usual[:-5]) + r" ?\(\d+\)\.json"
-    return min((other for other in names if re.fullmatch(renamed, other)), default=None)
+    renamed = (f"{usual[:-5]}{gap}({n}).json" for n in range(1, 100) for gap in (" ", ""))
+    return next((other for other in renamed if other in names), None)
 
 
-def _rank(name: str) -> tuple[object, ...]:
-    file = base(name)
+def _visible(names: Collection[str]) -> list[str]:
+    return [name for name in names if not re.search(r"(^|/)(\.|__MACOSX/)", name)]
+
+
+def _remoteness(name: str) -> int:
+    """2 for mtp-Big.gguf, which is surely not the model; 1 for Big-MTP.gguf, which may be."""
+    name = name.lower()
+    if re.search(f"(^|/)({_ADD_ONS})(?![a-z])|mmproj", name):
+        return 2
+    return int(bool(re.search(f"(?<![a-z])({_ADD_ONS}|{_SUPPORTING})(?![a-z])", name)))
+
+
+def _rank(name: str, names: Collection[str]) -> tuple[object, ...]:
+    file, step = base(name), _STEP.search(name)
+    adapts = is_peft(name, names)
     return (
+        _remoteness(folder_of(name) if adapts else name),
+        not is_weights(name),
         name.count("/"),
-        is_add_on(name),
+        adapts,
+        (step is not None, -int(step[1]) if step else 0),  # The finished model, or the latest.
         USUAL.index(file) if file in USUAL else len(USUAL),
         file.lower().endswith(".gguf"),
         not file.startswith("model"),
         not is_index(file),
+        bool(re.search(r"\.(fp16|bf16|non_ema)\b", file)),
         name,
     )

@@ -4,21 +4,21 @@ import os
 
 from ..architecture.model import Model
 from ..errors import ModelError, Problem
-from .choice import is_weights
 from .protocol import Answer, Chunk, Need, drive, shown
 from .reading import read, read_folder
+
+DEEPEST = 8
+MOST_NAMES = 20_000
+"""A home folder could take minutes to list. static/js/dropped.js has the same two limits."""
 
 
 def open_path(path: str) -> Model:
     """A model's folder, or one of its files."""
-    folder, target = (path, None) if os.path.isdir(path) else os.path.split(path)
-    names = _files(folder) | ({target} if target else set())
-    if not target and "config.json" not in names and not any(map(is_weights, names)):
-        # Each quantisation of a large model often has a folder of its own.
-        names = {
-            f"{sub}/{name}" for sub in names for name in _files(os.path.join(folder, sub))
-        } | names
-    reading = read(names, target) if target else read_folder(names)
+    if os.path.isdir(path):
+        folder, reading = path, read_folder(_files_under(path))
+    else:
+        folder, target = os.path.split(path)
+        reading = read({target, *(entry.name for entry in _entries(folder))}, target)
     return drive(reading, lambda needs: [answer(folder, need) for need in needs])
 
 
@@ -36,8 +36,24 @@ def answer(folder: str, need: Need) -> Answer:
         return ModelError(Problem("checkpoint", f"Cannot read {shown(need.name)}: {cause}."))
 
 
-def _files(folder: str) -> set[str]:
+def _files_under(top: str) -> set[str]:
+    files: set[str] = set()
+    folders, seen = [""], set()
+    for folder in folders:  # It grows as it is walked, so the shallow names come first.
+        path = os.path.realpath(os.path.join(top, folder))
+        if path in seen or folder.count("/") > DEEPEST or len(files) + len(folders) > MOST_NAMES:
+            continue
+        seen.add(path)
+        for entry in _entries(path):
+            if not os.path.isdir(entry):
+                files.add(folder + entry.name)
+            elif not entry.name.startswith("."):
+                folders.append(f"{folder}{entry.name}/")
+    return files
+
+
+def _entries(folder: str) -> "list[os.DirEntry[str]]":
     try:
-        return set(os.listdir(folder or "."))
+        return sorted(os.scandir(folder or "."), key=lambda entry: entry.name)
     except OSError:
-        return set()
+        return []

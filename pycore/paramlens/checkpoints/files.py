@@ -22,6 +22,8 @@ class Weights(NamedTuple):
     tensors: dict[str, Entry]
     metadata: dict[str, int | str]
     notes: list[str]
+    modules: tuple[str, ...] = ()
+    """The folders of the sentence-transformers modules that were added to it."""
 
 
 def read_header(name: str, first: Chunk | None = None) -> Reading[Header]:

@@ -71,7 +71,7 @@ def _require(condition: object) -> None:
 
 def _contents(c: Contents) -> Contents:
     _require(_texts([c.title, c.format], 2, LONGEST_TITLE))
-    _require(all(type(flag) is bool for flag in (c.tied, c.weights_unread, c.is_adapter)))
+    _require(set(map(type, (c.tied, c.weights_unread, c.is_adapter, c.config_unused))) == {bool})
     _require(
         _texts(c.missing, MOST_FILES, LONGEST_NAME) and _texts(c.notes, MOST_NOTES, LONGEST_NOTE)
     )

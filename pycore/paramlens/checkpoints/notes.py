@@ -3,14 +3,14 @@
 from ..inventory import Inventory
 from ..numerals import exact, percent
 from .bridge import Step
-from .checkpoint import Checkpoint
+from .checkpoint import Checkpoint, stores_both
 from .wording import listed
 
 
 def notes_on(checkpoint: Checkpoint, inventory: Inventory) -> list[str]:
     if not checkpoint.rows:
         return list(checkpoint.contents.notes)
-    notes = []
+    notes, asks = [], not (checkpoint.has_config or checkpoint.config_unused)
     if checkpoint.partial:
         effect = (
             "The total is the config's; the stored values and bytes are not the whole model's."
@@ -23,11 +23,19 @@ def notes_on(checkpoint: Checkpoint, inventory: Inventory) -> list[str]:
     if packed := [row.name for row in checkpoint.still_packed]:
         notes.append(
             f"We cannot tell how many weights are packed into each value of {listed(packed, 2)}, "
-            "so each counts as one, which is too few. The config.json may say."
+            f"so each counts as one, which is too few.{' The config.json may say.' * asks}"
         )
     if checkpoint.disagreements:
         sides = " ".join(map(_disagreement, checkpoint.disagreements))
         notes.append(f"The config and the files disagree, and the total is the config's. {sides}")
+    table = inventory.head_reuses
+    if table and stores_both(checkpoint.rows, table.shape):
+        biases = (r.total for r in checkpoint.rows if r.name.endswith("decoder.bias"))
+        notes.append(
+            "The head is tied by the config, but the files store both tables. If the two differ, "
+            f"which a header cannot show, the model has "
+            f"{exact(inventory.total + table.total + sum(biases))} parameters."
+        )
     notes += checkpoint.contents.notes
     if unknown := sorted({row.dtype for row in checkpoint.rows if row.size is None}):
         notes.append(f"We do not know the size of {listed(unknown)}, so some bytes are unknown.")
@@ -49,10 +57,11 @@ def _without_config(checkpoint: Checkpoint, inventory: Inventory) -> list[str]:
         notes.append("The bit width of the packed weights is inferred from the tensors' shapes.")
     tables = [t for t in inventory.tensors if t.role in ("token_embedding", "head")]
     tokens = max((t for t in tables if t.role != "head"), key=lambda t: t.total, default=None)
-    if tokens and sum(t.shape == tokens.shape for t in tables) > 1:
+    if tokens and not checkpoint.is_adapter and sum(t.shape == tokens.shape for t in tables) > 1:
         notes.append(
             f"More than one table is {' × '.join(map(exact, tokens.shape))}, and each is counted. "
-            "If the model ties them, it has only one: its config.json would tell."
+            "If the model ties them, it has only one"
+            + ("." if checkpoint.config_unused else ": its config.json would tell.")
         )
     if inventory.head_reuses:
         notes.append("No output table is stored, so we infer that the head is tied.")

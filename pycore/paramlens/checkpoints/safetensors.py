@@ -59,20 +59,27 @@ def read_index(name: str, first: Chunk) -> Reading[Counter[str]]:
         refuse(f"{shown(name)} is truncated or damaged: it is not JSON with a weight_map.")
     shards = Counter(files.values())
     for shard in shards:
-        # A driver joins this to a folder or an address, which it must not lead out of.
-        if not re.fullmatch(r"(?:\w[\w .+=@()-]{0,200}(?:/(?!\Z)|\Z)){1,4}", shard):
+        if not is_inside(shard):
             refuse(f"{shown(name)} names a file outside its folder, {shown(shard)}.")
     return shards
 
 
+def is_inside(path: str) -> bool:
+    """A driver joins this to a folder or an address, which it must not lead out of."""
+    return bool(re.fullmatch(r"(?:\w[\w .+=@()-]{0,200}(?:/(?!\Z)|\Z)){1,4}", path))
+
+
 def parse_object(raw: bytes, deepest: int = DEEPEST) -> dict[str, Any] | None:
+    return parsed if isinstance(parsed := parse_json(raw, deepest), dict) else None
+
+
+def parse_json(raw: bytes, deepest: int = DEEPEST) -> object:
     try:
         if (encoding := json.detect_encoding(raw)) != "utf-8":
             raw = raw.decode(encoding).encode()
-        parsed = json.loads(raw.decode()) if _is_shallow(raw, deepest) else None
+        return json.loads(raw.decode()) if _is_shallow(raw, deepest) else None
     except (ValueError, LookupError):
         return None
-    return parsed if isinstance(parsed, dict) else None
 
 
 def _is_shallow(raw: bytes, deepest: int) -> bool:

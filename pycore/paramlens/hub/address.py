@@ -42,7 +42,8 @@ def parse(text: str, endpoint: str = HUB) -> Address:
             "Download the config.json or the checkpoint, and give that."
         )
     else:
-        repo, revision, path = _of_name(re.sub(r"(?i)^hf:(//)?\s*", "", text))
+        is_uri = text.lower().startswith("hf://")
+        repo, revision, path = _of_name(re.sub(r"(?i)^hf:(//)?\s*", "", text), is_uri)
     repo, _, quantisation = repo.partition(":")
     if repo.partition("/")[0] in _NOT_MODELS:
         refuse(f"{shown(text)} is among the Hub's {repo.partition('/')[0]}, and is not a model.")
@@ -70,13 +71,13 @@ def _unescaped(text: str) -> str:
     )
 
 
-def _of_name(text: str) -> tuple[str, str, str]:
-    """org/name/path@revision, or huggingface_hub's org/name@revision/path."""
+def _of_name(text: str, is_uri: bool) -> tuple[str, str, str]:
+    """org/name/path@revision, or huggingface_hub's hf://org/name@revision/path."""
     name, _, revision = text.removeprefix("models/").partition("@")
     parts = name.strip("/").split("/")
     owned = 1 if len(parts) == 2 and re.search(r"/(config\.json|model\.\w+)$", name) else 2
     path = "/".join(parts[owned:])
-    if not path and re.search(_FILE, revision):
+    if not path and (is_uri or re.search(_FILE, revision)):
         revision, path = _revision_and_path(revision)
     return "/".join(parts[:owned]), _unescaped(revision), path
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 AT_ONCE = 12
 """The requests in one round."""
-TIMED_OUT = "it stopped answering"
+TIMED_OUT = "it stopped answering, or sends too slowly to wait for"
 
 
 class Get(NamedTuple):

@@ -33,13 +33,24 @@ class HubError(ModelError):
 def failure(response: Response, address: Address, caller: Caller, gated: bool) -> HubError:
     """`gated` is the listing's word, for a browser that may not read the error's headers."""
     status, code = response.status, response.headers.get("x-error-code")
+    said = response.headers.get("x-error-message", "")
     if status == 429:
         return _rate_limited(response, caller)
+    if status == 402 or code == "EgressLimitReached":
+        cause = f"The Hub will not send {shown(address.repo)}: a download limit is used up"
+        advice = "Try again later, or count files that you already have."
+        return _or_preset(f"{cause} (HTTP {status}).{_quoted(response)}", advice, address, caller)
+    if "resource is disabled" in said.lower():
+        cause = f"The Hub has disabled access to {shown(address.repo)}."
+        return _or_preset(cause, "No token opens it: its page may say why.", address, caller)
     if code == "GatedRepo" or (gated and status in (401, 403)):
         return _gated(address, caller)
     if code == "RevisionNotFound":
-        return HubError(f"{shown(address.repo)} has no revision {shown(address.revision)}.")
-    if status == 401 and "invalid cred" in response.headers.get("x-error-message", "").lower():
+        revision, _, folder = address.revision.partition("/")
+        meant = shown(f"hf:{address.repo}/{folder}@{revision}")
+        advice = f"For a folder, write {meant}." if folder and revision != "refs" else ""
+        return HubError(f"{shown(address.repo)} has no revision {shown(address.revision)}.", advice)
+    if status == 401 and "invalid cred" in said.lower():
         return HubError("The Hub refused your token.", "Renew HF_TOKEN, or run hf auth login.")
     if status in (401, 404):
         return missing(address, caller)
@@ -49,7 +60,8 @@ def failure(response: Response, address: Address, caller: Caller, gated: bool) -
         return _or_preset(f"Cannot reach {caller.host}{detail}.", advice, address, caller)
     if status >= 500:
         return HubError(f"{caller.host} has a fault of its own (HTTP {status}).", "Try again soon.")
-    return HubError(f"{caller.host} refused to send {shown(address.repo)} (HTTP {status}).")
+    refused = f"{caller.host} refused to send {shown(address.repo)} (HTTP {status})."
+    return HubError(refused + _quoted(response))
 
 
 def missing(address: Address, caller: Caller) -> HubError:
@@ -71,6 +83,11 @@ def ignores_ranges(name: str, address: Address, caller: Caller) -> HubError:
         "so we stopped it.",
         f"To count from the config alone, ask for {shown(f'hf:{config}')}.",
     )
+
+
+def _quoted(response: Response) -> str:
+    said = response.headers.get("x-error-message") or response.headers.get("x-error-code")
+    return f" It says: {shown(said)}" if said else ""
 
 
 def _gated(address: Address, caller: Caller) -> HubError:

@@ -5,6 +5,8 @@ from collections.abc import Collection
 
 from ..architecture.model import Model
 from ..checkpoints import choice
+from ..checkpoints.assembly import LONGEST_NOTE
+from ..checkpoints.folding import printable
 from ..checkpoints.protocol import Reading, refuse, shown
 from ..checkpoints.reading import read as read_files
 from ..checkpoints.reading import read_folder
@@ -19,19 +21,26 @@ from .repository import Cache, Repository
 
 def read(address: Address, caller: Caller, cache: Cache | None = None) -> Fetching[Model]:
     repository = Repository(address, caller, cache)
-    reading = reading_of(address, (yield from repository.list_files()))
+    names = yield from repository.list_files()
+    hint = ""
+    if names is not None and not (choice.sets(names) or address.file or address.folder):
+        hint = _on_branches(address, (yield from repository.other_branches()))
     try:
+        reading = reading_of(address, names)
         needs = next(reading)
         while True:
             needs = reading.send((yield from repository.answer(needs)))
     except StopIteration as done:
         model: Model = done.value
     except ModelError as error:
+        if hint and not isinstance(error, HubError):
+            refuse(f"{error}{hint}")
         if isinstance(error, HubError) or (repository.was_seen and not repository.list_failure):
             raise
         raise repository.list_failure or failures.missing(address, caller) from None
     if model.opened and not (model.checkpoint or model.opened.contents.notes or address.file):
-        add_note(model, "Counted from config.json alone: there is no safetensors or GGUF file.")
+        alone = "Counted from config.json alone: there is no safetensors or GGUF file."
+        add_note(model, alone + hint)
     return model
 
 
@@ -49,7 +58,15 @@ def reading_of(address: Address, names: Collection[str] | None) -> Reading[Model
 
 def add_note(model: Model, note: str) -> None:
     if model.opened:
-        model.opened.contents.notes.append(note)
+        model.opened.contents.notes.append(printable(note, LONGEST_NOTE))
+
+
+def _on_branches(address: Address, branches: list[str]) -> str:
+    """EXL2, EXL3 and GPTQ repositories often keep each bit width on a branch of its own."""
+    if not branches:
+        return ""
+    example = shown(f"hf:{address.repo}@{branches[0]}")
+    return f" Its weights may be on another branch: it has {listed(branches, 8)}. Write {example}."
 
 
 def _quantised(address: Address, names: Collection[str] | None) -> str:

@@ -37,7 +37,7 @@ class Repository:
         if is_final or response.failure == TIMED_OUT:
             raise self._failure(response)
         # The lists have a rate limit of their own, so the files are tried even after a 429.
-        if response.status in (0, 429) or response.status >= 500:
+        if response.status in (0, 402, 403, 429) or response.status >= 500:
             self.list_failure = self._failure(response)
         listing = parse_object(response.body, deepest=64) or {}
         siblings, commit = listing.get("siblings"), listing.get("sha")
@@ -52,6 +52,17 @@ class Repository:
             for path in paths
             if isinstance(path, str) and path.startswith(folder) and stays_inside(path)
         ]
+
+    def other_branches(self) -> Fetching[list[str]]:
+        """Only for a hint, so a failure is an empty list."""
+        repo, revision, *_ = self._address
+        url = f"{self._caller.endpoint}/api/models/{repo}/refs"
+        (response,) = yield Round([Get(url, "", LARGEST_LISTING)], f"Looking up {repo}")
+        branches = (parse_object(response.body) or {}).get("branches")
+        if not isinstance(branches, list):
+            return []
+        names = [branch.get("name") for branch in branches if isinstance(branch, dict)]
+        return sorted(name for name in names if isinstance(name, str) and name != revision)
 
     def answer(self, needs: Sequence[Need]) -> Fetching[list[Answer]]:
         answers = {need: self._at_hand(need) for need in needs}

@@ -57,7 +57,10 @@ def _offer(preset: str) -> dict[str, str]:
 
 
 def _files(names: Collection[str]) -> Steps:
-    reading = read(names)
+    # A dropped folder's own name is no part of the model, as on a disk, and stays out of links.
+    tops = {"".join(name.partition("/")[:2]) for name in names}
+    top = tops.pop() if len(tops) == 1 and all("/" in name for name in names) else ""
+    reading = read([name.removeprefix(top) for name in names])
     try:
         needs = next(reading)
         while True:
@@ -65,7 +68,8 @@ def _files(names: Collection[str]) -> Steps:
             for done in range(0, len(needs), AT_ONCE):
                 some = needs[done : done + AT_ONCE]
                 doing = in_progress(needs, done + len(some))
-                slices = yield {"doing": doing, "slices": [need._asdict() for need in some]}
+                asked = [need._asdict() | {"name": top + need.name} for need in some]
+                slices = yield {"doing": doing, "slices": asked}
                 answers += map(_as_answer, some, slices)
             needs = reading.send(answers)
     except StopIteration as end:

@@ -1,8 +1,8 @@
 // The names of what was dropped or picked. No file is read here.
 /** @import { Files } from "./fetching.js" */
 
-/** A model is never far down, and a home folder could take minutes to list. */
-const DEEPEST = 3;
+/** A home folder could take minutes to list. disk.py has the same limits. */
+const DEEPEST = 8;
 const MOST_NAMES = 20_000;
 
 /** @typedef {FileSystemEntry | FileSystemHandle} Item */

@@ -1,8 +1,9 @@
 // Brings Python the bytes that it asks for, from the reader's files or from the Hub.
 /** @import { Fetched, Get, Slice } from "./types" */
 
-/** How long the Hub may send nothing. */
+/** How long the Hub may take over each STRIDE bytes. A trickle would never end. */
 const PATIENCE_MS = 30_000;
+const STRIDE = 4096;
 
 /** Each file by its path. One in a dropped folder is only opened if it is needed.
  * @typedef {Map<string, () => Promise<Blob>>} Files */
@@ -44,8 +45,10 @@ export async function request({ url, range, most }, cancelled, onBytes) {
     for (let length = 0; reader && length <= most; ) {
       const { value } = await reader.read();
       if (!value) break;
-      clearTimeout(timer);
-      timer = setTimeout(stop, PATIENCE_MS);
+      if ((length % STRIDE) + value.length >= STRIDE) {
+        clearTimeout(timer);
+        timer = setTimeout(stop, PATIENCE_MS);
+      }
       pieces.push(value);
       length += value.length;
       onBytes(value.length);
