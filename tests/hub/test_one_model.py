@@ -40,7 +40,8 @@ def adapter(extra, **config):
     tensors = {f"base_model.model.{name}": kind for name, kind in (lora | extra).items()}
     return {
         "adapter_model.safetensors": stored(tensors),
-        "adapter_config.json": {"peft_type": "LORA", "base_model_name_or_path": "org/base"} | config,
+        "adapter_config.json": {"peft_type": "LORA", "base_model_name_or_path": "org/base"}
+        | config,
     }
 
 

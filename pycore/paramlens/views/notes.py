@@ -39,7 +39,7 @@ def month(released: str) -> str:
 
 def credit_html(model: Model) -> str:
     if model.opened and not model.has_config:
-        return f"From the {escape(model.opened.contents.format)} header alone, with no config."
+        return f"From the {escape(model.opened.contents.format)} header alone."
     if not model.name:
         return f"From your config, read as transformers’ <code>{model.family.model_type}</code>."
     entry = entries()[model.name]
