@@ -4,6 +4,7 @@ import gc
 import json
 import re
 from collections import Counter
+from collections.abc import Callable
 from math import prod
 from typing import Any
 
@@ -33,7 +34,10 @@ def read_header(name: str, first: Chunk) -> Reading[Header]:
         truncated(name, first.size, 8 + length)
     raw = (yield from protocol.fetch_to(name, first, 8 + length))[8:]
     # Before parsing, since memory follows the number of objects and lists: three for a tensor.
-    if raw.count(b"{") + raw.count(b"[") > 3 * protocol.MOST_TENSORS + 1000:
+    if (
+        raw.count(b'"data_offsets"') > protocol.MOST_TENSORS
+        or raw.count(b"{") + raw.count(b"[") > 3 * protocol.MOST_TENSORS + 1000
+    ):
         refuse(f"{shown(name)} has more tensors than our limit of {protocol.MOST_TENSORS:,}.")
     # Looking for cycles among so many new objects would take longer than making them.
     was_collecting = gc.isenabled()
@@ -73,11 +77,13 @@ def parse_object(raw: bytes, deepest: int = DEEPEST) -> dict[str, Any] | None:
     return parsed if isinstance(parsed := parse_json(raw, deepest), dict) else None
 
 
-def parse_json(raw: bytes, deepest: int = DEEPEST) -> object:
+def parse_json(
+    raw: bytes, deepest: int = DEEPEST, hook: Callable[[dict[str, Any]], object] | None = None
+) -> object:
     try:
         if (encoding := json.detect_encoding(raw)) != "utf-8":
             raw = raw.decode(encoding).encode()
-        return json.loads(raw.decode()) if _is_shallow(raw, deepest) else None
+        return json.loads(raw.decode(), object_hook=hook) if _is_shallow(raw, deepest) else None
     except (ValueError, LookupError):
         return None
 
@@ -94,24 +100,30 @@ def _is_shallow(raw: bytes, deepest: int) -> bool:
 
 def _tensors(name: str, raw: bytes) -> tuple[dict[str, Entry], int]:
     """The tensors, and the bytes that they take. Most are alike, so each kind is checked once."""
-    if (described := parse_object(raw)) is None:
-        damaged(name, f"the {len(raw):,} bytes that it gives as its length are not a JSON object")
-    described.pop("__metadata__", None)
-    tensors: dict[str, Entry] = {}
-    checked: dict[Entry, Entry] = {}
+    kinds: dict[Entry, Entry] = {}
     spans = []
-    for tensor, info in described.items():
+
+    def as_entry(info: dict[str, Any]) -> object:
+        """As each is parsed: a million dictionaries at once would take most of a gigabyte."""
         try:
-            start, end = info["data_offsets"]
-            entry = (tuple(info["shape"]), info["dtype"], end - start)
-            known = checked.get(entry)
+            (start, end), shape = info["data_offsets"], info["shape"]
+            entry = (tuple(shape) if type(shape) is list else (None,), info["dtype"], end - start)
+            entry = kinds.setdefault(entry, entry)
         except (KeyError, TypeError, ValueError, OverflowError):
-            damaged(name, f"{shown(tensor)} lacks a dtype, a shape or two data_offsets")
-        if known is None:
-            _check(name, tensor, entry, isinstance(info["shape"], list))
-            known = checked[entry] = entry
-        tensors[tensor] = known
+            return info
         spans.append((start, end))
+        return entry
+
+    if not isinstance(tensors := parse_json(raw, hook=as_entry), dict):
+        damaged(name, f"the {len(raw):,} bytes that it gives as its length are not a JSON object")
+    tensors.pop("__metadata__", None)
+    for tensor, entry in tensors.items():
+        if type(entry) is not tuple:
+            damaged(name, f"{shown(tensor)} lacks a dtype, a shape or two data_offsets")
+        if kinds.pop(entry, None):
+            _check(name, tensor, entry)
+    if len(spans) != len(tensors):
+        damaged(name, "it describes a tensor twice, or inside another")
     reached = 0
     for start, end in sorted(spans):
         if start != reached or type(end) is not int:
@@ -122,10 +134,10 @@ def _tensors(name: str, raw: bytes) -> tuple[dict[str, Entry], int]:
     return tensors, reached
 
 
-def _check(name: str, tensor: str, entry: Entry, is_list: bool) -> None:
+def _check(name: str, tensor: str, entry: Entry) -> None:
     shape, dtype, size = entry
     whole = all(type(n) is int and 0 <= n < 2**63 for n in (*shape, size))
-    if not (is_list and whole and isinstance(dtype, str) and len(shape) <= protocol.HIGHEST_RANK):
+    if not (whole and isinstance(dtype, str) and len(shape) <= protocol.HIGHEST_RANK):
         damaged(name, f"{shown(tensor)} has an impossible dtype, shape or offsets")
     values, bits = prod(shape), 8 * (size or 0)
     # A type that is newer than this reader takes at least a bit for each value.
