@@ -36,6 +36,7 @@ jobs:
       - uses: actions/upload-pages-artifact@v5
         with:
           path: dist
+          include-hidden-files: true # Or .well-known/ is dropped.
 
   deploy:
     needs: build

@@ -14,8 +14,10 @@ from .assets import site_assets
 from .bundle import bundle
 from .content_policy import with_policy
 from .errors import BuildError, Progress
+from .folder.drafts import files_of_drafts
 from .folder.files import copied_files
 from .folder.site import SOURCE_FOLDERS, Site, checked_address, read_site
+from .github_pages import deployment_warnings
 from .html_pages import render_pages
 from .model_pages import image_path, model_pages
 from .output import Files, write_site
@@ -52,6 +54,7 @@ def build_site(
 
 
 def _site_files(site: Site, progress: Progress) -> Files:
+    copied = _own_files(site, progress)
     packages = fetch_packages(progress)
     assets = site_assets(packages, progress)
     script = assets.paths["figures"]
@@ -71,10 +74,9 @@ def _site_files(site: Site, progress: Progress) -> Files:
     files |= render_page(templates, "404.html", lost, root=root, find_root=find_root)
     files[".nojekyll"] = ""  # Makes GitHub Pages serve a branch as it is.
 
-    copied = copied_files(site.folder) if site.folder else {}
     published = dict.fromkeys([*files, *post_paths(site)])
     _check_free(copied, [name for name in published if name not in REPLACEABLE])
-    files |= post_pages(site, templates, script, {**published, **copied})
+    files |= post_pages(site, templates, script, {**published, **copied}, progress)
     files |= {
         name: with_policy(page, site.trusted_hosts)
         for name, page in files.items()
@@ -86,6 +88,17 @@ def _site_files(site: Site, progress: Progress) -> Files:
     for warning in templates.unused():
         progress(warning)
     return {offline.SERVICE_WORKER: worker, **files}
+
+
+def _own_files(site: Site, progress: Progress) -> dict[str, Path]:
+    if not site.folder:
+        return {}
+    copied = copied_files(site.folder)
+    if private := files_of_drafts(site, copied):
+        progress(f"Left out with the drafts: {', '.join(sorted(private))}")
+    for warning in deployment_warnings(site.folder, copied):
+        progress(warning)
+    return {name: file for name, file in copied.items() if name not in private}
 
 
 def _templates(site: Site, packages: Path) -> Templates:

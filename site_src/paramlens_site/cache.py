@@ -1,9 +1,9 @@
 """Downloads, bytecode and drawings, kept so that later builds are quick and work offline."""
 
 import hashlib
+import json
 import os
 import re
-import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,7 +14,12 @@ import platformdirs
 
 import paramlens
 
+from .scratch import LONGEST_BUILD_SECONDS, clear_abandoned, scratch_folder
+
 UNUSED_SECONDS = 30 * 24 * 3600
+MOST_IDLE_BYTES = 300_000_000
+CHECKSUMS = ".checksums.json"
+SCRATCH = "paramlens-unfinished-"
 PRUNABLE = re.compile(r"(npm|modules|library|gzip|made)-[0-9a-f]{12}|partial-\w{8}")
 """Only what a build names: PARAMLENS_CACHE may be a folder with other things in it."""
 
@@ -33,23 +38,42 @@ def fingerprint(*contents: bytes) -> str:
 
 
 def cached_folder(name: str, fill: Callable[[Path], None]) -> Path:
-    """The cache's folder `name`, made by `fill` if need be. It is complete, or it is not there."""
+    """The cache's folder `name`, made by `fill` if it is missing or any file of it has changed."""
     folder = cache_root() / name
-    if folder.is_dir():
-        with suppress(OSError):  # A cache that is read-only still serves.
-            os.utime(folder)
+    with suppress(OSError):  # A cache that is read-only still serves.
+        os.utime(folder)  # First, so that no other build prunes it from here on.
+    if _is_whole(folder):
         return folder
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix="partial-") as scratch:
-        draft = Path(scratch) / name
+    with scratch_folder(folder.parent, SCRATCH) as scratch:
+        draft = scratch / name
         draft.mkdir()
         fill(draft)
+        files = (path for path in draft.rglob("*") if path.is_file())
+        checksums = {file.relative_to(draft).as_posix(): _checksum(file) for file in files}
+        (draft / CHECKSUMS).write_text(json.dumps(checksums))
+        # Another build may have got there first, and be reading it.
+        if os.path.lexists(folder) and not _is_whole(folder):
+            with suppress(FileNotFoundError):
+                folder.rename(scratch / "damaged")
         try:
             draft.rename(folder)
         except OSError:
-            if not folder.is_dir():  # Otherwise another build got there first.
+            if not _is_whole(folder):
                 raise
     return folder
+
+
+def _is_whole(folder: Path) -> bool:
+    try:
+        checksums = json.loads((folder / CHECKSUMS).read_bytes()).items()
+        return bool(checksums) and all(_checksum(folder / n) == known for n, known in checksums)
+    except (OSError, ValueError, AttributeError):
+        return False
+
+
+def _checksum(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()
 
 
 def cached_bytes(make: Callable[[], bytes], *inputs: str | bytes) -> bytes:
@@ -78,12 +102,26 @@ def code_version() -> str:
 
 
 def prune() -> None:
-    """Delete what no build has used for a month."""
-    for folder in cache_root().iterdir():
+    """Delete what no build has used for a month, and the oldest of a cache that has grown large.
+
+    What was used in the last hour stays, since another build may be reading it.
+    """
+    clear_abandoned(cache_root(), SCRATCH)
+    entries = []
+    for folder in cache_root().glob("*-*"):
         with suppress(OSError):
-            if PRUNABLE.fullmatch(folder.name) and (
-                time.time() - folder.stat().st_mtime > UNUSED_SECONDS
-            ):
-                # Moved first, so that a half-deleted folder is never taken for a whole one.
-                with tempfile.TemporaryDirectory(dir=folder.parent, prefix="partial-") as scratch:
-                    folder.rename(Path(scratch, "unused"))
+            if PRUNABLE.fullmatch(folder.name) and _idle(folder) > LONGEST_BUILD_SECONDS:
+                size = sum(path.lstat().st_size for path in folder.rglob("*"))
+                entries.append((_idle(folder), size, folder))
+    held = 0
+    for idle, size, folder in sorted(entries):
+        held += size
+        with suppress(OSError):
+            is_spare = idle > UNUSED_SECONDS or held > MOST_IDLE_BYTES
+            if is_spare and _idle(folder) > LONGEST_BUILD_SECONDS:  # It may be in use by now.
+                with scratch_folder(folder.parent, SCRATCH) as scratch:
+                    folder.rename(scratch / "unused")
+
+
+def _idle(folder: Path) -> float:
+    return time.time() - folder.stat().st_mtime

@@ -1,5 +1,6 @@
 """How a build reports what it is doing, and why it stopped."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -14,6 +15,7 @@ class SiteError(BuildError):
     """A mistake in a site's folder, as editors read it: `file:line: cause`."""
 
     def __init__(self, file: Path, line: int, cause: str) -> None:
-        message = f"{file}:{line}: {cause}"
+        name = os.fsencode(file).decode(errors="backslashreplace")
+        message = f"{name}:{line}: {cause}"
         super().__init__("".join(c if c.isprintable() else " " for c in message))
         self.file, self.line, self.cause = file, line, cause

@@ -1,12 +1,15 @@
 """Write a site into a folder without harming anything there that a build did not make."""
 
 import json
-import tempfile
-from collections.abc import Mapping
-from contextlib import suppress
+import signal
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .errors import BuildError
+from .file_names import on_disk
+from .scratch import scratch_folder
 
 MANIFEST = ".paramlens-files.json"
 Content = str | bytes
@@ -21,22 +24,36 @@ def write_site(out: Path, files: Mapping[str, Content]) -> None:
     for name in sorted(files.keys() - before):
         _refuse_to_overwrite(out, name, before)
     for name in before & files.keys():
-        if (out / name).is_dir():
-            raise _in_the_way(out / name)
+        if on_disk(out, name).is_dir():
+            raise _in_the_way(on_disk(out, name))
     out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=out, prefix=".paramlens-draft-") as scratch:
-        drafts = _write_drafts(out, Path(scratch), files)
-        both, final = Path(scratch, "both"), Path(scratch, "final")
+    with scratch_folder(out, ".paramlens-draft-") as scratch:
+        drafts = _write_drafts(out, scratch, files)
+        both, final = scratch / "both", scratch / "final"
         both.write_text(json.dumps(sorted(before | files.keys())))
         final.write_text(json.dumps(sorted(files)))
-        # First a manifest that covers both builds, so that an interrupted one can be run again.
-        both.replace(out / MANIFEST)
-        for name in before - files.keys():
-            _remove(out, name)
-        for name, draft in drafts.items():
-            (out / name).parent.mkdir(parents=True, exist_ok=True)
-            draft.replace(out / name)
-        final.replace(out / MANIFEST)
+        with _uninterrupted():
+            # First a manifest that covers both builds, so that a killed one can be run again.
+            both.replace(out / MANIFEST)
+            for name in before - files.keys():
+                _remove(out, name)
+            for name, draft in drafts.items():
+                on_disk(out, name).parent.mkdir(parents=True, exist_ok=True)
+                draft.replace(on_disk(out, name))
+            final.replace(out / MANIFEST)
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """A request to stop waits, so that the site is the old one or the new one."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGTERM))
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _write_drafts(out: Path, scratch: Path, files: Mapping[str, Content]) -> dict[str, Path]:
@@ -44,8 +61,8 @@ def _write_drafts(out: Path, scratch: Path, files: Mapping[str, Content]) -> dic
     drafts = {}
     for name, content in files.items():
         raw = content.encode() if isinstance(content, str) else content
-        if not ((out / name).is_file() and (out / name).read_bytes() == raw):
-            drafts[name] = scratch / "site" / name
+        if not (on_disk(out, name).is_file() and on_disk(out, name).read_bytes() == raw):
+            drafts[name] = on_disk(scratch / "site", name)
             drafts[name].parent.mkdir(parents=True, exist_ok=True)
             drafts[name].write_bytes(raw)
     return drafts
@@ -53,22 +70,23 @@ def _write_drafts(out: Path, scratch: Path, files: Mapping[str, Content]) -> dic
 
 def _remove(out: Path, name: str) -> None:
     with suppress(OSError):  # A folder goes only once it is empty.
-        (out / name).unlink()
-        for folder in Path(name).parents[:-1]:
+        on_disk(out, name).unlink()
+        for folder in on_disk(Path(), name).parents[:-1]:
             (out / folder).rmdir()
 
 
 def _refuse_to_overwrite(out: Path, name: str, ours: set[str]) -> None:
-    path = out / name
+    path = on_disk(out, name)
     if path.is_dir():
-        held = {file.relative_to(out).as_posix() for file in path.rglob("*") if not file.is_dir()}
-        if not held or held - ours:
+        held = {file for file in path.rglob("*") if not file.is_dir()}
+        if not held or held - {on_disk(out, own) for own in ours}:
             raise _in_the_way(path)
     elif path.exists() and path.stat().st_size:
         raise _in_the_way(path)
     for folder in Path(name).parents[:-1]:
-        if (out / folder).is_file() and folder.as_posix() not in ours:
-            raise _in_the_way(out / folder)
+        above = on_disk(out, folder.as_posix())
+        if above.is_file() and folder.as_posix() not in ours:
+            raise _in_the_way(above)
 
 
 def _in_the_way(path: Path) -> BuildError:
@@ -81,6 +99,6 @@ def _in_the_way(path: Path) -> BuildError:
 def _written_before(out: Path) -> set[str]:
     try:
         names, root = json.loads((out / MANIFEST).read_bytes()), out.resolve()
-        return {name for name in names if (out / name).resolve().is_relative_to(root)}
-    except (FileNotFoundError, ValueError, TypeError):
+        return {name for name in names if on_disk(out, name).resolve().is_relative_to(root)}
+    except (FileNotFoundError, ValueError, TypeError, AttributeError):
         return set()

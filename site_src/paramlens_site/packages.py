@@ -11,7 +11,7 @@ from .node import find_node
 
 MANIFESTS = Path(__file__).parent / "npm"
 RUNTIME_PYTHON = (3, 13)
-# npm checks the download against the lock file. These guard the cache, on every build.
+# npm checks the download against the lock file. These pin the files that the build rewrites.
 RUNTIME_SHA256 = {
     "pyodide.js": "7f832a350240263d9946a9c3c877f7bcdab6c37d6dc65f72cd3be5905dca62dd",
     "pyodide.mjs": "510ca14305230018f50c40fb81be673afd68080e70ce7733fcce6600dd6a1714",
@@ -34,14 +34,14 @@ def fetch_packages(progress: Progress) -> Path:
             node.npm("ci", "--ignore-scripts", "--no-audit", "--fetch-retries=1", cwd=folder)
         except BuildError as error:
             raise BuildError(
-                f"The first build needs a connection to fetch Pyodide. {error}"
+                "The first build needs a connection to fetch Pyodide, and so does one that "
+                f"finds it damaged in the cache. {error}"
             ) from None
+        for name, expected in RUNTIME_SHA256.items():
+            file = folder / "node_modules/pyodide" / name
+            if not file.is_file() or hashlib.sha256(file.read_bytes()).hexdigest() != expected:
+                raise BuildError(f"The {name} that npm fetched is not Pyodide's pinned file.")
 
     lock = (MANIFESTS / "package-lock.json").read_bytes()
     machine = f"{platform.system()} {platform.machine()}".encode()  # esbuild is a native program.
-    folder = cached_folder(f"npm-{fingerprint(lock, machine)}", install)
-    for name, expected in RUNTIME_SHA256.items():
-        file = folder / "node_modules/pyodide" / name
-        if not file.is_file() or hashlib.sha256(file.read_bytes()).hexdigest() != expected:
-            raise BuildError(f"Pyodide's {name} is not the pinned file. Delete {folder} and retry.")
-    return folder / "node_modules"
+    return cached_folder(f"npm-{fingerprint(lock, machine)}", install) / "node_modules"

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from urllib.parse import quote as url_quote
 
+from .errors import Progress
 from .folder.posts import INDEX, Post
 from .folder.site import Site
 from .output import Files
@@ -15,11 +16,13 @@ def post_paths(site: Site) -> list[str]:
     return [INDEX, *(post.path for post in site.posts)] if site.posts else []
 
 
-def post_pages(site: Site, templates: Templates, script: str, published: Collection[str]) -> Files:
+def post_pages(
+    site: Site, templates: Templates, script: str, published: Collection[str], progress: Progress
+) -> Files:
     files: Files = {}
     posts = []
     for post in site.posts:
-        prose = render_post(post, script, published)
+        prose = render_post(post, script, published, progress, site.has_default_model)
         posts.append(post._replace(description=post.description or prose.summary))
         page = Page(post.path, post.title, posts[-1].description, _image(post, published))
         files |= render_page(templates, "post.html", page, post=posts[-1], content=prose.html)

@@ -15,7 +15,7 @@ from markdown.treeprocessors import Treeprocessor
 
 from paramlens.errors import closest, quote
 
-from .errors import SiteError
+from .errors import Progress, SiteError
 from .figures.extension import FigureError, FigureExtension
 from .folder.posts import Post
 from .folder.text import line_at
@@ -34,12 +34,20 @@ class Prose(NamedTuple):
     """The first paragraph, as text."""
 
 
-def render_post(post: Post, figures_script: str, published: Collection[str]) -> Prose:
+def render_post(
+    post: Post,
+    figures_script: str,
+    published: Collection[str],
+    warn: Progress = print,
+    has_default_model: bool = False,
+) -> Prose:
     root = root_from(post.path)
     figures = FigureExtension(
         script=root + figures_script,
         visualiser=f"{root}index.html",
         folder=str(post.front.file.parent),
+        warn=lambda line, cause: warn(str(SiteError(post.front.file, line, cause))),
+        has_default_model=has_default_model,
     )
     reader = Markdown(extensions=[*EXTENSIONS, figures], output_format="html")
     reader.treeprocessors.register(_Links(post, published), "site_links", -10)

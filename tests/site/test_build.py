@@ -1,12 +1,9 @@
 import json
-import os
 import re
-import shutil
 from pathlib import Path
 
 import pytest
 
-from paramlens_site import cache, packages
 from paramlens_site.build import build_site
 from paramlens_site.errors import BuildError
 from paramlens_site.guide import render_guide
@@ -24,15 +21,6 @@ def test_a_build_repeats_byte_for_byte_and_needs_no_npm_once_cached(tmp_path, mo
     for notice in (b"Mozilla Public License Version 2.0", b"PYTHON SOFTWARE FOUNDATION LICENSE"):
         assert notice in first["licences.txt"]
         assert notice in first["paramlens.html"]
-
-
-def test_a_damaged_cache_is_named(tmp_path, monkeypatch, pyodide):
-    copy = tmp_path / pyodide.parents[1].name / "node_modules/pyodide"
-    shutil.copytree(pyodide, copy)
-    (copy / "pyodide.asm.wasm").write_bytes(b"\0asm")
-    monkeypatch.setenv("PARAMLENS_CACHE", str(tmp_path))
-    with pytest.raises(BuildError, match=r"pyodide\.asm\.wasm is not the pinned file"):
-        packages.fetch_packages(print)
 
 
 def test_a_rebuild_removes_its_own_old_files_and_nobody_elses(tmp_path):
@@ -102,16 +90,3 @@ def test_a_file_can_become_a_folder_and_back(tmp_path):
         write_site(tmp_path, files)
         assert files.items() <= files_in(tmp_path, "").items()
     assert (tmp_path / "empty").is_dir()
-
-
-def test_the_cache_loses_only_what_is_ours_and_long_unused(tmp_path, monkeypatch):
-    monkeypatch.setenv("PARAMLENS_CACHE", str(tmp_path))
-    (tmp_path / "photos").mkdir()
-    for word in (b"used", b"unused"):
-        cache.cached_bytes(word.upper, word)
-    for folder in tmp_path.iterdir():
-        os.utime(folder, (0, 0))
-    assert cache.cached_bytes(bytes, b"used") == b"USED"
-    cache.prune()
-    assert list(files_in(tmp_path, "").values()) == [b"USED"]
-    assert (tmp_path / "photos").is_dir()

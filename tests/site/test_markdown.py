@@ -90,6 +90,89 @@ def test_a_block_takes_a_pasted_link_or_a_config(tmp_path):
     assert "81,912,576" in convert(block("model: tiny.json"), folder=str(tmp_path))
 
 
+@pytest.mark.parametrize(
+    "address",
+    [
+        "https://a.example/lab/models/llama-3-8b.html",
+        "https://a.example/models/llama-3-8b?ref=feed#tensors",
+        "<https://a.example/models/llama-3-8b.png>",
+        "../models/llama-3-8b.html",
+        "file:///site/embed.html#theme=dark&amp;model=llama-3-8b",
+        "https://a.example/models/paramlens.html#model=llama-3-8b",
+        "https://a.example/?model=llama-3-8b",
+        "model=llama-3-8b",
+    ],
+)
+def test_any_address_that_names_a_model_gives_it(address):
+    assert links(convert(block(f"link: {address}"))) == ["model=llama-3-8b"]
+
+
+def test_a_written_model_replaces_a_links_config():
+    assert links(convert(block("link: #config=1.x&tied=0", "model: gpt2"))) == ["model=gpt2&tied=0"]
+
+
+@pytest.mark.parametrize(
+    ("text", "around"),
+    [
+        ("```paramlens gpt2 tied=0\n```", "F"),
+        ("~~~ paramlens: gpt2\ntied: 0\n~~~", "F"),
+        (
+            "> A\n> ```paramlens\n> model: gpt2\n>\n> tied: 0\n> ```\n> B",
+            "<blockquote><p>A</p>F<p>B</p></blockquote>",
+        ),
+        ("> > ```paramlens gpt2 tied=0\n> > ```", f"{'<blockquote>' * 2}F{'</blockquote>' * 2}"),
+        ("- ```paramlens gpt2\n  tied: 0\n  ```\n- B", "<ul><li>F</li><li><p>B</p></li></ul>"),
+        (
+            "1. A\n   ```paramlens gpt2\n   tied: 0\n   ```\n2. B",
+            "<ol><li><p>A</p>F</li><li><p>B</p></li></ol>",
+        ),
+        (
+            "> - A\n>   ```paramlens gpt2 tied=0\n>   ```",
+            "<blockquote><ul><li><p>A</p>F</li></ul></blockquote>",
+        ),
+    ],
+)
+def test_a_block_stays_where_it_is_written(text, around):
+    html = convert(text)
+    assert links(html) == ["model=gpt2&tied=0"]
+    assert re.sub("(?s)<figure.*</figure>", "F", html).replace("\n", "") == around
+
+
+def test_a_figures_words_are_the_authors_and_may_hold_numbers():
+    first = block("model: gpt2", "headline: My <b>", "caption: Not `paramlens: xl | short`.")
+    html = convert(f"{first}\n{block('model: gpt2-xl', 'name: xl', 'headline: no')}")
+    assert "<figcaption>Not 1.56B.</figcaption>" in html
+    assert re.findall(r'live headless.*?">(?:<p class="headline">(.*?)</p>)?<div>', html) == [
+        "My &lt;b&gt;",
+        "",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("lines", "line", "cause"),
+    [
+        (["tied: 0"], 1, "names no model, so it shows GPT-2 small"),
+        (["link: https://a.example/lab/"], 1, "names no model"),
+        (["model: llama-3-8b", "controls: sizes"], 3, "only GPT-2's"),
+        (["model: gpt2", "controls: options"], 3, "the bar has no options"),
+        (["model: gpt2", "open: Go"], 3, "there is no link"),
+        (["model: gpt2", "view: design", "design.experts: 8"], 4, "no such setting"),
+        (["model: gpt2", "view: export", "export.format: csv", "export.type: llama"], 5, "a type"),
+        (["view: compare", "compare.column: 9"], 3, "place of a model"),
+        (["view: compare", "compare.models: gpt2,gpt2-xl", "layers: 2"], 4, "lists all"),
+    ],
+)
+def test_what_is_assumed_or_does_nothing_is_pointed_out(lines, line, cause):
+    said = []
+    assert links(convert(block(*lines), warn=lambda *warning: said.append(warning)))
+    assert [(at, cause in text) for at, text in said] == [(line, True)]
+
+
+def test_a_sites_default_model_needs_no_naming():
+    html = convert(block("caption: Ours"), has_default_model=True, warn=pytest.fail)
+    assert links(html) == ["model=gpt2"]
+
+
 @pytest.mark.parametrize("view", OPTIONS)
 def test_every_option_that_a_view_offers_may_be_written(view):
     drawn = draw_panel(preset("gpt2"), Options(view, {}, narrow=True))
@@ -106,6 +189,14 @@ def test_every_option_that_a_view_offers_may_be_written(view):
         (block("model: gone.json"), 4, "no such file"),
         (block("tied: 0").replace("paramlens", "paramlense"), 3, 'not "paramlense"'),
         ("`paramlens models | less`\n\n`paramlens gpt2 | total`", 5, "needs a colon"),
+        (block("caption: Of what?"), 3, "names no model"),
+        (block("link: https://a.example/posts/hello.html"), 4, "names no model"),
+        (block("link: https://a.example/models/index.html"), 4, "names no model"),
+        (block("link: https://a.example/models/lama-3-8b.html"), 4, 'mean "llama-3-8b"'),
+        (block("model: gpt2").replace("lens", "lens gpt2-xl"), 4, "already given on line 3"),
+        (block("model: gpt2", "caption: `paramlens: gpt2 | totl`"), 5, 'mean "total"'),
+        ("> ```paramlens\n> model: gpt2\n> layrs: 2\n> ```", 5, 'mean "layers"'),
+        ("> ```paramlens\n> model: gpt2\n\n```", 3, "no closing fence"),
         (block("", "gpt2"), 5, "key: value"),
         (block("tied: 0", "tied: 1"), 5, "already given on line 4"),
         (block("view: pie"), 4, "view cannot be"),

@@ -3,20 +3,23 @@
 import re
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, unquote
 
-from paramlens.architecture.settings import OFF
+from paramlens.architecture.settings import OFF, ON
 from paramlens.errors import ModelError, quote
-from paramlens.page.link import Link
+from paramlens.page.link import OF_MANY_MODELS, Link
 from paramlens.page.live import live_html
-from paramlens.page.proofreading import proofread
-from paramlens.sources.links import Params, to_params
+from paramlens.page.proofreading import passed_over, proofread
+from paramlens.sources.links import STARTING_POINTS, Params, to_params
 from paramlens.sources.locate import load
 
+from ..file_names import on_disk
 from .fences import Fence
 
 ENTRY = re.compile(r"(?P<key>[\w.-]+)\s*[:=]\s*(?P<value>.*)")
-PROSE = ("caption", "open")
+PROSE = ("caption", "open", "headline")
+MODEL_PAGE = re.compile(r"(?:^|/)models/(?!index\b)([^/]+?)(?:\.html|\.png|/)?$")
+VISUALISER = re.compile(r"https?://[^/]+$|(?:^|/)(?:(?:index|embed|paramlens)\.html)?$")
 QUOTES = ('""', "''", "“”")
 
 
@@ -35,6 +38,13 @@ class Block(NamedTuple):
     caption: str
     open_label: str
     has_headline: bool
+    """Whether it has the sentence that follows the model."""
+    headline: str
+    """The author's words, in place of that sentence."""
+    lines: dict[str, int]
+    """Where each key is written."""
+    warnings: list[tuple[int, str]]
+    """Each with its line: what was assumed, or had no effect."""
 
     @property
     def params(self) -> Params:
@@ -44,11 +54,11 @@ class Block(NamedTuple):
 def starting_point(source: str, folder: Path) -> Params:
     """A preset's name, or the path of a config.json or a checkpoint, as a link's parameters."""
     if source.lower().endswith((".json", ".safetensors", ".gguf")):
-        return to_params(load(folder / source))
+        return to_params(load(on_disk(folder, source)))
     return {"model": source}
 
 
-def read_block(fence: Fence, folder: Path) -> Block:
+def read_block(fence: Fence, folder: Path, has_default_model: bool) -> Block:
     if fence.word != "paramlens":
         raise FigureError(fence.start + 1, f'A figure\'s block is "paramlens", not "{fence.word}".')
     if not fence.closed:
@@ -57,6 +67,14 @@ def read_block(fence: Fence, folder: Path) -> Block:
     name, caption, label, headline = (
         params.pop(key, "") for key in ("name", "caption", "open", "headline")
     )
+    switch = headline.partition(" #")[0].strip().lower()
+    has_headline = switch in ("", *ON)
+    headline = "" if has_headline or switch in OFF else headline
+    if "link" in params:
+        params = _with_link(params, lines["link"])
+    given = [key for key in STARTING_POINTS if key in params]
+    if not (params or has_default_model or "link" in lines):
+        raise FigureError(fence.start + 1, "This figure names no model. Add one: model: gpt2.")
     try:
         if "model" in params:
             params |= starting_point(params.pop("model"), folder)
@@ -64,7 +82,12 @@ def read_block(fence: Fence, folder: Path) -> Block:
         if link.view == "bar" and not link.controls:
             link = link._replace(controls="switches")
         proofread(link, lines)
-        return Block(link, live_html(link), name, caption, label, headline.lower() not in OFF)
+        html = live_html(link)
+        warnings = [(lines[key], cause) for key, cause in passed_over(link, lines)]
+        if not (given or has_default_model or link.view in OF_MANY_MODELS):
+            cause = f"This figure names no model, so it shows {link.model.title}."
+            warnings.append((fence.start + 1, f"{cause} Add model: {link.model.name}, or another."))
+        return Block(link, html, name, caption, label, has_headline, headline, lines, warnings)
     except ModelError as error:
         key = error.problems[0].key
         keys = (key, f"{params.get('view')}.{key}", "model" if key == "config" else "link")
@@ -76,7 +99,10 @@ def _entries(fence: Fence) -> tuple[dict[str, str], dict[str, int]]:
     """Each key's text, and its line."""
     params: dict[str, str] = {}
     lines: dict[str, int] = {}
-    for number, line in enumerate(map(str.strip, fence.lines), start=fence.start + 2):
+    # The opening line may go on as an inline number does: paramlens gpt2 tied=0.
+    words = re.sub(r"\s*[:=]\s+", "=", fence.rest).split()
+    opening = [(fence.start + 1, w if ENTRY.fullmatch(w) else f"model: {w}") for w in words]
+    for number, line in (*opening, *enumerate(map(str.strip, fence.lines), fence.start + 2)):
         if not line or line.startswith("#"):
             continue
         entry = ENTRY.fullmatch(line)
@@ -90,5 +116,24 @@ def _entries(fence: Fence) -> tuple[dict[str, str], dict[str, int]]:
         if len(value) > 1 and value[0] + value[-1] in QUOTES:
             value = value[1:-1]
         params[key], lines[key] = value, number
-    pasted = dict(parse_qsl(params.pop("link", "").rpartition("#")[2]))
-    return pasted | params, lines
+    return params, lines
+
+
+def _with_link(params: dict[str, str], line: int) -> dict[str, str]:
+    """What the pasted address says, under what the block's other lines say."""
+    written = {key: text for key, text in params.items() if key != "link"}
+    address = params["link"].strip("<>").replace("&amp;", "&")
+    page, _, fragment = address.partition("#")
+    page, _, query = page.partition("?")
+    pasted = dict(parse_qsl(fragment or (page if ENTRY.match(page) and "://" not in page else "")))
+    if not pasted and (asked := dict(parse_qsl(query))).keys() & STARTING_POINTS:
+        pasted = asked
+    if not pasted.keys() & STARTING_POINTS and (named := MODEL_PAGE.search(page)):
+        pasted["model"] = unquote(named[1])
+    is_visualiser = VISUALISER.search(page) and not re.search(r"(^|/)(models|posts)/[^/]*$", page)
+    if not (pasted or is_visualiser):
+        cause = "This address names no model. Copy one from the visualiser or a model's page."
+        raise FigureError(line, cause)
+    if written.keys() & STARTING_POINTS:
+        pasted = {key: text for key, text in pasted.items() if key not in STARTING_POINTS}
+    return pasted | written

@@ -1,6 +1,8 @@
 """The Python-Markdown extension. docs/figures-in-markdown.md describes the syntax."""
 
+import logging
 import re
+from collections.abc import Callable
 from html import unescape
 from pathlib import Path
 from xml.etree.ElementTree import Element
@@ -14,7 +16,7 @@ from paramlens.errors import ModelError
 from paramlens.sources.links import Params
 from paramlens.views.markup import escape
 
-from .blocks import FigureError, read_block
+from .blocks import Block, FigureError, read_block
 from .fences import find_blocks
 from .markup import Setting, figure_html
 from .numbers import number
@@ -22,10 +24,22 @@ from .numbers import number
 __all__ = ["FigureError", "FigureExtension"]
 
 INLINE = "paramlens:"
+IN_PROSE = re.compile(rf"`+ *{INLINE}([^`]*)`+")
+
+
+def _log(line: int, cause: str) -> None:
+    logging.getLogger("paramlens").warning("line %d: %s", line, cause)
 
 
 class FigureExtension(Extension):
-    def __init__(self, **options: object) -> None:
+    def __init__(
+        self,
+        *,
+        warn: Callable[[int, str], None] = _log,
+        has_default_model: bool = False,
+        **options: object,
+    ) -> None:
+        self.warn, self.has_default_model = warn, has_default_model
         self.config = {
             "script": ["", "The address of the script that brings figures alive; none if empty"],
             "visualiser": ["", "The address of an index.html for figures to link to"],
@@ -56,18 +70,42 @@ class _Blocks(Preprocessor):
         return Setting(**self.extension.getConfigs())
 
     def run(self, lines: list[str]) -> list[str]:
-        self.source, self.named, self.has_figures = lines, {}, False
-        result, copied = [], 0
+        extension, setting = self.extension, self.setting()
+        self.source, self.named = lines, {}
+        blocks = []
         for fence in find_blocks(lines):
-            block = read_block(fence, Path(self.setting().folder))
+            block = read_block(fence, Path(setting.folder), extension.has_default_model)
             if block.name in self.named:
                 raise FigureError(fence.start + 1, f"Two figures are named {block.name}.")
             if block.name:
                 self.named[block.name] = block.params
-            stashed = self.md.htmlStash.store(figure_html(block, self.setting()))
-            result += [*lines[copied : fence.start], "", fence.indent + stashed, ""]
-            copied, self.has_figures = fence.end + 1, True
+            if block.open_label and setting.isolated and not setting.visualiser:
+                cause = "open has no effect: the visualiser option is not set, so there is no link."
+                extension.warn(block.lines["open"], cause)
+            for warning in block.warnings:
+                extension.warn(*warning)
+            blocks.append((fence, block))
+        self.has_figures = bool(blocks)
+        result, copied = [], 0
+        for fence, block in blocks:  # Only now, since a caption may name a later figure.
+            stashed = self.md.htmlStash.store(figure_html(self._with_numbers(block), setting))
+            result += [*lines[copied : fence.start], *fence.replaced_by(stashed)]
+            copied = fence.end + 1
         return result + lines[copied:]
+
+    def _with_numbers(self, block: Block) -> Block:
+        def filled(key: str, text: str) -> str:
+            folder = Path(self.setting().folder)
+            try:
+                return IN_PROSE.sub(lambda found: number(found[1], self.named, folder), text)
+            except ModelError as error:
+                raise FigureError(block.lines[key], str(error)) from None
+
+        return block._replace(
+            caption=filled("caption", block.caption),
+            headline=filled("headline", block.headline),
+            open_label=filled("open", block.open_label),
+        )
 
 
 class _Numbers(Treeprocessor):

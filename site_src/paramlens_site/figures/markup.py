@@ -30,9 +30,10 @@ def figure_html(block: Block, setting: Setting) -> str:
     if setting.visualiser or not setting.isolated:
         opens = "" if setting.visualiser else " data-opens"
         onward = f'<a href="{escape(setting.visualiser)}#{subject}"{opens}>{label}</a>'
+    headline = f'<p class="headline">{escape(block.headline)}</p>' if block.headline else ""
     figure = (
         f'<div class="live{"" if block.has_headline else " headless"}" '
-        f'data-live="{subject}" data-controls="{escape(link.controls)}">'
+        f'data-live="{subject}" data-controls="{escape(link.controls)}">{headline}'
         f'<div>{block.html}</div><div></div><p class="onward"><span role="status"></span>'
         f'<button type="button" class="link" data-reset hidden>Reset</button>{onward}</p></div>'
     )

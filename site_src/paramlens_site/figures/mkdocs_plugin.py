@@ -12,6 +12,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
 from ..assets import figure_assets
+from ..cache import prune
 from ..errors import BuildError
 from ..packages import fetch_packages
 from .extension import FigureError, FigureExtension
@@ -26,7 +27,7 @@ class Options(Config):  # type: ignore[no-untyped-call]
 
 class FigurePlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_config(self, config: MkDocsConfig) -> None:
-        self._extension = FigureExtension(folder=config.docs_dir, **self.config)
+        self._extension = FigureExtension(folder=config.docs_dir, warn=self._warn, **self.config)
         others = [name for name in config.markdown_extensions if name != "paramlens"]
         config["markdown_extensions"] = [*others, self._extension]
 
@@ -34,8 +35,9 @@ class FigurePlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         progress = get_plugin_logger("paramlens").info
         try:
             assets = figure_assets(fetch_packages(progress), progress)
-        except BuildError as error:
+        except (BuildError, OSError) as error:
             raise PluginError(str(error)) from None
+        prune()
         for path, text in assets.files.items():
             files.append(File.generated(config, f"{FOLDER}/{path}", content=text))
         self._script = f"{FOLDER}/{assets.paths['figures']}"
@@ -50,6 +52,11 @@ class FigurePlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     def on_build_error(self, *, error: Exception) -> None:
         if isinstance(error, FigureError):
-            file, lines_before = self._place
-            message = f"{file}:{error.line + lines_before}: {error.cause}"
-            raise SystemExit(f"paramlens: {message}") from None
+            raise SystemExit(f"paramlens: {self._placed(error.line, error.cause)}") from None
+
+    def _warn(self, line: int, cause: str) -> None:
+        get_plugin_logger("paramlens").warning(self._placed(line, cause))
+
+    def _placed(self, line: int, cause: str) -> str:
+        file, lines_before = self._place
+        return f"{file}:{line + lines_before}: {cause}"

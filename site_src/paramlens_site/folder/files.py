@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..file_names import published_name
+
 MARKDOWN = (".md", ".markdown")
 WEIGHTS = (".safetensors", ".gguf")
 """A figure may count one that lies beside its post, which is no reason to publish it."""
@@ -27,8 +29,8 @@ def copied_files(folder: Path) -> dict[str, Path]:
     static = folder / "static"
     read_only = (*MARKDOWN, *WEIGHTS)
     beside = (f for f in files_under(folder / "posts") if f.suffix.lower() not in read_only)
-    return {file.relative_to(static).as_posix(): file for file in files_under(static)} | {
-        file.relative_to(folder).as_posix(): file for file in beside
+    return {published_name(file, static): file for file in files_under(static)} | {
+        published_name(file, folder): file for file in beside
     }
 
 

@@ -13,6 +13,7 @@ from paramlens.sources.packed_config import pack, unpack
 from paramlens.sources.presets import Entry, entries, model_of, preset, spelling
 
 from ..errors import SiteError
+from ..file_names import on_disk
 from ..prerender import SIZES
 from ..site_presets import using_presets
 from .table import Table
@@ -86,7 +87,7 @@ def _starting_point(table: Table) -> Entry:
 
 
 def config_file(table: Table) -> Path:
-    file = table.file.parent / table.text("config").replace("\\", "/")
+    file = on_disk(table.file.parent, table.text("config").replace("\\", "/"))
     return file / "config.json" if file.is_dir() else file
 
 

@@ -11,6 +11,7 @@ from urllib.parse import quote as url_quote
 from paramlens.errors import quote
 
 from ..errors import SiteError
+from ..file_names import published_name
 from .files import files_under, is_markdown
 from .table import Table, toml_table, yaml_table
 from .text import line_at, read_text
@@ -46,7 +47,7 @@ def read_posts(folder: Path) -> list[Post]:
     """From the newest. Those with no date come last."""
     posts: dict[str, Post] = {}
     for file in filter(is_markdown, files_under(folder / "posts")):
-        path = file.relative_to(folder).with_suffix(".html").as_posix()
+        path = published_name(file, folder).removesuffix(file.suffix) + ".html"
         if path.lower() == INDEX or path.lower() in posts:
             raise SiteError(file, 1, f"Another page is already {path}. Rename this file.")
         posts[path.lower()] = _post(file, path)

@@ -56,6 +56,10 @@ class Site(NamedTuple):
     """Whatever the site's own templates want."""
     trusted_hosts: Sequence[str] = ()
     """What the site's own scripts may load and contact, besides the site."""
+    left_out: Sequence[Post] = ()
+    """The drafts, unless they are among the posts."""
+    has_default_model: bool = False
+    """Whether the author chose it, so that a figure need not name its model."""
 
 
 def read_site(folder: Path, drafts: bool = False) -> Site:
@@ -80,12 +84,25 @@ def read_site(folder: Path, drafts: bool = False) -> Site:
             default = str(preset(table.text("default_model", "gpt2")).name)
     except ModelError as error:
         raise table.error("default_model", str(error)) from None
-    posts = [post for post in read_posts(folder) if drafts or not post.draft]
+    written = read_posts(folder)
+    posts = [post for post in written if drafts or not post.draft]
+    left_out = [post for post in written if post.draft and not drafts]
     description = table.text("description", Site().description)
     extra = table.table("extra").data
     hosts = _trusted_hosts(table)
     return Site(
-        folder, title, description, language, base_url, default, presets, posts, extra, hosts
+        folder,
+        title,
+        description,
+        language,
+        base_url,
+        default,
+        presets,
+        posts,
+        extra,
+        hosts,
+        left_out,
+        "default_model" in table.data,
     )
 
 

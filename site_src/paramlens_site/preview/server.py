@@ -15,14 +15,17 @@ from urllib.parse import unquote
 
 from ..content_policy import allowing
 from ..errors import BuildError, Progress
+from ..file_names import on_disk
 from ..folder.site import site_folder
 from ..offline import SERVICE_WORKER
+from ..scratch import scratch_folder
 from ..templating import Templates
 from .rebuilder import Rebuilder
 
 LOOPBACK = "127.0.0.1"
 FIRST_PORT = 8000
 VERSION_PATH = "/.paramlens-version"
+SCRATCH = "paramlens-preview-"
 PAUSE_SECONDS = 0.25
 NOTHING_YET = b'<!doctype html><meta charset="utf-8"><title>Paramlens</title>'
 TYPES = {".js": "text/javascript", ".html": "text/html", ".css": "text/css"}
@@ -40,9 +43,9 @@ def serve(
     """Until it is interrupted. With no `port`, on the first that is free."""
     folder = site_folder(folder) if folder else None
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the copy is removed.
-    with _listen(port) as server, tempfile.TemporaryDirectory(prefix="paramlens-") as out:
+    with _listen(port) as server, scratch_folder(Path(tempfile.gettempdir()), SCRATCH) as out:
         address = f"http://{LOOPBACK}:{server.server_port}/"
-        server.out = Path(out).resolve()
+        server.out = out.resolve()
         server.rebuilder = rebuilder = Rebuilder(folder, server.out, address, progress)
         rebuilder.refresh()
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -110,7 +113,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _file(self, path: str) -> Path | None:
         with suppress(OSError, ValueError):
-            file = (self.server.out / unquote(path).lstrip("/")).resolve()
+            file = on_disk(self.server.out, unquote(path).lstrip("/")).resolve()
             if file.is_relative_to(self.server.out) and file.is_file():
                 return file
         return None

@@ -39,8 +39,12 @@ def controls(model: Model, options: Options) -> str:
     )
 
 
+def shaped_like(model: Model, options: Options) -> Model:
+    return preset(options.text("like")) if options.text("like") else _followed(model)
+
+
 def body(model: Model, options: Options) -> str:
-    like = preset(options.text("like")) if options.text("like") else _followed(model)
+    like = shaped_like(model, options)
     budget = read_budget(
         options.text("budget", _usual_budget(like)), options.choice("count", COUNTS)
     )

@@ -1,5 +1,7 @@
 """`paramlens build`"""
 
+import signal
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -39,12 +41,16 @@ def step(text: str) -> None:
 def run(args: Namespace) -> None:
     if not args.site and Path(SETTINGS_FILE).is_file():
         step("This is the visualiser alone. For the site in this folder, give . as SITE.")
+    # As an exception, so that unfinished files are removed on the way out.
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         folder = site_folder(args.site) if args.site else None
         out = Path(args.out or (folder or Path()) / "dist")
         site = build_site(out, step, folder=folder, base_url=args.base_url, drafts=args.drafts)
     except BuildError as error:
         raise CommandError(str(error)) from None
+    finally:
+        signal.signal(signal.SIGTERM, before)
     if not site.base_url:
         step("Search engines and link previews need full addresses: give --base-url to publish.")
     print(f"Done. Open {(out / 'index.html').absolute()}")

@@ -8,7 +8,7 @@ import { isNarrow, listenForOptions, syncInputs } from "./panel.js";
 /** @param {HTMLElement} figure @param {Record<string, string>} addresses The engine's payloads. */
 export function bringAlive(figure, addresses) {
   const { live: authors = "", controls = "" } = figure.dataset;
-  const [content, alerts] = figure.children;
+  const [content, alerts] = figure.querySelectorAll(":scope > div");
   const status = figure.querySelector(".onward [role=status]");
   const reset = figure.querySelector("[data-reset]");
   const onward = /** @type {HTMLAnchorElement | null} */ (figure.querySelector(".onward a"));
