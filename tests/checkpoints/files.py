@@ -11,7 +11,7 @@ from paramlens.checkpoints.protocol import Chunk, drive
 from paramlens.checkpoints.reading import read
 
 NUMPY = {"F32": "f4", "F16": "f2", "I64": "i8", "I32": "i4", "U32": "u4", "I8": "i1", "U8": "u1"}
-BITS = {"F4": 4, "F8_E4M3": 8, "F8_E8M0": 8, "BF16": 16} | {
+BITS = {"F4": 4, "F8_E4M3": 8, "F8_E8M0": 8, "BF16": 16, "I16": 16, "BOOL": 8} | {
     name: 8 * int(code[1]) for name, code in NUMPY.items()
 }
 WIDTH, FFN, VOCAB, LAYERS = 256, 512, 320, 2

@@ -1,10 +1,14 @@
 """Every packing scheme gives the parameters of the model before quantisation."""
 
+import struct
+
+import gguf
 import pytest
 
 import paramlens
+from paramlens.checkpoints.gguf import TYPES
 
-from .files import CONFIG, TOTAL, changes, llama, write_safetensors
+from .files import CONFIG, TOTAL, changes, llama, read_bytes, write_safetensors
 
 GROUP = 64
 
@@ -75,6 +79,26 @@ def nvfp4(out, inputs):
     return {"weight": ("U8", out, inputs // 2), **scales}
 
 
+def mxfp6(out, inputs):
+    return {
+        "weight_packed": ("U8", out, inputs * 6 // 8),
+        "weight_scale": ("U8", out, inputs // 32),
+    }
+
+
+def exl3(bits):
+    return lambda out, inputs: {
+        "trellis": ("I16", inputs // 16, out // 16, 16 * bits),
+        "suh": ("F16", inputs),
+        "svh": ("F16", out),
+        "mcg": ("I32",),
+    }
+
+
+def whole_bytes(weights, scales):
+    return lambda out, inputs: {weights: ("I8", out, inputs), scales: ("F16", out, 1)}
+
+
 def groups(*pairs):
     listed = [{"targets": targets, "weights": {"num_bits": bits}} for targets, bits in pairs]
     return {
@@ -104,6 +128,10 @@ SCHEMES = {
         {"bits": 4, "model.layers.1.mlp.down_proj": {"bits": 6}},
     ),
     "compressed 4": (llama(compressed(4)), groups((["Linear"], 4))),
+    "compressed 7": (llama(compressed(7)), groups((["Linear"], 7))),
+    "compressed mxfp6": (llama(mxfp6), groups((["Linear"], 6))),
+    "compressed int8": (llama(whole_bytes("weight", "weight_scale")), groups((["Linear"], 8))),
+    "exl3": (only_in("mlp", exl3(3), exl3(5)), {"quant_method": "exl3", "bits": 3.5}),
     "compressed fp4": (llama(compressed(4, "U8")), groups((["Linear"], 4))),
     "compressed, two groups": (
         only_in("down_proj", compressed(8), compressed(4)),
@@ -122,6 +150,7 @@ def test_packed_weights_are_unpacked_and_their_scales_left_out(tmp_path, scheme)
     alone = paramlens.count(path)
     assert alone.total == TOTAL
     assert not any(tensor.unclassified for tensor in alone.tensors)
+    assert not alone.checkpoint["lower_bound"]
     assert any(t.inferred for t in alone.tensors) == scheme.startswith(
         ("mlx", "comp", "gptq", "awq")
     )
@@ -184,3 +213,120 @@ def test_a_pattern_that_could_run_for_ever_is_not_run(tmp_path):
     config = CONFIG | {"quantization_config": stated}
     path = write_safetensors(tmp_path / "model.safetensors", llama(compressed(4)), config)
     assert changes(paramlens.count(path)).keys() == {"packing", "scales"}
+
+
+UNKNOWN = {
+    "exl2": lambda o, i: {
+        "q_weight": ("I32", i // 8, o),
+        "q_scale": ("I32", i // 32, o // 8),
+        "q_scale_max": ("F16", i // 32),
+        "q_groups": ("I16", i // 16),
+        "q_invperm": ("I32", i),
+    },
+    "hqq, a byte each": lambda o, i: {
+        "W_q": ("U8", o * i // GROUP, GROUP),
+        "scale": ("F16", o * i // GROUP, 1),
+        "zero": ("F16", o * i // GROUP, 1),
+        "nbits": ("I32",),
+        "packing": ("U8", 7),
+        "shape": ("I64", 2),
+    },
+    "aqlm": lambda o, i: {
+        "codes": ("I16", o, i // 8, 1),
+        "codebooks": ("F16", 1, 65536, 1, 8),
+        "scales": ("F16", o, 1, 1, 1),
+    },
+    "vptq": lambda o, i: {
+        "indices": ("I32", 1, o // 8, i // 2),
+        "centroids.weight": ("F16", 1, 65536 * 8),
+        "weight_bias": ("F16", i),
+    },
+    "bitnet": lambda o, i: {"weight": ("U8", o // 4, i), "weight_scale": ("F16", 1)},
+    "four bits in bytes": lambda o, i: {"weight": ("I8", o, i // 2), "weight_scale": ("F16", o, 1)},
+    "quanto 4": lambda o, i: {
+        "weight._data._data": ("U8", o * i // 256, 128),
+        "weight._scale": ("F16", o * i // 128, 1),
+        "weight._shift": ("F16", o * i // 128, 1),
+        "output_scale": ("F16",),
+    },
+    "torchao 4": lambda o, i: {
+        "_weight_qdata": ("I8", o, i // 2),
+        "_weight_scale": ("F16", i // 128, o),
+        "_weight_zero_point": ("F16", i // 128, o),
+    },
+    "torchao in tiles": lambda o, i: {
+        "_weight_qdata": ("I32", o // 8, i // 128, 32, 4),
+        "_weight_scale_and_zero": ("F16", i // 128, o, 2),
+    },
+    "marlin": lambda o, i: {"B": ("I32", i // 16, o * 2), "s": ("F16", i // 128, o)},
+    "higgs": lambda o, i: {"weight": ("I16", o // 4, i), "tables2": ("F32", 256, 256, 2)},
+    "sparse": lambda o, i: {"compressed": ("F16", o, i // 2), "bitmask": ("U8", o, i // 8)},
+    "with the original": lambda o, i: {"weight": ("F16", o, i), "qweight": ("U8", o, i // 2)},
+    "in 64 bits": lambda o, i: {"bits": ("I64", o, i // 64)},
+    "flat": lambda o, i: {"packed": ("U8", o * i // 2), "scale": ("F32", o)},
+    "a table beside bytes": lambda o, i: {"weight": ("I8", o, i), "lut": ("F16", o, 256)},
+}
+
+
+@pytest.mark.parametrize("scheme", UNKNOWN)
+def test_an_unknown_packing_is_a_true_lower_bound_and_no_disagreement(tmp_path, scheme):
+    tensors = llama(UNKNOWN[scheme])
+    path = write_safetensors(tmp_path / "model.safetensors", tensors)
+    alone = paramlens.count(path)
+    assert alone.checkpoint["lower_bound"]
+    assert 83_200 <= alone.total <= TOTAL
+    configured = paramlens.count(write_safetensors(path, tensors, CONFIG))
+    assert configured.total == TOTAL
+    assert changes(configured).keys() <= {"packing", "scales", "buffers"}
+    for count in (alone, configured):
+        assert "We cannot tell" in count.notes[0]
+        assert all(s["bits"] is None for r, s in count.checkpoint["storage"].items() if r == "ffn")
+        assert count.checkpoint["storage"]["token_embedding"]["bits"] == 16
+
+
+def test_an_unknown_packing_does_not_hide_a_disagreement_elsewhere(tmp_path):
+    config = CONFIG | {"tie_word_embeddings": False}
+    path = write_safetensors(tmp_path / "model.safetensors", llama(UNKNOWN["marlin"]), config)
+    assert changes(paramlens.count(path))["absent"] == 81_920
+
+
+@pytest.mark.parametrize(
+    "names", [("weight._data", "weight._scale"), ("_weight_qdata", "_weight_scale")]
+)
+def test_bytes_hold_one_weight_if_the_matrices_have_their_full_size(tmp_path, names):
+    path = write_safetensors(tmp_path / "model.safetensors", llama(whole_bytes(*names)))
+    count = paramlens.count(path)
+    assert (count.total, count.checkpoint["lower_bound"]) == (TOTAL, False)
+
+
+@pytest.mark.parametrize("bits", [3, 5, 6, 7])
+def test_idle_bits_in_a_packed_value_are_not_weights(tmp_path, bits):
+    def matrix(out, inputs):
+        return compressed(bits)(out, inputs) | {
+            "weight_packed": ("I32", out, -(-inputs // (32 // bits)))
+        }
+
+    config = {"model_type": "x", "quantization_config": groups((["Linear"], bits))}
+    path = write_safetensors(tmp_path / "model.safetensors", llama(matrix), config)
+    assert paramlens.count(path).total == TOTAL
+
+
+def test_indices_and_masks_are_never_parameters(tmp_path):
+    extra = {"model.order": ("I64", 64), "model.seen": ("BOOL", 64, 64), "model.step": ("I32",)}
+    count = paramlens.count(write_safetensors(tmp_path / "a.safetensors", llama() | extra))
+    assert (count.total, count.checkpoint["lower_bound"]) == (TOTAL, False)
+
+
+def test_every_type_of_the_gguf_package_has_its_size():
+    for kind, sizes in gguf.GGML_QUANT_SIZES.items():
+        assert TYPES[kind.value] == (kind.name, *sizes)
+
+
+@pytest.mark.parametrize(("each", "known"), [(1152, 2304), (1088, None)])
+def test_q2_0_has_64_weights_in_18_bytes_unless_a_fork_took_its_number(each, known):
+    header = b"GGUF" + struct.pack("<IQQ", 3, 2, 0)
+    for n in range(2):
+        name = f"blk.{n}.ffn_up.weight".encode()
+        header += struct.pack(f"<Q{len(name)}sIQQIQ", len(name), name, 2, 128, 32, 42, n * each)
+    count = paramlens.Count(read_bytes({"a.gguf": (header, 160 + 2 * each)}))
+    assert (count.total, count.checkpoint["storage"]["ffn"]["bytes"]) == (8192, known)

@@ -42,13 +42,16 @@ def seeds(folder):
 @settings(max_examples=40)
 @given(st.dictionaries(NAMES, st.tuples(st.sampled_from([*NUMPY]), SHAPES), min_size=1))
 def test_safetensors_gives_back_what_its_package_wrote(folder, drawn):
+    drawn |= {"wpe.weight": ("F32", [2, 2])}
     tensors = {name: (dtype, *shape) for name, (dtype, shape) in drawn.items()}
     data = write_safetensors(folder / "a.safetensors", tensors).read_bytes()
     model = fuzz.check(lambda: read_bytes({"a.safetensors": data}))
-    assert (
-        model.checkpoint.stored == model.inventory.total == sum(prod(s) for _, s in drawn.values())
-    )
-    assert model.checkpoint.storage().size == len(data) - 8 - int.from_bytes(data[:8], "little")
+    held = model.checkpoint
+    assert model.inventory.total <= held.stored == sum(prod(s) for _, s in drawn.values())
+    if all(dtype.startswith("F") for dtype, _ in drawn.values()):
+        assert model.inventory.total == held.stored
+    header = 8 + int.from_bytes(data[:8], "little")
+    assert held.storage().size + held.buffer_bytes == len(data) - header
 
 
 @settings(max_examples=40)
@@ -62,6 +65,7 @@ def test_safetensors_gives_back_what_its_package_wrote(folder, drawn):
 )
 def test_gguf_agrees_with_its_package_wherever_the_ranges_end(folder, drawn, tokens, order, first):
     tensors = {name: (kind.name, *shape[:3], 256) for name, (kind, shape) in drawn.items()}
+    tensors["wpe.weight"] = ("F32", 2, 2)
     path = write_gguf(
         folder / "a.gguf", tensors, lambda w: w.add_token_list(tokens), endianess=order
     )
@@ -70,7 +74,8 @@ def test_gguf_agrees_with_its_package_wherever_the_ranges_end(folder, drawn, tok
         model = fuzz.check(lambda: read_bytes({"a.gguf": path.read_bytes()}))
     theirs = gguf.GGUFReader(path).tensors
     assert model.checkpoint.stored == sum(tensor.n_elements for tensor in theirs)
-    assert model.checkpoint.storage().size == sum(tensor.n_bytes for tensor in theirs)
+    size = model.checkpoint.storage().size + model.checkpoint.buffer_bytes
+    assert size == sum(tensor.n_bytes for tensor in theirs)
 
 
 @pytest.mark.parametrize("reader", fuzz.CHECKS)

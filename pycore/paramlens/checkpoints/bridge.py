@@ -47,7 +47,8 @@ def bridge(rows: list[Row], inventory: Inventory | None, partial: bool) -> list[
     for row in rows:
         cited = Cited(row.name, row.shape, row.copies)
         if not row.is_learned:
-            found[f"{row.use}s"].append((-row.stored, cited))
+            remark = "unexplained" if row.doubt == "packing" else ""
+            found[f"{row.use}s"].append((-row.stored, cited._replace(remark=remark)))
         elif row.total != row.stored:
             remark = f"from {row.stored:,} values of {row.dtype}"
             inferred = ", inferred" if row.doubt == "bits" else ""
@@ -57,7 +58,8 @@ def bridge(rows: list[Row], inventory: Inventory | None, partial: bool) -> list[
         if inventory and row.use == "prediction":
             found["prediction_layers"].append((-row.total, cited))
     if inventory:
-        extra, absent = leftovers([row for row in rows if row.use == "weight"], inventory)
+        extra, absent, hidden = _leftovers(rows, inventory)
+        found["missing_files" if partial else "packing"] += hidden
         for item in extra:
             found[_why_extra(item, absent, inventory)].append((-item.unmatched, _cite(item, item)))
         for item in absent:
@@ -68,6 +70,28 @@ def bridge(rows: list[Row], inventory: Inventory | None, partial: bool) -> list[
         for key, lines in found.items()
         if lines
     ]
+
+
+def _leftovers(
+    rows: list[Row], inventory: Inventory
+) -> tuple[list[Item], list[Item], list[tuple[int, Cited]]]:
+    """What only the files have, what only the config has, and what unknown packing hides.
+
+    A packed matrix has no shape to compare, so it stands for what the config has left in its role.
+    """
+    weights = [row for row in rows if row.use == "weight"]
+    doubted = (row for row in rows if row.doubt == "packing")
+    roles = {r.role for r in doubted if r.use == "weight" or (r.use == "scale" and r.role)}
+    roles = {role for role in roles if role is None or inventory.roles[role]}
+    if roles:
+        packed = [row for row in weights if row.doubt == "packing" and row.role in roles]
+        extra, absent = leftovers([row for row in weights if row not in packed], inventory)
+        inside = [item for item in absent if None in roles or item.role in roles]
+        lines = [(i.unmatched, Cited(i.name, i.shape, i.left, "by the config")) for i in inside]
+        lines += [(-r.total, Cited(r.name, r.shape, r.copies, "as stored")) for r in packed]
+        if sum(change for change, _ in lines) > 0:
+            return extra, [item for item in absent if item not in inside], lines
+    return *leftovers(weights, inventory), []
 
 
 def _largest_first(lines: list[tuple[int, Cited]]) -> list[Cited]:
@@ -81,7 +105,8 @@ def _why_extra(item: Item, absent: list[Item], inventory: Inventory) -> str:
         table = next((t for t in inventory.tensors if t.role == "token_embedding"), None)
     if table and item.role in ("token_embedding", "head") and table.shape == item.shape:
         return "tied_copy"
-    if item.name.endswith("decoder.bias") and inventory.head_reuses:
+    is_packed_head = item.is_packed and item.role == "head"
+    if (is_packed_head or item.name.endswith("decoder.bias")) and inventory.head_reuses:
         return "tied_copy"
     if item.role == "head" or _IN_A_HEAD.search(item.name):
         disputed = any(other.role in ("head", "token_embedding") for other in absent)

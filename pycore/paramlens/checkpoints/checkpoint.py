@@ -37,10 +37,14 @@ class Storage(NamedTuple):
     size: int | None
     dtypes: list[str]
     """The commonest first."""
+    is_packed: bool = False
+    """Whether there may be more weights in these bytes than we could count."""
 
     @property
     def bits(self) -> float | None:
-        return None if self.size is None or not self.weights else 8 * self.size / self.weights
+        if self.size is None or self.is_packed or not self.weights:
+            return None
+        return 8 * self.size / self.weights
 
 
 def stores_both(rows: list[Row], table: tuple[int, ...]) -> bool:
@@ -86,7 +90,8 @@ class Checkpoint:
             if row.is_learned:
                 by_dtype[row.dtype] = by_dtype.get(row.dtype, 0) + row.total
         commonest = sorted(by_dtype, key=lambda dtype: -by_dtype[dtype])
-        return Storage(sum(by_dtype.values()), bytes_in(rows), commonest)
+        is_packed = any(row.doubt == "packing" for row in rows)
+        return Storage(sum(by_dtype.values()), bytes_in(rows), commonest, is_packed)
 
     def as_dict(self) -> dict[str, Any]:
         by_role = {r: self.storage(r, None) if r == "other" else self.storage(r) for r in ROLES}

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..architecture.notes import PREDICTION_LAYER_KEYS
 from .names import PREDICTION, Namer
-from .packing import Packing
+from .packing import Kind, Packing
 from .protocol import LONGEST_NAME, Entry
 from .rows import MOST_ROWS, Row, Use, fewer
 
@@ -19,16 +19,21 @@ def fold(tensors: dict[str, Entry], config: Mapping[str, Any], model_type: str) 
     groups = _grouped(tensors, _INDEX, ".*")
     if len(groups) > MOST_ROWS:
         groups = _grouped(tensors, r"\d+", "*")
-    namer = Namer((names[0] for names in groups.values()), model_type)
-    packing = Packing(tensors, [names[0] for names in groups.values()], config)
+    examples = [names[0] for names in groups.values()]
+    namer = Namer(examples, model_type, str(config.get("model_type")))
+    buffers = set(filter(namer.is_buffer, examples))
+    packing = Packing(tensors, [name for name in examples if name not in buffers], config)
     predicting = _prediction_layers(groups, config)
     rows = []
     for (pattern, (stored_shape, dtype, size)), names in groups.items():
         first = names[0]
         role = namer.role(first)
         guessed = role is None and _looks_like_a_norm(first, tensors)
-        for use, part in _by_use(names, namer, packing, predicting).items():
-            packed = packing.unpack(part) if use in ("weight", "prediction") else None
+        kind = "buffer" if first in buffers else packing.kind(first)
+        for use, part in _by_use(names, kind, predicting).items():
+            packed = packing.unpack(part) if kind == "weight" else None
+            if kind == "unexplained":
+                packed = {(stored_shape, "packing"): part}
             for (shape, doubt), alike in (packed or {(stored_shape, ""): part}).items():
                 rows.append(
                     Row(
@@ -87,13 +92,9 @@ def _prediction_layers(groups: Groups, config: Mapping[str, Any]) -> tuple[str, 
     return tuple(found)
 
 
-def _by_use(
-    names: list[str], namer: Namer, packing: Packing, predicting: tuple[str, ...]
-) -> dict[Use, list[str]]:
-    if namer.is_buffer(names[0]):
-        return {"buffer": names}
-    if packing.is_scale(names[0]):
-        return {"scale": names}
+def _by_use(names: list[str], kind: Kind, predicting: tuple[str, ...]) -> dict[Use, list[str]]:
+    if kind != "weight":
+        return {"buffer" if kind == "buffer" else "scale": names}
     if PREDICTION.search(names[0]):
         return {"prediction": names}
     if not predicting:

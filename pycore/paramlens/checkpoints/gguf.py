@@ -12,7 +12,8 @@ _TYPES = """0 F32 1 4, 1 F16 1 2, 2 Q4_0 32 18, 3 Q4_1 32 20, 6 Q5_0 32 22, 7 Q5
 14 Q6_K 256 210, 15 Q8_K 256 292, 16 IQ2_XXS 256 66, 17 IQ2_XS 256 74, 18 IQ3_XXS 256 98,
 19 IQ1_S 256 50, 20 IQ4_NL 32 18, 21 IQ3_S 256 110, 22 IQ2_S 256 82, 23 IQ4_XS 256 136,
 24 I8 1 1, 25 I16 1 2, 26 I32 1 4, 27 I64 1 8, 28 F64 1 8, 29 IQ1_M 256 56, 30 BF16 1 2,
-34 TQ1_0 256 54, 35 TQ2_0 256 66, 39 MXFP4 32 17, 40 NVFP4 64 36, 41 Q1_0 128 18"""
+31 Q4_0_4_4 32 18, 32 Q4_0_4_8 32 18, 33 Q4_0_8_8 32 18, 34 TQ1_0 256 54, 35 TQ2_0 256 66,
+39 MXFP4 32 17, 40 NVFP4 64 36, 41 Q1_0 128 18, 42 Q2_0 64 18"""
 TYPES = {int(n): (name, int(a), int(b)) for n, name, a, b in map(str.split, _TYPES.split(","))}
 NUMBERS = dict(zip((0, 1, 2, 3, 4, 5, 6, 7, 10, 11, 12), "BbHhIifBQqd", strict=True))
 """The struct code of each kind of metadata value that has a fixed size."""
@@ -99,7 +100,7 @@ def _tensors(cursor: Cursor, count: int) -> Reading[tuple[dict[str, Entry], int]
     """The tensors, and the bytes that they take."""
     tensors: dict[str, Entry] = {}
     checked: dict[tuple[int, ...], Entry] = {}
-    spans = []
+    offsets = []
     for _ in range(count):
         name = yield from _name(cursor)
         (rank,) = yield from cursor.take("I")
@@ -111,15 +112,26 @@ def _tensors(cursor: Cursor, count: int) -> Reading[tuple[dict[str, Entry], int]
         kind, offset = record[:-1], record[-1]
         if kind not in checked:
             checked[kind] = _entry(cursor.name, name, kind[:-1], kind[-1])
-        shape, _, size = tensors[name] = checked[kind]
-        # A type that is newer than this reader takes at least a bit for each value.
-        spans.append((offset, offset + (prod(shape) // 8 if size is None else size)))
-    reached = 0
-    for start, end in sorted(spans):
-        if start < reached:
+        tensors[name] = checked[kind]
+        offsets.append(offset)
+    if (end := _end(offsets, tensors)) is None:
+        # Forks of llama.cpp gave Q2_0's number to other types, which take fewer bytes.
+        tensors |= {n: (e[0], "type 42", None) for n, e in tensors.items() if e[1] == "Q2_0"}
+        if (end := _end(offsets, tensors)) is None:
             damaged(cursor.name, "its tensors' shapes make their offsets overlap")
-        reached = end
-    return tensors, reached
+    return tensors, end
+
+
+def _end(offsets: list[int], tensors: dict[str, Entry]) -> int | None:
+    """Of the last tensor; None if any overlap."""
+    # A type that is newer than this reader takes at least a bit for each value.
+    sizes = (prod(shape) // 8 if size is None else size for shape, _, size in tensors.values())
+    reached = 0
+    for start, size in sorted(zip(offsets, sizes, strict=True)):
+        if start < reached:
+            return None
+        reached = start + size
+    return reached
 
 
 def _entry(file: str, name: str, dimensions: tuple[int, ...], kind: int) -> Entry:

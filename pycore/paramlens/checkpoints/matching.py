@@ -30,6 +30,7 @@ class Item:
         """Formats disagree on the order of dimensions, and on those of size one."""
         self.copies = self.left = copies
         self.partner: Item | None = None
+        self.is_packed = False
 
     @property
     def unmatched(self) -> int:
@@ -48,6 +49,8 @@ _LIKENESSES: tuple[Callable[[Item], object], ...] = (
 def leftovers(rows: list[Row], inventory: Inventory) -> tuple[list[Item], list[Item]]:
     """What only the files have, and what only the config's model has."""
     stored = [Item(r.name, r.shape, r.copies, r.role, r.layers) for r in rows]
+    for item, row in zip(stored, rows, strict=True):
+        item.is_packed = row.doubt == "packing"
     stored.sort(key=lambda item: bool(SPARE.search(item.name)))
     wanted = [Item(t.name, t.shape, t.count, t.role) for t in inventory.tensors]
     for likeness in _LIKENESSES:

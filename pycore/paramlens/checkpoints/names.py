@@ -1,25 +1,23 @@
 """What a tensor's name says: whether it is learned, and its role."""
 
+import json
+import pkgutil
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
 from ..inventory import Role
 
-BUFFER = re.compile(
+_OTHER_BUFFERS = re.compile(
     r"(?:^|\.)(?:(?:attn|attention|crossattention)\.(?:masked_)?bias|(?:att|attn)\.mask"
     r"|causal_mask|attn_mask|tril|\w*inv_freq|(?:cos|sin)_cached|freqs_cis|position_ids"
-    r"|token_type_ids|relative_position_index|running_(?:mean|var)|num_batches_tracked"
-    r"|final_logits_bias|_float_tensor|layer_scalar|tid2eid|(?:in|out)put_(?:min|max)"
-    r"|std_(?:bias|scale)|(?:en|de)coder\.version"
-    r"|(?:rope_freqs|rope_factors_(?:long|short)|attn_rot_embd"
+    r"|token_type_ids|relative_position_index|_float_tensor|(?:en|de)coder\.version"
+    r"|(?:rope_freqs|rope_factors_(?:long|short)|attn_rot_embd|ffn_gate_tid2eid"
     r"|layer_output_scale)(?:\.weight)?)$"
 )
-BALANCING_BIAS = re.compile(
-    r"(?<!moe_statics)(?<!experts)\.(?:e_score_correction_bias|exp_probs_b\.bias)$"
-)
-"""A router's load-balancing bias, which is adjusted by a rule and not learned."""
-LEARNS_BALANCING_BIAS = ("ernie", "laguna")
+"""What older transformers, llama.cpp and people's own GPTs store."""
+_BUFFERS: dict[str, dict[str, bool]] = json.loads(pkgutil.get_data(__name__, "buffers.json") or b"")
+"""By model type, and "" for any: whether a name that ends so is a buffer in transformers."""
 PREDICTION = re.compile(r"(?:^|\.)(?:mtp\w*|nextn)\.")
 
 # The first of these that any dot-separated piece of a name matches is its role.
@@ -63,17 +61,31 @@ _GGUF_TOWERS = ("v", "a", "mm")
 _PIECE = re.compile("|".join(f"(?P<r{n}>{pattern})" for n, (_, pattern) in enumerate(_PIECES)))
 _NORM = re.compile(r"\w*norm(_\w+|\d)?|layernorm\w+|ln(\d|_\w+)?|\w+_ln|bn\d?|normalization")
 _LEAF = re.compile(
-    r"\.(weight\w*|bias(es)?|gamma|beta|scales?|shift|[gb]|q(weight|zeros)|g_idx|scb)"
+    r"\.(_?weight\w*|trellis|s[uv]h|bias(es)?|gamma|beta|scales?|shift|[gb]|q(weight|zeros)|g_idx|scb)"
     r"(\.(\w*absmax|\w*quant_\w+(\.\w+)?))?$"
 )
+
+
+def is_buffer(name: str, endings: Mapping[str, bool]) -> bool:
+    """The longest of the endings that fits decides. They leave out the layers' numbers."""
+    pieces = [piece for piece in name.split(".") if not piece.isdigit()]
+    for length in (3, 2, 1):
+        if (known := endings.get(".".join(pieces[-length:]))) is not None:
+            return known
+    return bool(_OTHER_BUFFERS.search(name))
 
 
 class Namer:
     """Some names mean one thing or another by what else the checkpoint has."""
 
-    def __init__(self, names: Iterable[str], model_type: str) -> None:
+    def __init__(self, names: Iterable[str], *model_types: str) -> None:
         text = "\n".join(names).lower()
-        self._model_type = model_type
+        self._endings: dict[str, bool] = {}
+        for model_type in ("", *model_types):
+            self._endings |= _BUFFERS.get(model_type.replace("-", "_"), {})
+        self._only_sees = "embeddings.cls_token" in text and not re.search(
+            r"embed_tokens|word_emb|tok(en)?_emb|wte|lm_head|decoder|text|vision", text
+        )
         self._has_experts = bool(re.search(r"experts\.|_exps\.|switch_mlp|moe\.input_|mlp1_", text))
         self._hears = "encoder.conv1." in text and "decoder." in text
         self._is_gguf = "blk." in text
@@ -82,11 +94,9 @@ class Namer:
         self._delta_rule = ".ssm_" in text and ".attn_qkv." in text and ".attn_q." in text
 
     def is_buffer(self, name: str) -> bool:
-        if BALANCING_BIAS.search(name):
-            return not self._model_type.startswith(LEARNS_BALANCING_BIAS)
         if self._is_deepseeks_own and name.endswith(".ffn.gate.bias"):
             return True
-        return bool(BUFFER.search(name))
+        return is_buffer(name, self._endings)
 
     def role(self, name: str) -> Role | None:
         """None if the name says nothing."""
@@ -102,7 +112,7 @@ class Namer:
         return self._by_neighbours(path, role) or role or _by_place(path)
 
     def _in_tower(self, path: list[str], role: Role | None) -> bool:
-        if self._model_type == "vit":
+        if self._only_sees:
             return role != "head"
         return (self._hears and "encoder" in path) or (self._is_gguf and path[0] in _GGUF_TOWERS)
 

@@ -20,10 +20,15 @@ def notes_on(checkpoint: Checkpoint, inventory: Inventory) -> list[str]:
         notes.append(
             f"This is partial: we could not read {listed(checkpoint.missing, 8)}. {effect}"
         )
-    if packed := [row.name for row in checkpoint.still_packed]:
+    if packed := [row.name for row in checkpoint.still_packed if row.is_learned]:
         notes.append(
             f"We cannot tell how many weights are packed into each value of {listed(packed, 2)}, "
             f"so each counts as one, which is too few.{' The config.json may say.' * asks}"
+        )
+    elif unexplained := [row.name for row in checkpoint.still_packed]:
+        notes.append(
+            f"We cannot tell whether there are weights in {listed(unexplained, 2)}, "
+            "so we count none there."
         )
     if checkpoint.disagreements:
         sides = " ".join(map(_disagreement, checkpoint.disagreements))

@@ -23,7 +23,10 @@ class Row(NamedTuple):
     role: Role | None
     """None if it is unclassified."""
     doubt: Literal["", "role", "bits", "packing"]
-    """The role or the bit width is inferred, or the packing is one that we cannot undo."""
+    """The role or the bit width is inferred, or the packing is one that we cannot undo.
+
+    A scale with that last doubt is a tensor that we cannot explain, and so do not count.
+    """
     layers: str
     """What the name's first `*` stands for: "0–2, 4–11"."""
 

@@ -20,6 +20,8 @@ class Scheme:
         self.varies = bool(stated.get("dynamic") or stated.get("extra_config"))
         """Whether some modules have a width of their own, which their shapes then tell."""
         self.four_bit_bytes = bool(stated.get("load_in_4bit") or stated.get("_load_in_4bit"))
+        self.whole_bytes = self.method in ("compressed-tensors", "eetq", "bitsandbytes")
+        """Whether a `weight` of bytes has one for each weight, unless they are of four bits."""
         self.fp4_experts = "fp4" in (config.get("expert_dtype"), stated.get("expert_dtype"))
         self._usual = _width(stated.get("bits") or stated.get("w_bit"))
         self._named: dict[str, int] = {}
@@ -80,4 +82,4 @@ def _mapping(value: object) -> dict[str, Any]:
 
 
 def _width(value: object) -> int | None:
-    return int(str(value)) if str(value) in ("1", "2", "3", "4", "5", "6", "8", "16") else None
+    return int(str(value)) if str(value) in ("1", "2", "3", "4", "5", "6", "7", "8", "16") else None

@@ -3,18 +3,23 @@
 import re
 from collections import Counter
 from functools import cached_property
+from math import prod
 
 from .protocol import Entry
 
-WIDTHS = (1, 2, 3, 4, 5, 6, 8)
+WIDTHS = range(1, 9)
 _AS_WIDE_AS_THE_MODEL = re.compile(r"(?:([qkv]|qkv|up|gate|gate_up)_proj|embed_tokens|lm_head)$")
+_PROJECTION = re.compile(r"(.*\.(?:[qkvo]|qkv|up|gate|gate_up|down)_proj)\.(.+)")
 _IN_A_TOWER = re.compile(r"vis(ion|ual)|audio")
 
 
 class Shapes:
-    def __init__(self, tensors: dict[str, Entry], examples: list[str]) -> None:
+    def __init__(
+        self, tensors: dict[str, Entry], examples: list[str], quantised: list[str]
+    ) -> None:
         self._tensors = tensors
         self._examples = [name for name in examples if not _IN_A_TOWER.search(name)]
+        self._quantised = [name for name in quantised if not _IN_A_TOWER.search(name)]
 
     def last(self, name: str, axis: int = -1) -> int:
         """One of a tensor's last sizes, or 0."""
@@ -25,14 +30,54 @@ class Shapes:
         """GPTQ and AWQ pack them as they do the weights, and have one for each scale."""
         return _ratio(container * self.last(f"{module}.qzeros"), self.last(f"{module}.scales"))
 
-    def by_inputs(self, module: str, leaf: str, scales: str) -> int | None:
-        """A row of 32-bit values holds one weight for each of the matrix's inputs."""
-        groups, inputs = self.last(f"{module}.{scales}"), self._inputs(module, leaf)
+    def by_microscales(self, name: str) -> int | None:
+        """Of weights in bytes. MX formats have a byte of scale for 32 weights, NVFP4 for 16."""
+        module = name.rpartition(".")[0]
+        for other in (f"{module}.scale", f"{module}.weight_scale", f"{name}_scale"):
+            shape, dtype, _ = self._tensors.get(other, ((), "", 0))
+            bits = 8 * prod(self._tensors[name][0])
+            if dtype in ("F8_E8M0", "U8"):
+                return width if (width := _ratio(bits, 32 * prod(shape))) in (4, 6) else None
+            if dtype == "F8_E4M3" and _ratio(bits, 16 * prod(shape)) == 4:
+                return 4
+        return None
+
+    def by_inputs(self, module: str, leaf: str, container: int) -> int | None:
+        """A row holds one weight for each of the matrix's inputs."""
+        return _ratio(container * self.last(f"{module}.{leaf}"), self.inputs(module, leaf))
+
+    def inputs(self, module: str, leaf: str) -> int:
+        """0 if nothing tells."""
+        groups = self.last(f"{module}.scales") or self.last(f"{module}.weight_scale")
+        inputs = self._inputs(module, leaf)
         if not inputs and groups > 1:
-            inputs = groups * self._group
-        elif not inputs and module.endswith("o_proj"):
-            inputs = self.last(f"{module[:-6]}q_proj.{leaf}", -2)
-        return _ratio(32 * self.last(f"{module}.{leaf}"), inputs)
+            return groups * self._group
+        if not inputs and module.endswith("o_proj"):
+            return self.last(f"{module[:-6]}q_proj.{leaf}", -2)
+        return inputs
+
+    def has_whole_bytes(self, name: str) -> bool:
+        """Whether matrices that are stored like this one have their full size both ways."""
+        return any(
+            name.endswith(f".{leaf}") for leaf in self._whole.get(self._tensors[name][1], ())
+        )
+
+    @cached_property
+    def _whole(self) -> dict[str, list[str]]:
+        checks: dict[tuple[str, str], set[tuple[int, bool]]] = {}
+        for name in self._quantised:
+            if match := _PROJECTION.fullmatch(name):
+                module, leaf = match.groups()
+                found = checks.setdefault((self._tensors[name][1], leaf), set())
+                if inputs := self._inputs(module, leaf):
+                    found.add((-1, self.last(name) == inputs))
+                if module.endswith((".o_proj", ".down_proj")):
+                    found.add((-2, self.last(name, -2) == self._width))
+        whole: dict[str, list[str]] = {}
+        for (dtype, leaf), found in checks.items():
+            if found == {(-1, True), (-2, True)}:
+                whole.setdefault(dtype, []).append(leaf)
+        return whole
 
     def _inputs(self, module: str, leaf: str) -> int:
         if module.endswith("down_proj"):
