@@ -6,7 +6,7 @@ from .analyses.conventions import conventions
 from .architecture.editing import edit
 from .architecture.model import Model
 from .sources.locate import Source, load
-from .views.notes import notes
+from .views.notes import all_notes
 
 
 class Count:
@@ -21,7 +21,7 @@ class Count:
         self.active = inventory.active if inventory.active_is_known else None
         self.roles = dict(inventory.roles)
         self.tensors = list(inventory.tensors)
-        self.notes = notes(model)
+        self.notes = all_notes(model)
         self.conventions = {c.key: c.value for c in conventions(model)}
         self.settings = model.settings
         checkpoint = model.checkpoint

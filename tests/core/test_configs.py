@@ -22,7 +22,7 @@ EACH_TYPE = pytest.mark.parametrize("file", sorted(RECORDED.iterdir()), ids=lamb
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"model_type": "llama_pro"}, 'model type "llama_pro". To estimate it'),
+        ({"model_type": "llama_pro"}, 'model type "llama_pro". For an exact count.*hf:org/name'),
         ({"model_type": "Llama"}, 'model type "Llama"'),
         ({"model_type": "xlm_roberta"}, "xlm_roberta"),
         ({"model_type": "_gpt"}, "_gpt"),

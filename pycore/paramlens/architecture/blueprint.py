@@ -9,15 +9,15 @@ from ..inventory import Inventory
 from .config import Config, refuse
 from .families import find_family
 from .family import Family, Head
-from .fields import Unsupported, read_fields, what_it_can_follow
-from .notes import notes_on
+from .fields import Fields, Unsupported, read_fields, what_it_can_follow
+from .notes import notes_on, null_flag_warnings
 from .settings import SETTINGS
+from .unread_keys import unread_key_warnings
 from .values import Follows, Values
 
 NEXT_STEPS = (
-    "To estimate it, start from a similar preset and enter its sizes. "
-    "For an exact figure, load it in its publisher's code and sum its parameters. "
-    "The command paramlens types lists what we can count."
+    "For an exact count, give its safetensors or GGUF files, or its name on the Hub as "
+    "hf:org/name. To estimate it, start from a similar preset and enter its sizes."
 )
 NEVER_MODELLED = ("pruned_heads", "per_layer_config")
 """Keys that any type can have. A family that models one names a field after it."""
@@ -26,16 +26,16 @@ LEARNED_ACTIVATIONS = ("prelu", "xielu")
 
 
 class Blueprint:
+    warnings: tuple[str, ...] = ()
+    """Where the total may not be what the config's author meant."""
+
     def __init__(self, data: Mapping[str, Any]) -> None:
         config = Config(data)
         self.data = data
         self.family = _family_of(config)
         self.head = _head_of(config, self.family)
         fields = {**self.family.fields, **self.head.fields}
-        for name in NEVER_MODELLED:
-            for section in () if name in fields else ("", "text_config"):
-                Unsupported(name).read(config.section(section), name)
-        _refuse_learned_activations(config)
+        _refuse_what_no_family_models(Config(data), fields)
         self.start = read_fields(fields, config)
         """Each field's value, or what it follows."""
         self.can_follow: dict[str, Follows] = {
@@ -43,6 +43,10 @@ class Blueprint:
             for key in fields.keys() & SETTINGS.keys()
             if (follows := what_it_can_follow(self.start[key]) or what_it_can_follow(fields[key]))
         }
+        self.warnings = (
+            *unread_key_warnings(config, fields, Values(self.start), self.family.model_type),
+            *null_flag_warnings(config),
+        )
         own = (text for key, text in self.start.items() if key.endswith("note") and text)
         self.notes = (*own, *notes_on(config, self.family, self.head.ties))
         """A family adds one of its own as a field whose name ends in "note"."""
@@ -76,6 +80,13 @@ def _family_of(config: Config) -> Family:
     return family.adapt(config) if family.adapt else family
 
 
+def _refuse_what_no_family_models(config: Config, fields: Fields) -> None:
+    for name in NEVER_MODELLED:
+        for section in () if name in fields else ("", "text_config"):
+            Unsupported(name).read(config.section(section), name)
+    _refuse_learned_activations(config)
+
+
 def _refuse_learned_activations(config: Config) -> None:
     for key, value in config.data.items():
         if isinstance(value, dict):
@@ -94,6 +105,7 @@ def _head_of(config: Config, family: Family) -> Head:
     if head is None:
         refuse(
             f"We cannot count the class {quote(str(name))}, whose tensors may be its own. "
+            "For an exact count, give its weight files or hf:org/name. "
             f"To count the standard model, set architectures to one of {', '.join(family.classes)}."
         )
     return head

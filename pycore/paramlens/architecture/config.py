@@ -24,11 +24,20 @@ class Config:
         self.path = path
         self.defaulted = {} if defaulted is None else defaulted
         """Each missing key, by its whole path, and the default that stood in for it."""
+        self.asked: dict[str, str] = {}
+        """Each key that was looked for, and the spelling that was read in its place."""
+        self.null_flags: dict[str, bool] = {}
+        """Each switch that is null, and its default."""
+        self.sections: dict[str, Config] = {}
 
     def find(self, names: Names) -> str | None:
         """The spelling that this config uses, even if its value is null."""
         spellings = (names,) if isinstance(names, str) else names
-        return next((name for name in spellings if name in self.data), None)
+        found = next((name for name in spellings if name in self.data), None)
+        for name in spellings:
+            if self.asked.get(name) != name:
+                self.asked[name] = found or spellings[-1]
+        return found
 
     def get(self, names: Names) -> Any:  # noqa: ANN401 - JSON, to be checked by the caller
         name = self.find(names)
@@ -38,10 +47,12 @@ class Config:
         """A nested config. One that is missing is empty, so its defaults apply."""
         if not name:
             return self
-        data = self.data.get(name)
+        data = self.get(name)
         if not isinstance(data, dict | None):
             self.reject(name, "must be an object")
-        return Config(data or {}, f"{self.path}{name}.", self.defaulted)
+        if name not in self.sections:
+            self.sections[name] = Config(data or {}, f"{self.path}{name}.", self.defaulted)
+        return self.sections[name]
 
     def size(self, names: Names, default: int, low: int = 1, high: int = LARGEST) -> int:
         name = self.find(names)
@@ -59,6 +70,8 @@ class Config:
         word = str(self.data[name]).strip().lower()
         if word not in ("true", "1", "false", "0", "none"):
             self.reject(name, "must be true or false")
+        if word == "none":
+            self.null_flags[name] = default
         return word in ("true", "1")
 
     def text(self, names: Names, default: str, options: Collection[str] | None = None) -> str:

@@ -1,14 +1,20 @@
 """Apply settings that someone typed, linked or passed, or refuse them and say why."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 from ..errors import ModelError, Problem, closest, quote
+from ..numerals import NumeralError, parse_whole
 from .family import Divides, Rule
 from .model import AUTO, Model
 from .settings import SETTINGS, Number, Setting, Value, as_text, show
 from .valid_values import broken_rules, is_tolerated, nearest
 
 MOST_PROBLEMS = 12
+INNER_WIDTHS = ("ffn", "expert_ffn", "shared_ffn")
+RATIO = r"(?!\d+\.\d{3}$)(\d\d?(?:\.\d{1,9})?)\s*(?:/\s*([1-9]))?\s*[x×]?"
+"""3.5, 4x or 8/3. Not 3.072, which may be 3,072."""
 OTHER_TOOLS_KEYS = {
     "vocab_size": "vocab",
     "n_positions": "context",
@@ -26,6 +32,16 @@ OTHER_TOOLS_KEYS = {
     "intermediate_size": "ffn",
     "tie_word_embeddings": "tied",
 }
+
+
+def each_once(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Settings as they were typed. Of two values for one key, neither is silently dropped."""
+    found: dict[str, str] = {}
+    for key, text in pairs:
+        if found.setdefault(key, text) != text:
+            both = f"{quote(found[key])} and {quote(text)}"
+            raise ModelError(Problem(key, f"{quote(key)} is given twice, as {both}. Keep one."))
+    return found
 
 
 def edit(model: Model, raw: Mapping[str, object]) -> Model:
@@ -47,15 +63,41 @@ def edit(model: Model, raw: Mapping[str, object]) -> Model:
         if not is_tolerated(edited, rule) and refused.isdisjoint(rule)
     ]
     if problems:
-        raise ModelError(*(_with_advice(edited, problem) for problem in problems))
+        advised = (
+            _as_meant(edited, problem, as_text(raw.get(problem.key)).strip())
+            or _with_advice(edited, problem)
+            for problem in problems
+        )
+        raise ModelError(*advised)
     _check_buildable(edited, list(values))
     return edited
+
+
+def idle_settings(model: Model) -> list[str]:
+    """A sentence for each changed setting without which the count would be the same."""
+
+    def counts(model: Model) -> object:
+        return model.inventory.roles, model.inventory.active
+
+    said = []
+    for key, value in model.changes.items():
+        others = {k: v for k, v in model.changes.items() if k != key}
+        with suppress(ZeroDivisionError):  # The other sizes may need this one.
+            if counts(Model(model.blueprint, changes=others)) == counts(model):
+                said.append(f"The setting {key}={value} does not change this model's count.")
+    return said
 
 
 def setting_of(model: Model, key: str) -> Setting:
     known = model.blueprint.settings
     if key in known:
         return SETTINGS[key]
+    if not known:
+        message = (
+            f"This checkpoint is counted from its tensors, so {quote(key)} cannot be set. "
+            "To change settings, start from a config.json that we can count, or from a preset."
+        )
+        raise ModelError(Problem(key, message))
     meant = None if key in SETTINGS else OTHER_TOOLS_KEYS.get(key) or closest(key, known)
     guess = f" Did you mean {quote(meant)}?" if meant in known and meant else ""
     message = (
@@ -101,6 +143,28 @@ def _check_buildable(model: Model, order: list[str]) -> None:
 
 def _name(key: str) -> str:
     return SETTINGS[key].label.lower() if key in SETTINGS else key.replace("_", " ")
+
+
+def _as_meant(model: Model, problem: Problem, text: str) -> Problem | None:
+    """For a change or a ratio that was typed as a size: the size that it stands for."""
+    key = problem.key
+    if problem.conflicts_with or key not in model.blueprint.settings:
+        return None
+    size = None
+    if text.startswith("+") and isinstance(SETTINGS[key], Number):
+        with suppress(NumeralError):
+            size = model.values[key] + parse_whole(text)
+        advice = f"{problem.message} To add that to {show(model.values[key])}"
+    elif key in INNER_WIDTHS and (ratio := re.fullmatch(RATIO, text)) and not text.isdigit():
+        size = round(float(ratio[1]) * model.values["width"] / int(ratio[2] or 1))
+        advice = (
+            f"{SETTINGS[key].label} is a size, and {quote(text)} looks like a ratio. "
+            f"For that many times the width of {show(model.values['width'])}"
+        )
+    if size is None or (fix := _suited(model, key, size)) is None:
+        return None
+    nearly = "" if fix == size else ", the nearest valid value"
+    return Problem(key, f"{advice}, type {show(fix)}{nearly}.", fix)
 
 
 def _with_advice(model: Model, problem: Problem) -> Problem:

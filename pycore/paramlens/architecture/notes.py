@@ -44,6 +44,16 @@ def notes_on(config: Config, family: Family, ties: bool) -> tuple[str, ...]:
     return tuple(notes)
 
 
+def null_flag_warnings(config: Config) -> list[str]:
+    """Null may mean "off" or "not set". Where the default is off as well, the two agree."""
+    return [
+        f"The config's {config.path}{name} is null, which is counted as false. "
+        "If it was meant to be left unset, the default is true."
+        for name, default in config.null_flags.items()
+        if default
+    ] + [text for section in config.sections.values() for text in null_flag_warnings(section)]
+
+
 def _defaults_worth_naming(config: Config, ties: bool) -> list[str]:
     """A missing switch that stays off adds nothing, and is no news. Tying always is."""
     return [

@@ -27,6 +27,9 @@ class Number(NamedTuple):
         except NumeralError as error:
             near = None if error.nearest is None else min(max(error.nearest, low), high)
             raise ModelError(Problem(self.key, f"{self.label} {error}.", near)) from None
+        if text.strip().startswith("+"):
+            message = f"{self.label} is the whole size, not a change such as {quote(text)}."
+            raise ModelError(Problem(self.key, message))
         if number < low:
             cause = "cannot be negative" if number < 0 else f"must be at least {exact(low)}"
             raise ModelError(Problem(self.key, f"{self.label} {cause}.", low))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ..architecture.editing import edit
+from ..architecture.editing import each_once, edit
 from ..architecture.model import Model
 from .presets import DEFAULT, preset
 
@@ -11,6 +11,8 @@ STARTING_POINTS = ("model", "config", "checkpoint")
 
 
 def from_params(params: Params) -> Model:
+    # The page joins the values of a repeated key with ampersands.
+    params = each_once((key, text) for key, texts in params.items() for text in texts.split("&"))
     settings = {key: text for key, text in params.items() if key not in STARTING_POINTS}
     if "checkpoint" in params:
         from ..checkpoints import link

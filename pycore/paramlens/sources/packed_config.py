@@ -84,4 +84,6 @@ def _reads_alike(data: Mapping[str, Any], blueprint: Blueprint) -> bool:
         other = from_config(data)
     except ModelError:
         return False
+    if other.blueprint.warnings != blueprint.warnings:
+        return False
     return other.inventory.roles == Model(blueprint).inventory.roles

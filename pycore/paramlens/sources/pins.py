@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..architecture.editing import each_once
 from ..architecture.model import Model
 from ..errors import ModelError, Problem, quote
 from .links import STARTING_POINTS, from_params, to_params
@@ -57,10 +58,11 @@ def _are(rest: int) -> str:
 
 def _from_pin(pin: str) -> Model:
     first, *others = pin.split(":")
-    params = {}
+    pairs = []
     for pair in filter(None, [first if "=" in first else f"model={first}", *others]):
         key, _, text = pair.partition("=")
-        params[key] = re.sub("%(25|2C|3A)", lambda code: chr(int(code[1], 16)), text)
+        pairs.append((key, re.sub("%(25|2C|3A)", lambda code: chr(int(code[1], 16)), text)))
+    params = each_once(pairs)
     if params.keys().isdisjoint(STARTING_POINTS):
         raise ModelError(Problem("model", "It names no model."))
     return from_params(params)

@@ -3,7 +3,7 @@
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from ..architecture.editing import edit
+from ..architecture.editing import each_once, edit
 from ..architecture.model import Model
 from ..errors import quote
 from ..sources.locate import load
@@ -49,7 +49,7 @@ def assignment(text: str) -> tuple[str, str]:
 
 
 def model_from(args: Namespace) -> Model:
-    return edit(load(args.source), dict(args.set))
+    return edit(load(args.source), each_once(args.set))
 
 
 def print_json(data: object) -> None:

@@ -7,7 +7,7 @@ from ..analyses.parts import parts
 from ..architecture.model import Model
 from ..numerals import exact, percent
 from ..views import arithmetic, words
-from ..views.notes import notes
+from ..views.notes import notes, warnings
 from .drawing import Screen, columns, visible_length
 
 SMALL_BAR = 24
@@ -18,6 +18,8 @@ GLUE = "\xa0"
 
 def breakdown(model: Model, screen: Screen, *, tensors: bool) -> str:
     inventory = model.inventory
+    warned = warnings(model)
+    rest = [note for note in notes(model) if note not in warned]
 
     def row(label: str, count: int, working: str) -> list[str]:
         share = percent(count, inventory.total, 1) if count else "shared"
@@ -47,6 +49,7 @@ def breakdown(model: Model, screen: Screen, *, tensors: bool) -> str:
                 if inventory.routing
                 else []
             ),
+            *(textwrap.fill(f"Warning: {text}", screen.width) for text in warned),
             "",
             screen.bar(inventory, min(screen.width, 80)),
             "",
@@ -60,7 +63,7 @@ def breakdown(model: Model, screen: Screen, *, tensors: bool) -> str:
                 ],
                 "<>",
             ),
-            *(f"\n{textwrap.fill(f'Note: {note}', screen.width)}" for note in notes(model)),
+            *(f"\n{textwrap.fill(f'Note: {note}', screen.width)}" for note in rest),
         ]
     )
 

@@ -33,5 +33,5 @@ def notebook_html(model: Model) -> str:
         f'<table cellpadding="4" style="text-align:right">{"".join(rows)}'
         '<tr><th style="text-align:left">Total</th>'
         f"<td>{inventory.marked(inventory.total)}</td><td>100%</td></tr></table>"
-        f"{active}<ul>{notes_html(model)}</ul></div>"
+        f"{active}<ul>{notes_html(model, everything=True)}</ul></div>"
     )

@@ -1,6 +1,6 @@
 """What to know about a total, and where a preset's figures come from."""
 
-from ..architecture.editing import statement
+from ..architecture.editing import idle_settings, statement
 from ..architecture.model import Model
 from ..architecture.valid_values import broken_rules
 from ..sources.presets import entries
@@ -17,7 +17,18 @@ def notes(model: Model) -> list[str]:
         for rule in broken_rules(model)
         if not model.name
     )
-    return [*([own] if own else []), *_on_files(model), *uneven, *model.blueprint.notes]
+    others = [*([own] if own else []), *_on_files(model), *uneven, *model.blueprint.notes]
+    return [*model.blueprint.warnings, *others]
+
+
+def warnings(model: Model) -> list[str]:
+    """What was given but not counted."""
+    return [*model.blueprint.warnings, *idle_settings(model)]
+
+
+def all_notes(model: Model) -> list[str]:
+    """With idle settings too. In the page, such a note would move a slider during its drag."""
+    return list(dict.fromkeys([*warnings(model), *notes(model)]))
 
 
 def _on_files(model: Model) -> list[str]:
@@ -28,8 +39,9 @@ def _on_files(model: Model) -> list[str]:
     return notes_on(model.opened, model.inventory)
 
 
-def notes_html(model: Model) -> str:
-    return "".join(f"<li>{escape(note)}</li>" for note in notes(model))
+def notes_html(model: Model, *, everything: bool = False) -> str:
+    shown = all_notes(model) if everything else notes(model)
+    return "".join(f"<li>{escape(note)}</li>" for note in shown)
 
 
 def month(released: str) -> str:

@@ -22,7 +22,8 @@ def chosen_text(config: Config, default: str, section: str = "text_config") -> F
     if family is None or not _is_decoder(family):
         refuse(
             f"We cannot count the model type {quote(model_type)} as the language model "
-            f"in {text.path}model_type. To estimate it, name the nearest decoder there instead."
+            f"in {text.path}model_type. For an exact count, give its weight files or hf:org/name. "
+            "To estimate it, name the nearest decoder there instead."
         )
     return family.adapt(text) if family.adapt else family
 

@@ -16,7 +16,7 @@ from ...analyses.comparison import (
     difference,
     differing_settings,
 )
-from ...architecture.editing import edit
+from ...architecture.editing import each_once, edit
 from ...architecture.model import Model
 from ...errors import ModelError, quote
 from ...sources.locate import LONGEST_PATH, load
@@ -74,7 +74,7 @@ def _models(args: Namespace) -> tuple[list[Model], list[Name]]:
     for text in args.sources:
         source, own = _split(text)
         try:
-            model = edit(read_once(source), dict(args.set) | own)
+            model = edit(read_once(source), each_once(args.set) | own)
         except ModelError as error:
             raise CommandError(f"{quote(text, LONGEST_PATH)}: {error}") from None
         models.append(model)
@@ -89,7 +89,7 @@ def _split(text: str) -> tuple[str, dict[str, str]]:
     if not tail or os.path.exists(text):
         return text, {}
     _, *pairs = re.split(r"[:,]\s*(\w+)=", tail[0])
-    return text[: tail.start()], dict(zip(pairs[::2], pairs[1::2], strict=True))
+    return text[: tail.start()], each_once(zip(pairs[::2], pairs[1::2], strict=True))
 
 
 def _as_json(sources: list[str], models: Sequence[Model], named: Sequence[Name]) -> dict[str, Any]:

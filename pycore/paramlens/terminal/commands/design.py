@@ -7,6 +7,7 @@ from ...analyses.design.brief import Brief
 from ...analyses.design.budget import COUNTS, Budget, read_budget
 from ...analyses.design.search import Candidate, design
 from ...analyses.design.shortfall import shortfall
+from ...architecture.editing import each_once
 from ...sources.locate import load
 from ...sources.presets import DEFAULT
 from .. import design_report
@@ -33,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     budget = read_budget(args.budget, args.count)
-    brief = Brief(load(args.like), dict(args.set))
+    brief = Brief(load(args.like), each_once(args.set))
     candidates = design(brief, budget)
     if not candidates:
         raise CommandError(str(shortfall(brief, budget)))

@@ -1,4 +1,5 @@
 /** @import { Params } from "./types" */
+import { isOption } from "./options.js";
 
 // Safari throws after 100 history writes in 30 seconds, which a long drag would reach.
 const WINDOW_MS = 30_000;
@@ -12,8 +13,20 @@ let recentWrites = 0;
 let recordedStep = -1;
 let timer = 0;
 
-/** @param {string} link @returns {Params} */
-export const parse = (link) => new Map(new URLSearchParams(link.replace(/^#/, "")));
+/**
+ * The engine refuses a setting with a plus sign or with two values, so neither is lost here.
+ * @param {string} link @returns {Params}
+ */
+export function parse(link) {
+  /** @type {Params} */
+  const params = new Map();
+  const query = link.replace(/^#/, "").replace(/(^|&)(\w+)=\+/g, "$1$2=%2B");
+  for (const [key, value] of new URLSearchParams(query)) {
+    const earlier = params.get(key);
+    params.set(key, earlier && earlier !== value && !isOption(key) ? `${earlier}&${value}` : value);
+  }
+  return params;
+}
 
 /** Call `open` with the address's state, now and whenever it changes. @param {(link: string) => void} open */
 export function followAddress(open) {

@@ -7,7 +7,7 @@ const PRESENTATION = new Set(["view", "theme", "controls", "saved"]);
 export const options = new Map();
 
 /** @param {string} key */
-const isOption = (key) => PRESENTATION.has(key) || /^[a-z]+\.\w/.test(key);
+export const isOption = (key) => PRESENTATION.has(key) || /^[a-z]+\.\w/.test(key);
 
 /** An empty value removes the option. @param {string} key @param {string} value */
 export function setOption(key, value) {
