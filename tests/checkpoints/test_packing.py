@@ -284,6 +284,16 @@ def test_an_unknown_packing_is_a_true_lower_bound_and_no_disagreement(tmp_path, 
         assert count.checkpoint["storage"]["token_embedding"]["bits"] == 16
 
 
+@pytest.mark.parametrize("head", [("F16", 9000, 256), ("I8", 9000, 128)])
+def test_a_copy_of_a_large_tied_table_does_not_lift_a_lower_bound(tmp_path, head):
+    tables = {"model.embed_tokens.weight": ("F16", 9000, 256), "lm_head.weight": head}
+    tensors = llama(UNKNOWN["torchao 4"]) | tables
+    count = paramlens.count(write_safetensors(tmp_path / "model.safetensors", tensors))
+    assert count.total <= TOTAL + (9000 - 320) * 256
+    assert changes(count)["tied_copy"] == -9000 * head[2]
+    assert "The stored head is left out" in " ".join(count.notes)
+
+
 def test_an_unknown_packing_does_not_hide_a_disagreement_elsewhere(tmp_path):
     config = CONFIG | {"tie_word_embeddings": False}
     path = write_safetensors(tmp_path / "model.safetensors", llama(UNKNOWN["marlin"]), config)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..inventory import Inventory
 from .matching import SPARE, Item, leftovers
-from .rows import Row
+from .rows import Row, doubtful_heads
 
 STEPS = {
     "buffers": ("Masks and other buffers", "Stored with the weights, but not learned."),
@@ -65,6 +65,10 @@ def bridge(rows: list[Row], inventory: Inventory | None, partial: bool) -> list[
         for item in absent:
             cited = _cite(item, item.partner if item.partner else item)
             found["missing_files" if partial else "absent"].append((item.unmatched, cited))
+    else:
+        for row in doubtful_heads(rows):
+            cited = Cited(row.name, row.shape, row.copies, "unless the head is untied")
+            found["tied_copy"].append((-row.total, cited))
     return [
         Step(key, *STEPS[key], sum(change for change, _ in lines), _largest_first(lines))
         for key, lines in found.items()

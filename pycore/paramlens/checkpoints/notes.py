@@ -4,6 +4,7 @@ from ..inventory import Inventory
 from ..numerals import exact, percent
 from .bridge import Step
 from .checkpoint import Checkpoint, stores_both
+from .rows import doubtful_heads
 from .wording import listed
 
 
@@ -68,6 +69,8 @@ def _without_config(checkpoint: Checkpoint, inventory: Inventory) -> list[str]:
             "If the model ties them, it has only one"
             + ("." if checkpoint.config_unused else ": its config.json would tell.")
         )
+    if doubtful_heads(rows):
+        notes.append("The stored head is left out, since it may be a copy of a tied table.")
     if inventory.head_reuses:
         notes.append("No output table is stored, so we infer that the head is tied.")
     if predicting := sum(row.total for row in rows if row.use == "prediction"):

@@ -48,6 +48,21 @@ def bytes_in(rows: list[Row]) -> int | None:
     return sum(sizes) if len(sizes) == len(rows) else None
 
 
+def doubtful_heads(rows: list[Row]) -> list[Row]:
+    """Heads that may be copies of a tied table, and could lift a lower bound above the truth."""
+    packed = [row for row in rows if row.doubt == "packing"]
+    tables = {row.shape for row in rows if row.role == "token_embedding" and row.use == "weight"}
+    heads = [
+        row
+        for row in rows
+        if row.role == "head" and row.use == "weight" and (row.shape in tables or row in packed)
+    ]
+    # A byte may hold a single weight, but a wider integer holds at least one more than we count.
+    wide = (r for r in packed if r.is_learned and r.role != "head" and r.dtype not in ("I8", "U8"))
+    is_safe = sum(row.total for row in heads) <= sum(row.total for row in wide)
+    return heads if packed and tables and not is_safe else []
+
+
 def fewer(rows: list[Row]) -> list[Row]:
     """At most about MOST_ROWS, with the same sums: the smallest rows of a kind become one."""
     if len(rows) <= MOST_ROWS:

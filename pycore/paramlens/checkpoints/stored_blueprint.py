@@ -7,7 +7,7 @@ from ..architecture.values import Values
 from ..inventory import ROLES, Certainty, Inventory, Tensor
 from .checkpoint import Contents
 from .labels import label
-from .rows import Row
+from .rows import Row, doubtful_heads
 
 FAMILY = Family("", "checkpoint", {}, NO_HEAD.block, {}, rules=())
 
@@ -22,8 +22,9 @@ class StoredBlueprint(Blueprint):
         contents = self._contents
         # Layers that differ only in how they are quantised are the same tensors.
         alike: dict[object, Tensor] = {}
+        left_out = doubtful_heads(contents.rows)
         for row in contents.rows:
-            if row.is_learned:
+            if row.is_learned and row not in left_out:
                 key = (row.name, row.shape, row.role, row.doubt)
                 alike.setdefault(key, _tensor(row)).count += row.copies
         # Files list them by type or by letter, which would put a bias before its matrix.
