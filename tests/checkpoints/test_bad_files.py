@@ -5,10 +5,12 @@ import json
 import pickle
 import struct
 import zipfile
+from itertools import product
 
 import pytest
 
 import paramlens
+from paramlens.checkpoints import folding, protocol
 from paramlens.terminal.main import main
 
 from .files import framed, header_of, read_bytes
@@ -100,3 +102,21 @@ def test_a_header_saved_on_its_own_counts_and_says_so():
     count = paramlens.Count(read_bytes({"model.safetensors.header": HEADER}))
     assert count.stored == 16
     assert "Only the header" in count.notes[0]
+
+
+def test_too_many_tensors_are_refused_before_they_are_parsed(monkeypatch):
+    monkeypatch.setattr(protocol, "MOST_TENSORS", 2)
+    header = header_of(dict.fromkeys("abc", ("F32", 1)))
+    monkeypatch.setattr(json, "loads", None)
+    with pytest.raises(paramlens.ModelError, match="limit of 2"):
+        read_bytes({"a.safetensors": header})
+
+
+def test_a_crowd_of_distinct_names_keeps_its_sums(monkeypatch):
+    monkeypatch.setattr(folding, "MOST_KINDS", 1_500)
+    words = ["".join(letters) for letters in product("abcdefghijk", repeat=3)]
+    tensors = {f"{word}.{leaf}": ("F32", 2) for word in words for leaf in ("w", "inv_freq")}
+    tensors["embed_tokens.weight"] = ("F32", 5, 2)
+    count = paramlens.Count(read_bytes({"a.safetensors": header_of(tensors)}))
+    assert (count.total, count.stored) == (2 * 11**3 + 10, 4 * 11**3 + 10)
+    assert (count.roles["token_embedding"], len(count.tensors)) == (10, 2)

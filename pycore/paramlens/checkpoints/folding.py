@@ -1,35 +1,48 @@
 """From every stored tensor to a few rows. Only what must be is done for each tensor."""
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..architecture.notes import PREDICTION_LAYER_KEYS
 from .names import PREDICTION, Namer
-from .packing import Kind, Packing
-from .protocol import LONGEST_NAME, Entry
+from .packing import INTEGERS, Kind, Packing
+from .protocol import LONGEST_NAME, Entry, without_collection
 from .rows import MOST_ROWS, Row, Use, fewer
 
 Groups = dict[tuple[str, Entry], list[str]]
 _INDEX = r"\.\d+(?=[.\n])"
 MOST_RUNS = 6
+MOST_KINDS = 20_000
+"""No real model has so many names once its numbers are folded."""
+_CROWD = "(tensors with names of their own)"
 
 
+@without_collection()
 def fold(tensors: dict[str, Entry], config: Mapping[str, Any], model_type: str) -> list[Row]:
     groups = _grouped(tensors, _INDEX, ".*")
-    if len(groups) > MOST_ROWS:
+    if len(groups) > MOST_ROWS and re.search(r"\d", "".join(name for name, _ in groups)):
+        del groups
         groups = _grouped(tensors, r"\d+", "*")
     examples = [names[0] for names in groups.values()]
     namer = Namer(examples, model_type, str(config.get("model_type")))
     buffers = set(filter(namer.is_buffer, examples))
     packing = Packing(tensors, [name for name in examples if name not in buffers], config)
     predicting = _prediction_layers(groups, config)
+
+    def kind_of(name: str) -> Kind:
+        return "buffer" if name in buffers else packing.kind(name)
+
+    if len(groups) > MOST_KINDS:
+        groups = _crowds_joined(groups, tensors, kind_of)
     rows = []
     for (pattern, (stored_shape, dtype, size)), names in groups.items():
         first = names[0]
-        role = namer.role(first)
-        guessed = role is None and _looks_like_a_norm(first, tensors)
-        kind = "buffer" if first in buffers else packing.kind(first)
+        is_named = not pattern.startswith(_CROWD)
+        role = namer.role(first) if is_named else None
+        guessed = is_named and role is None and _looks_like_a_norm(first, tensors)
+        kind = kind_of(first)
         for use, part in _by_use(names, kind, predicting).items():
             packed = packing.unpack(part) if kind == "weight" else None
             if kind == "unexplained":
@@ -66,6 +79,22 @@ def _grouped(tensors: dict[str, Entry], numbers: str, star: str) -> Groups:
     for key, name in zip(zip(patterns, tensors.values(), strict=False), tensors, strict=True):
         groups.setdefault(key, []).append(name)
     return groups
+
+
+def _crowds_joined(
+    groups: Groups, tensors: dict[str, Entry], kind_of: Callable[[str], Kind]
+) -> Groups:
+    """Thousands of names of one shape and kind become a group with no role, and the same sums."""
+    sizes = Counter(entry for _, entry in groups)
+    joined: Groups = {}
+    for (pattern, entry), names in groups.items():
+        if sizes[entry] > MOST_ROWS:
+            first, kind = names[0], kind_of(names[0])
+            is_packed = entry[1] in INTEGERS or f"{first}.absmax" in tensors
+            if not (PREDICTION.search(first) or (kind == "weight" and is_packed)):
+                pattern = _CROWD if kind == "weight" else f"{_CROWD}: {kind}"
+        joined.setdefault((pattern, entry), []).extend(names)
+    return joined
 
 
 def _looks_like_a_norm(name: str, tensors: dict[str, Entry]) -> bool:

@@ -6,7 +6,9 @@
 The needs of one batch may be fetched at once; the answers keep their order.
 """
 
-from collections.abc import Callable, Generator, Sequence
+import gc
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple, NoReturn, TypeVar
 
 from ..errors import ModelError, Problem, quote
@@ -53,6 +55,18 @@ class Header(NamedTuple):
 
 class MissingError(ModelError):
     """There is no such file."""
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Looking for cycles among a header's many new objects would take longer than making them."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def refuse(message: str) -> NoReturn:

@@ -1,6 +1,5 @@
 """The header of a safetensors file, and the index of a sharded one."""
 
-import gc
 import json
 import re
 from collections import Counter
@@ -39,14 +38,8 @@ def read_header(name: str, first: Chunk) -> Reading[Header]:
         or raw.count(b"{") + raw.count(b"[") > 3 * protocol.MOST_TENSORS + 1000
     ):
         refuse(f"{shown(name)} has more tensors than our limit of {protocol.MOST_TENSORS:,}.")
-    # Looking for cycles among so many new objects would take longer than making them.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with protocol.without_collection():
         tensors, data_bytes = _tensors(name, raw)
-    finally:
-        if was_collecting:
-            gc.enable()
     has_weights = first.size > 8 + length
     if has_weights and first.size < 8 + length + data_bytes:
         truncated(name, first.size, 8 + length + data_bytes)
