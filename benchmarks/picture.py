@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from time import process_time
 
-from paramlens.architecture.editing import edit
-from paramlens.architecture.model import Model
-from paramlens.page.panels import Options, picture
+from paramlens.features.picture import panel as picture
+from paramlens.hosts.page.panels import Options
+from paramlens.model.editing import edit
+from paramlens.model.model import Model
 from paramlens.sources.presets import preset, presets
 
 from .results import Result

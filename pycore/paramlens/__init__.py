@@ -5,9 +5,9 @@
 163037184
 """
 
-from .api import Count, count
 from .errors import ModelError
-from .inventory import Tensor
+from .hosts.python import Count, count
+from .model.inventory import Tensor
 
 __version__ = "0.1.0"
 __all__ = ["Count", "ModelError", "Tensor", "count"]

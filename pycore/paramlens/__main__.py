@@ -2,6 +2,6 @@
 
 import sys
 
-from .terminal.main import main
+from .hosts.terminal.main import main
 
 sys.exit(main())

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from paramlens.architecture.settings import MAIN_SWITCHES
-from paramlens.page.share import PRERENDERED_PANELS
+from paramlens.hosts.page.share import PRERENDERED_PANELS
+from paramlens.model.settings import MAIN_SWITCHES
 
 from .bundle import bundle
 from .cache import fingerprint

@@ -5,9 +5,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from paramlens import numerals
+from paramlens.render.notes import month
+from paramlens.render.palette import PALETTE
 from paramlens.sources.presets import DEFAULT, preset
-from paramlens.views.notes import month
-from paramlens.views.palette import PALETTE
 
 from . import cache, offline
 from .assets import site_assets

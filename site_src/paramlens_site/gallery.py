@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from paramlens.analyses.parts import GROUPS, parts
+from paramlens.features.count.bar import strip_html
+from paramlens.model.parts import GROUPS, parts
 from paramlens.numerals import short
+from paramlens.render.notes import month
 from paramlens.sources.presets import entries, preset
-from paramlens.views.bar import strip_html
-from paramlens.views.notes import month
 
 from .site_presets import own_names
 

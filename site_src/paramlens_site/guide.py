@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl
 
 import markdown
 
-from paramlens.architecture.model import Model
-from paramlens.page.link import Link
+from paramlens.hosts.page.link import Link
+from paramlens.model.model import Model
 
 from .figures.extension import FigureExtension
 

@@ -10,15 +10,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from paramlens.architecture.families import all_families
-from paramlens.architecture.settings import MAIN_SWITCHES, SETTINGS
-from paramlens.page.images import WITH_AN_IMAGE
-from paramlens.page.link import MAIN_FIELDS, USUAL_CONTROLS
-from paramlens.page.panels import PANELS
-from paramlens.page.view import complete_view
+from paramlens.families import all_families
+from paramlens.features.count.table import table_html
+from paramlens.hosts.page.images import WITH_AN_IMAGE
+from paramlens.hosts.page.link import MAIN_FIELDS, USUAL_CONTROLS
+from paramlens.hosts.page.panels import PANELS
+from paramlens.hosts.page.view import complete_view
+from paramlens.model.settings import MAIN_SWITCHES, SETTINGS
 from paramlens.sources.config_text import LARGEST_BYTES
 from paramlens.sources.presets import DEFAULT, preset
-from paramlens.views.table import table_html
 
 from . import gallery
 from .assets import Assets, hashed_path

@@ -2,13 +2,13 @@
 
 from markdown import markdown
 
-from paramlens.analyses.parts import parts
-from paramlens.architecture.settings import SETTINGS, Number, show
+from paramlens.features.count.table import conventions_html
+from paramlens.hosts.page.images import social_svg
+from paramlens.model.parts import parts
+from paramlens.model.settings import SETTINGS, Number, show
 from paramlens.numerals import exact
-from paramlens.page.images import social_svg
+from paramlens.render import arithmetic, words
 from paramlens.sources.presets import entries, preset
-from paramlens.views import arithmetic, words
-from paramlens.views.table import conventions_html
 
 from . import gallery
 from .cache import cached_bytes

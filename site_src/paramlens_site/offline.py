@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote as url_quote
 
-from paramlens.views.palette import PALETTE
+from paramlens.render.palette import PALETTE
 
 from .bundle import bundle
 from .cache import fingerprint

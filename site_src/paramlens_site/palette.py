@@ -2,7 +2,7 @@
 
 from jinja2 import Environment, PackageLoader
 
-from paramlens.views.palette import PALETTE
+from paramlens.render.palette import PALETTE
 
 
 def palette_css() -> str:

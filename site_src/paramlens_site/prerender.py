@@ -6,9 +6,9 @@ from itertools import product
 from typing import Any
 from urllib.parse import urlencode
 
-from paramlens.architecture.model import Model
-from paramlens.architecture.settings import MAIN_SWITCHES
-from paramlens.page.view import View, complete_view
+from paramlens.hosts.page.view import View, complete_view
+from paramlens.model.model import Model
+from paramlens.model.settings import MAIN_SWITCHES
 from paramlens.sources.links import Params, from_params, to_link, to_params
 from paramlens.sources.presets import DEFAULT, entries, preset
 

@@ -6,8 +6,8 @@ from functools import cache, partial
 from itertools import product
 from pathlib import Path
 
-from paramlens.page.panels import Options, draw_panel
-from paramlens.page.share import PRERENDERED_PANELS
+from paramlens.hosts.page.panels import Options, draw_panel
+from paramlens.hosts.page.share import PRERENDERED_PANELS
 from paramlens.sources.links import from_params, to_link
 from paramlens.sources.presets import entries
 

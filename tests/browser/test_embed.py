@@ -10,8 +10,8 @@ from html import escape
 import pytest
 from playwright.sync_api import expect
 
-from paramlens.page.images import WITH_AN_IMAGE
-from paramlens.page.share import PRERENDERED_PANELS, share
+from paramlens.hosts.page.images import WITH_AN_IMAGE
+from paramlens.hosts.page.share import PRERENDERED_PANELS, share
 from scripts.serving import serving
 
 from .visitor import Visitor

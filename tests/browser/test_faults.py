@@ -6,7 +6,7 @@ import gzip
 import pytest
 from playwright.sync_api import expect
 
-from paramlens.page.view import view
+from paramlens.hosts.page.view import view
 from paramlens.sources.presets import preset
 from scripts.serving import files_in, serving
 

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from paramlens.page.panels import PANELS
+from paramlens.hosts.page.panels import PANELS
 from paramlens.sources.links import to_link
 from paramlens.sources.locate import load
 from tests.checkpoints.files import llama, write_safetensors

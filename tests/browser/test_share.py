@@ -3,7 +3,7 @@ import struct
 import pytest
 from playwright.sync_api import expect
 
-from paramlens.page.images import WITH_AN_IMAGE, svg_of
+from paramlens.hosts.page.images import WITH_AN_IMAGE, svg_of
 from scripts.serving import serving
 
 

@@ -7,8 +7,8 @@ import gguf
 import numpy as np
 from safetensors.numpy import save_file
 
-from paramlens.checkpoints.protocol import Chunk, drive
-from paramlens.checkpoints.reading import read
+from paramlens.sources.checkpoints.protocol import Chunk, drive
+from paramlens.sources.checkpoints.reading import read
 
 NUMPY = {"F32": "f4", "F16": "f2", "I64": "i8", "I32": "i4", "U32": "u4", "I8": "i1", "U8": "u1"}
 BITS = {"F4": 4, "F8_E4M3": 8, "F8_E8M0": 8, "BF16": 16, "I16": 16, "BOOL": 8} | {

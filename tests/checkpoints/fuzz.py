@@ -14,8 +14,8 @@ from pathlib import Path
 def check_model(model):
     """Whatever is accepted adds up, draws, and comes back from its link unchanged."""
     from paramlens import Count
-    from paramlens.page.panels import Options, draw_panel
-    from paramlens.page.view import complete_view
+    from paramlens.hosts.page.panels import Options, draw_panel
+    from paramlens.hosts.page.view import complete_view
     from paramlens.sources.links import from_params, to_params
 
     count = Count(model)
@@ -115,7 +115,7 @@ CHECKS = {"safetensors": check_safetensors, "gguf": check_gguf, "link": check_li
 def main():
     import atheris
 
-    with atheris.instrument_imports(include=["paramlens.checkpoints", "paramlens.sources"]):
+    with atheris.instrument_imports(include=["paramlens.sources.checkpoints", "paramlens.sources"]):
         import paramlens.checkpoints.link
         import paramlens.checkpoints.notes
         import paramlens.checkpoints.reading  # noqa: F401

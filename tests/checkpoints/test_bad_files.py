@@ -10,8 +10,8 @@ from itertools import product
 import pytest
 
 import paramlens
-from paramlens.checkpoints import folding, protocol
-from paramlens.terminal.main import main
+from paramlens.hosts.terminal.main import main
+from paramlens.sources.checkpoints import folding, protocol
 
 from .files import framed, header_of, read_bytes
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import paramlens
-from paramlens.checkpoints.names import Namer
+from paramlens.sources.checkpoints.names import Namer
 
 from ..reference import buffers
 from .files import TOTAL, changes, llama, write_safetensors

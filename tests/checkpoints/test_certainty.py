@@ -13,18 +13,18 @@ import pytest
 
 import paramlens
 from paramlens.errors import ModelError
-from paramlens.exports.formats import FORMATS
-from paramlens.inventory import Inventory, Tensor
+from paramlens.features.export.formats import FORMATS
+from paramlens.hosts.page.images import WITH_AN_IMAGE, social_svg
+from paramlens.hosts.page.link import VIEWS
+from paramlens.hosts.page.live import live
+from paramlens.hosts.page.panels import PANELS, Options, draw_panel
+from paramlens.hosts.page.share import share
+from paramlens.hosts.page.view import complete_view
+from paramlens.hosts.terminal.main import COMMANDS, main
+from paramlens.model.inventory import Inventory, Tensor
 from paramlens.numerals import exact, in_words, short
-from paramlens.page.images import WITH_AN_IMAGE, social_svg
-from paramlens.page.link import VIEWS
-from paramlens.page.live import live
-from paramlens.page.panels import PANELS, Options, draw_panel
-from paramlens.page.share import share
-from paramlens.page.view import complete_view
 from paramlens.sources.links import to_params
 from paramlens.sources.locate import load
-from paramlens.terminal.main import COMMANDS, main
 from paramlens_site.figures.numbers import FORMS, number
 
 from .files import CONFIG, TOTAL, WIDTH, llama, write_safetensors, write_shards
@@ -144,7 +144,7 @@ def bare_totals(value, total, kind):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_output_shows_the_count_bare(kind, tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("paramlens.terminal.drawing.PIPED_WIDTH", 1_000)  # A sentence is a line.
+    monkeypatch.setattr("paramlens.render.text.PIPED_WIDTH", 1_000)  # A sentence is a line.
     folder = checkpoint(kind, tmp_path / "model")
     model = load(folder)
     total = model.inventory.total

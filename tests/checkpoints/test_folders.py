@@ -6,8 +6,8 @@ import gguf
 import pytest
 
 import paramlens
+from paramlens.render.words import describe
 from paramlens.sources.locate import load
-from paramlens.views.words import describe
 
 from .files import (
     CONFIG,

@@ -9,12 +9,12 @@ import zlib
 import pytest
 
 import paramlens
-from paramlens.page.engine import resolve
-from paramlens.page.panels import Options, draw_panel
-from paramlens.page.view import complete_view
+from paramlens.hosts.page.engine import resolve
+from paramlens.hosts.page.panels import Options, draw_panel
+from paramlens.hosts.page.view import complete_view
+from paramlens.hosts.terminal.main import main
 from paramlens.sources.links import from_params, to_link, to_params
 from paramlens.sources.locate import load
-from paramlens.terminal.main import main
 
 from .files import CONFIG, TOTAL, VOCAB, WIDTH, changes, llama, write_safetensors
 
@@ -117,5 +117,5 @@ def test_the_command_prints_the_bridge_and_the_bytes(path, capsys):
 def test_counting_a_preset_loads_no_reader():
     code = "import sys, paramlens.page.engine; paramlens.count('gpt2'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-    assert "paramlens.api" in loaded
+    assert "paramlens.hosts.python" in loaded
     assert "checkpoints" not in loaded

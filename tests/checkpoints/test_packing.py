@@ -6,7 +6,7 @@ import gguf
 import pytest
 
 import paramlens
-from paramlens.checkpoints.gguf import TYPES
+from paramlens.sources.checkpoints.gguf import TYPES
 
 from .files import CONFIG, TOTAL, changes, llama, read_bytes, write_safetensors
 

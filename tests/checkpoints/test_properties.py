@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import paramlens
-from paramlens.checkpoints import protocol
+from paramlens.sources.checkpoints import protocol
 
 from . import fuzz
 from .files import NUMPY, read_bytes, write_gguf, write_safetensors

@@ -6,19 +6,21 @@ from xml.etree import ElementTree
 import pytest
 
 import paramlens
-from paramlens.architecture.editing import edit
-from paramlens.page.panels import Options, compare, draw_panel
-from paramlens.page.panels.lineup import Lineup
+from paramlens.features.compare import panel as compare
+from paramlens.features.compare.bars import bars
+from paramlens.features.compare.finding import finding
+from paramlens.features.compare.lineup import Lineup
+from paramlens.features.compare.words import names
+from paramlens.hosts.page.panels import Options, draw_panel
+from paramlens.hosts.terminal.main import main
+from paramlens.model.editing import edit
+from paramlens.render import svg as image
+from paramlens.render import words
 from paramlens.sources import pins
 from paramlens.sources.configs import from_config
 from paramlens.sources.links import to_link
 from paramlens.sources.locate import load
 from paramlens.sources.presets import preset, presets
-from paramlens.terminal.main import main
-from paramlens.views import image, words
-from paramlens.views.comparison_bars import bars
-from paramlens.views.comparison_finding import finding
-from paramlens.views.comparison_words import names
 from tests.samples import LLAMA, LLAMA_TEXT, LLAMA_TOTAL
 
 GPT2 = preset("gpt2")

@@ -7,9 +7,9 @@ import random
 import pytest
 
 import paramlens
-from paramlens.architecture.editing import edit
-from paramlens.architecture.pattern import Pattern
-from paramlens.page.view import complete_view
+from paramlens.hosts.page.view import complete_view
+from paramlens.model.editing import edit
+from paramlens.model.pattern import Pattern
 from paramlens.sources.configs import from_config
 from paramlens.sources.links import from_params, to_link, to_params
 from paramlens.sources.presets import entries

@@ -4,16 +4,16 @@ import re
 import pytest
 
 from paramlens import ModelError
-from paramlens.analyses.costs.estimate import Costs, read_usage
-from paramlens.architecture.editing import edit
-from paramlens.page.panels import Options, draw_panel
+from paramlens.features.costs import report as costs_report
+from paramlens.features.costs.assumptions import assumptions
+from paramlens.features.costs.estimate import Costs, read_usage
+from paramlens.features.costs.units import binary_bytes, decimal_bytes
+from paramlens.hosts.page.panels import Options, draw_panel
+from paramlens.model.editing import edit
+from paramlens.render.text import Screen
 from paramlens.sources.configs import from_config
 from paramlens.sources.locate import load
 from paramlens.sources.presets import entries, preset
-from paramlens.terminal import costs_report
-from paramlens.terminal.drawing import Screen
-from paramlens.views.costs.assumptions import assumptions
-from paramlens.views.costs.units import binary_bytes, decimal_bytes
 
 from .test_terminal import run
 

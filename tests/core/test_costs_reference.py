@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from paramlens.analyses.costs.estimate import Costs, Usage
+from paramlens.features.costs.estimate import Costs, Usage
 from paramlens.sources.configs import from_config
 from paramlens.sources.presets import entries
 

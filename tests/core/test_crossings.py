@@ -5,12 +5,12 @@ from itertools import combinations
 import pytest
 
 from paramlens import ModelError
-from paramlens.analyses.crossings import crossings
-from paramlens.analyses.parts import GROUPS, total_of
-from paramlens.analyses.sweep import curve_of
-from paramlens.analyses.vocab_line import VocabLine
-from paramlens.architecture.editing import edit
-from paramlens.architecture.settings import SETTINGS, Number
+from paramlens.features.overview.vocab_line import VocabLine
+from paramlens.features.sweep.crossings import crossings
+from paramlens.features.sweep.sweep import curve_of
+from paramlens.model.editing import edit
+from paramlens.model.parts import GROUPS, total_of
+from paramlens.model.settings import SETTINGS, Number
 from paramlens.sources.configs import from_config
 from paramlens.sources.presets import entries, preset
 from tests.reference.record import RECORDED, read_lines

@@ -9,15 +9,15 @@ from math import ceil, sqrt
 import pytest
 
 from paramlens import ModelError
-from paramlens.analyses.conventions import conventions
-from paramlens.analyses.design.brief import Brief
-from paramlens.analyses.design.budget import COUNTS, Budget
-from paramlens.analyses.design.grid import GRIDS
-from paramlens.analyses.design.proportions import Proportions
-from paramlens.analyses.design.search import design
-from paramlens.analyses.design.shortfall import shortfall
-from paramlens.architecture.blueprint import Blueprint
-from paramlens.architecture.editing import edit
+from paramlens.features.count.conventions import conventions
+from paramlens.features.design.brief import Brief
+from paramlens.features.design.budget import COUNTS, Budget
+from paramlens.features.design.grid import GRIDS
+from paramlens.features.design.proportions import Proportions
+from paramlens.features.design.search import design
+from paramlens.features.design.shortfall import shortfall
+from paramlens.model.blueprint import Blueprint
+from paramlens.model.editing import edit
 from paramlens.sources.configs import from_config
 from paramlens.sources.presets import preset, presets
 from tests.reference.draws import rows_by_type

@@ -6,11 +6,11 @@ import shlex
 
 import pytest
 
-from paramlens.page.panels import Options, draw_panel
+from paramlens.hosts.page.panels import Options, draw_panel
+from paramlens.hosts.terminal.main import main
 from paramlens.sources.links import from_params
 from paramlens.sources.locate import load
 from paramlens.sources.presets import entries, preset
-from paramlens.terminal.main import main
 
 
 @pytest.fixture

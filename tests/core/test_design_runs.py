@@ -2,10 +2,10 @@
 
 import pytest
 
-from paramlens.analyses.design.brief import Brief
-from paramlens.analyses.design.budget import Budget
-from paramlens.analyses.design.search import design
-from paramlens.exports.transformers_config import transformers_export
+from paramlens.features.design.brief import Brief
+from paramlens.features.design.budget import Budget
+from paramlens.features.design.search import design
+from paramlens.features.export.transformers_config import transformers_export
 from paramlens.sources.presets import preset
 from tests.reference.exported import instantiated, run_forward
 

@@ -8,15 +8,15 @@ import struct
 import pytest
 
 from paramlens import ModelError
-from paramlens.analyses.conventions import conventions
-from paramlens.analyses.explanations import explain, well_known
-from paramlens.analyses.explanations.claim import read_claim
-from paramlens.analyses.explanations.usual import usual_counts
-from paramlens.architecture.editing import edit
-from paramlens.page.panels import Options, draw_panel
+from paramlens.features.count.conventions import conventions
+from paramlens.features.explain.claim import read_claim
+from paramlens.features.explain.matching import explain, well_known
+from paramlens.features.explain.usual import usual_counts
+from paramlens.hosts.page.panels import Options, draw_panel
+from paramlens.hosts.terminal.main import main
+from paramlens.model.editing import edit
 from paramlens.sources.locate import load
 from paramlens.sources.presets import preset, presets
-from paramlens.terminal.main import main
 
 
 def model_of(source):

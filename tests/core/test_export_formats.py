@@ -9,14 +9,14 @@ from types import SimpleNamespace
 import markdown
 import pytest
 
-from paramlens.architecture.editing import edit
-from paramlens.exports.formats import FORMATS, export
-from paramlens.exports.result import Inexpressible
-from paramlens.inventory import Inventory, Tensor
-from paramlens.page.panels import Options, draw_panel
+from paramlens.features.export.formats import FORMATS, export
+from paramlens.features.export.result import Inexpressible
+from paramlens.hosts.page.panels import Options, draw_panel
+from paramlens.hosts.terminal.main import main
+from paramlens.model.editing import edit
+from paramlens.model.inventory import Inventory, Tensor
 from paramlens.sources.locate import load
 from paramlens.sources.presets import preset, presets
-from paramlens.terminal.main import main
 
 NO_BIASES = {"qkv_bias": 0, "output_bias": 0, "ffn_bias": 0, "norm": "rms"}
 SMALL = {"vocab": 99, "context": 16, "width": 48, "layers": 3, "heads": 4}

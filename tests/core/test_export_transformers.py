@@ -5,14 +5,14 @@ import json
 import pytest
 
 import paramlens
-from paramlens.analyses.design.brief import Brief
-from paramlens.analyses.design.budget import read_budget
-from paramlens.analyses.design.search import design
-from paramlens.architecture.editing import edit
-from paramlens.architecture.families import all_families
-from paramlens.exports.formats import export, ways_round
-from paramlens.exports.other_types import PLAIN_DECODERS
-from paramlens.exports.result import Inexpressible
+from paramlens.families import all_families
+from paramlens.features.design.brief import Brief
+from paramlens.features.design.budget import read_budget
+from paramlens.features.design.search import design
+from paramlens.features.export.formats import export, ways_round
+from paramlens.features.export.other_types import PLAIN_DECODERS
+from paramlens.features.export.result import Inexpressible
+from paramlens.model.editing import edit
 from paramlens.sources.links import from_params, to_params
 from paramlens.sources.locate import load
 from paramlens.sources.presets import entries, preset

@@ -4,11 +4,10 @@ import pkgutil
 
 import pytest
 
-from paramlens import ModelError
-from paramlens.architecture import families
-from paramlens.architecture.editing import edit
-from paramlens.architecture.settings import SETTINGS, Number
-from paramlens.architecture.valid_values import nearest, stops
+from paramlens import ModelError, families
+from paramlens.model.editing import edit
+from paramlens.model.settings import SETTINGS, Number
+from paramlens.model.valid_values import nearest, stops
 from paramlens.sources.configs import from_config
 from tests.reference.differential import one_key_changes, ours, sound_cases, theirs
 from tests.reference.record import CASES_PER_TYPE, RECORDED, read_lines

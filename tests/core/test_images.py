@@ -6,12 +6,12 @@ from xml.etree import ElementTree
 import pytest
 
 from paramlens import ModelError
-from paramlens.page.images import WITH_AN_IMAGE, social_svg, svg_of
-from paramlens.page.link import Link, fragment
-from paramlens.page.share import share
+from paramlens.features.count.image import bar_drawing
+from paramlens.hosts.page.images import WITH_AN_IMAGE, social_svg, svg_of
+from paramlens.hosts.page.link import Link, fragment
+from paramlens.hosts.page.share import share
+from paramlens.render import svg as image
 from paramlens.sources.presets import presets
-from paramlens.views import image
-from paramlens.views.bar_image import bar_drawing
 
 from .test_terminal import run
 

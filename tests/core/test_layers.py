@@ -5,8 +5,8 @@ from importlib.util import resolve_name
 
 from paramlens_site.runtime.core_modules import CORE
 
-LAYERS = ("errors", "numerals", "inventory", "architecture", "sources", "checkpoints", "hub",
-          "analyses", "views", "exports", "api", "page", "terminal", "__main__")  # fmt: skip
+LAYERS = ("errors", "numerals", "model", "families", "sources", "render", "features", "hosts",
+          "__main__")  # fmt: skip
 
 
 def layers_imported_by(path):

@@ -7,18 +7,20 @@ from xml.etree import ElementTree
 import pytest
 
 import paramlens
-from paramlens.analyses.overview import AXES, MEASURES
-from paramlens.architecture.editing import edit
-from paramlens.inventory import ROLES
-from paramlens.page.panels import Options, draw_panel, overview
+from paramlens.features.overview import panel as overview
+from paramlens.features.overview.chart import NARROW, WIDE
+from paramlens.features.overview.labels import labels
+from paramlens.features.overview.overview import AXES, MEASURES
+from paramlens.features.overview.scatter import Scatter
+from paramlens.features.overview.words import takeaway
+from paramlens.hosts.page.panels import Options, draw_panel
+from paramlens.hosts.terminal.main import main
+from paramlens.model.editing import edit
+from paramlens.model.inventory import ROLES
+from paramlens.render import svg as image
+from paramlens.render import words
 from paramlens.sources.configs import from_config
 from paramlens.sources.presets import entries, preset, presets
-from paramlens.terminal.main import main
-from paramlens.views import image, words
-from paramlens.views.overview_chart import NARROW, WIDE
-from paramlens.views.overview_words import takeaway
-from paramlens.views.scatter import Scatter
-from paramlens.views.scatter_labels import labels
 from tests.samples import LLAMA
 
 GPT2 = preset("gpt2")

@@ -9,16 +9,17 @@ from xml.etree import ElementTree
 
 import pytest
 
-from paramlens.architecture.editing import edit
-from paramlens.inventory import Inventory, Tensor
-from paramlens.page.panels import Options, picture
+from paramlens.features.picture import glossary
+from paramlens.features.picture import panel as picture
+from paramlens.features.picture.order import layer_order
+from paramlens.features.picture.sentences import of_tensor
+from paramlens.features.picture.structure import stages_of
+from paramlens.hosts.page.panels import Options
+from paramlens.model.editing import edit
+from paramlens.model.inventory import Inventory, Tensor
+from paramlens.render import svg as image
 from paramlens.sources.configs import from_config
 from paramlens.sources.presets import preset, presets
-from paramlens.views import image
-from paramlens.views.picture import glossary
-from paramlens.views.picture.order import layer_order
-from paramlens.views.picture.sentences import of_tensor
-from paramlens.views.picture.structure import stages_of
 from tests.reference.record import RECORDED, read_lines
 
 from .picture_marks import overlaps, svgs

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import paramlens
-from paramlens.architecture.editing import edit
-from paramlens.architecture.settings import SETTINGS, Number
-from paramlens.architecture.valid_values import stops
+from paramlens.model.editing import edit
+from paramlens.model.settings import SETTINGS, Number
+from paramlens.model.valid_values import stops
 from paramlens.sources.presets import preset
 from tests.reference.gpt2_shapes import random_settings
 

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paramlens import ModelError
-from paramlens.analyses.sweep import sweep
-from paramlens.analyses.vocab_line import VocabLine
-from paramlens.architecture.editing import edit
+from paramlens.features.overview.vocab_line import VocabLine
+from paramlens.features.sweep.sweep import sweep
+from paramlens.model.editing import edit
 from paramlens.sources.presets import preset
 from tests.reference.gpt2_shapes import random_settings
 

@@ -5,16 +5,16 @@ from xml.etree import ElementTree
 
 import pytest
 
-from paramlens.analyses.sweep import sweep
-from paramlens.architecture.editing import edit
-from paramlens.architecture.settings import SETTINGS, Number
-from paramlens.page.panels import Options, draw_panel
-from paramlens.page.panels.sweep import drawing
+from paramlens.features.sweep.layout import Layout
+from paramlens.features.sweep.panel import drawing
+from paramlens.features.sweep.sweep import sweep
+from paramlens.hosts.page.panels import Options, draw_panel
+from paramlens.hosts.terminal.main import main
+from paramlens.model.editing import edit
+from paramlens.model.settings import SETTINGS, Number
+from paramlens.render.svg import THEMES, standalone
 from paramlens.sources.configs import from_config
 from paramlens.sources.presets import entries, preset
-from paramlens.terminal.main import main
-from paramlens.views.image import THEMES, standalone
-from paramlens.views.sweep_layout import Layout
 
 
 def panel(name, options=(), **settings):

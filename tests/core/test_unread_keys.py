@@ -3,12 +3,12 @@
 import pytest
 
 import paramlens
-from paramlens.page.view import complete_view
+from paramlens.hosts.page.view import complete_view
+from paramlens.hosts.terminal.main import main
 from paramlens.sources.configs import from_config
 from paramlens.sources.links import from_params, to_params
 from paramlens.sources.pins import read_pins
 from paramlens.sources.presets import presets
-from paramlens.terminal.main import main
 from tests.checkpoints.files import write_sparse
 
 LLAMA = {"model_type": "llama", "hidden_size": 2048, "num_hidden_layers": 16}

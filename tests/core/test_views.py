@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import paramlens
-from paramlens.analyses.parts import parts
-from paramlens.architecture.editing import edit
-from paramlens.page.engine import answer
-from paramlens.page.view import complete_view
+from paramlens.hosts.page.engine import answer
+from paramlens.hosts.page.view import complete_view
+from paramlens.model.editing import edit
+from paramlens.model.parts import parts
+from paramlens.render import arithmetic, words
+from paramlens.render.palette import PALETTE
 from paramlens.sources.presets import preset
-from paramlens.views import arithmetic, words
-from paramlens.views.palette import PALETTE
 from tests.reference.gpt2_shapes import random_settings
 
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paramlens import ModelError
-from paramlens.hub.address import Address, parse, stays_inside
-from paramlens.hub.namesake import preset_for
+from paramlens.sources.hub.address import Address, parse, stays_inside
+from paramlens.sources.hub.namesake import preset_for
 
 SITE = "https://huggingface.co"
 

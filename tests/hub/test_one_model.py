@@ -5,10 +5,10 @@ import json
 import pytest
 
 import paramlens
-from paramlens.page import opening
+from paramlens.hosts.page import opening
+from paramlens.hosts.terminal.main import main
 from paramlens.sources.links import from_params, to_params
 from paramlens.sources.locate import load
-from paramlens.terminal.main import main
 from tests.checkpoints.files import CONFIG, TOTAL, VOCAB, WIDTH, header_of, llama, write_gguf
 
 from .fake_hub import Repo

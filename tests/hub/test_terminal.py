@@ -13,9 +13,9 @@ import pytest
 from huggingface_hub import constants
 
 import paramlens
+from paramlens.hosts.terminal.main import main
 from paramlens.sources.links import from_params, to_params
 from paramlens.sources.locate import load
-from paramlens.terminal.main import main
 from tests.checkpoints.files import CONFIG, TOTAL, llama, llama_gguf, write_gguf
 from tests.checkpoints.files import write_safetensors as write
 
@@ -314,5 +314,5 @@ def test_other_commands_take_a_hub_model(hub, capsys):
 def test_a_preset_imports_no_client():
     code = "import sys, paramlens; paramlens.count('gpt2'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-    assert "paramlens.api" in loaded
+    assert "paramlens.hosts.python" in loaded
     assert "hub" not in loaded

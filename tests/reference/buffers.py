@@ -10,7 +10,7 @@ import warnings
 from pathlib import Path
 from unittest import mock
 
-from paramlens.checkpoints import names
+from paramlens.sources.checkpoints import names
 
 from . import meta_model
 

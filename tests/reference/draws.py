@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 import random
 
-from paramlens.architecture.families import find_family
+from paramlens.families import find_family
 
 from . import rows
 

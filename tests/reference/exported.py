@@ -7,9 +7,9 @@ import warnings
 from pathlib import Path
 
 from paramlens import ModelError
-from paramlens.architecture.editing import edit
-from paramlens.architecture.settings import SETTINGS, Number
-from paramlens.architecture.valid_values import nearest
+from paramlens.model.editing import edit
+from paramlens.model.settings import SETTINGS, Number
+from paramlens.model.valid_values import nearest
 
 from .meta_model import TOWERS
 

@@ -3,7 +3,7 @@
 import warnings
 from collections import Counter
 
-from paramlens.inventory import ROLES
+from paramlens.model.inventory import ROLES
 
 from . import meta_model
 from .record import RECORDED, write_lines

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from paramlens.terminal.main import main
+from paramlens.hosts.terminal.main import main
 from paramlens_site.folder.site import read_site
 from paramlens_site.prose import render_post
 from paramlens_site.site_presets import using_presets

@@ -2,12 +2,12 @@
 
 import pytest
 
-from paramlens.analyses.explanations.usual import usual_counts
-from paramlens.architecture.editing import edit
-from paramlens.exports.formats import export
-from paramlens.exports.result import Inexpressible
+from paramlens.features.explain.usual import usual_counts
+from paramlens.features.export.formats import export
+from paramlens.features.export.result import Inexpressible
+from paramlens.model.editing import edit
+from paramlens.render.notes import credit_html
 from paramlens.sources.presets import entries, model_of, preset
-from paramlens.views.notes import credit_html
 from paramlens_site.site_presets import using_presets
 
 

@@ -59,7 +59,7 @@ def test_the_compiled_library_boots_and_counts(route, pyodide, tmp_path, monkeyp
     standard, starting, _ = library_sources(pyodide, print)
     compiled = compile_files(standard | starting, pyodide, python)
     assert not [name for name in compiled if name.endswith(".py")]
-    assert b"Every number that Paramlens shows" not in compiled["paramlens/inventory.pyc"]
+    assert b"Every number that Paramlens shows" not in compiled["paramlens/model/inventory.pyc"]
     (tmp_path / "python_stdlib.zip").write_bytes(zip_bytes(compiled))
     for name in ("pyodide.asm.js", "pyodide.asm.wasm"):
         shutil.copy(pyodide / name, tmp_path)
@@ -86,10 +86,13 @@ def test_imports_on_rare_paths_are_found():
 
 def test_panels_are_not_part_of_start_up():
     starting = starting_files(core_files())
-    assert {"paramlens/views/bar.py", "paramlens/architecture/blocks/mixers.py"} <= starting.keys()
-    assert not [name for name in starting if "/panels/" in name or "/checkpoints/" in name]
+    assert {
+        "paramlens/features/count/bar.py",
+        "paramlens/model/blocks/mixers.py",
+    } <= starting.keys()
+    assert not [name for name in starting if "/panel.py" in name or "/checkpoints/" in name]
 
 
 def test_terminal_code_stays_out_of_the_browser():
-    assert "paramlens/page/engine.py" in core_files()
+    assert "paramlens/hosts/page/engine.py" in core_files()
     assert not [name for name in core_files() if "terminal" in name]

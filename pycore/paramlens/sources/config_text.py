@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from ..architecture.config import refuse
+from ..model.config import refuse
 from . import wrong_files
 
 LARGEST_BYTES = 4_000_000

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..architecture.blueprint import Blueprint
-from ..architecture.config import refuse
-from ..architecture.editing import edit
-from ..architecture.model import Model
 from ..errors import ModelError
+from ..model.blueprint import Blueprint
+from ..model.config import refuse
+from ..model.editing import edit
+from ..model.model import Model
 
 
 def from_config(

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from ..architecture.editing import each_once, edit
-from ..architecture.model import Model
+from ..model.editing import each_once, edit
+from ..model.model import Model
 from .presets import DEFAULT, preset
 
 Params = Mapping[str, str]
@@ -15,7 +15,7 @@ def from_params(params: Params) -> Model:
     params = each_once((key, text) for key, texts in params.items() for text in texts.split("&"))
     settings = {key: text for key, text in params.items() if key not in STARTING_POINTS}
     if "checkpoint" in params:
-        from ..checkpoints import link
+        from .checkpoints import link
 
         return edit(link.unpack(params["checkpoint"]), settings)
     if "config" not in params:
@@ -30,7 +30,7 @@ def to_params(model: Model) -> Params:
     if model.name:
         return {"model": model.name} | settings
     if model.opened:
-        from ..checkpoints import link
+        from .checkpoints import link
 
         # Kept through changes, so that undoing them brings the checkpoint back.
         return {"checkpoint": link.pack(model.opened, model.blueprint)} | settings

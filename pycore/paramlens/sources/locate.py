@@ -6,9 +6,9 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
-from ..architecture.config import refuse
-from ..architecture.model import Model
 from ..errors import closest, quote
+from ..model.config import refuse
+from ..model.model import Model
 from .config_text import LARGEST_BYTES, parse_config
 from .configs import from_config
 from .presets import entries, is_preset, preset
@@ -28,7 +28,7 @@ def load(source: Source) -> Model:
     if source == "-":
         return from_config(parse_config(_read_standard_input()))
     if isinstance(source, str) and _is_remote(source):
-        from ..hub.client import open_from_hub
+        from .hub.client import open_from_hub
 
         return open_from_hub(source)
     if isinstance(source, str) and _names_a_preset(source):
@@ -48,7 +48,7 @@ def _from_path(path: str) -> Model:
         raw = _read(path)
         if not (is_file and is_weights(raw)) or name.endswith(".json"):
             return from_config(parse_config(raw))
-    from ..checkpoints.disk import open_path
+    from .checkpoints.disk import open_path
 
     return open_path(path)
 

@@ -10,11 +10,11 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from ..architecture.blueprint import Blueprint
-from ..architecture.config import refuse
-from ..architecture.model import Model
-from ..architecture.notes import QUANTISATION_KEYS
 from ..errors import ModelError
+from ..model.blueprint import Blueprint
+from ..model.config import refuse
+from ..model.model import Model
+from ..model.notes import QUANTISATION_KEYS
 from .config_text import LARGEST_BYTES, parse_config
 from .configs import from_config
 

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..architecture.editing import each_once
-from ..architecture.model import Model
 from ..errors import ModelError, Problem, quote
+from ..model.editing import each_once
+from ..model.model import Model
 from .links import STARTING_POINTS, from_params, to_params
 
 MOST_PINS = 6

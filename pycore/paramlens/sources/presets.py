@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from ..architecture.model import AUTO, Model
 from ..errors import ModelError, Problem, closest, quote
+from ..model.model import AUTO, Model
 from .configs import from_config
 
 FILES = ("openai", "google", "gemma", "eleutherai", "meta", "qwen", "mistral", "deepseek",

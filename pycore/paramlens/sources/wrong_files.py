@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..architecture.config import refuse
 from ..errors import quote
+from ..model.config import refuse
 
 WE_NEED = "We need the model's config.json."
 WEIGHTS = "a checkpoint's weights"

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
-from paramlens.architecture.settings import OFF, ON
 from paramlens.errors import ModelError, quote
-from paramlens.page.link import OF_MANY_MODELS, Link
-from paramlens.page.live import live_html
-from paramlens.page.proofreading import passed_over, proofread
+from paramlens.hosts.page.link import OF_MANY_MODELS, Link
+from paramlens.hosts.page.live import live_html
+from paramlens.hosts.page.proofreading import passed_over, proofread
+from paramlens.model.settings import OFF, ON
 from paramlens.sources.links import STARTING_POINTS, Params, to_params
 from paramlens.sources.locate import load
 

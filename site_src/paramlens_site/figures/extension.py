@@ -13,8 +13,8 @@ from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
 
 from paramlens.errors import ModelError
+from paramlens.render.markup import escape
 from paramlens.sources.links import Params
-from paramlens.views.markup import escape
 
 from .blocks import Block, FigureError, read_block
 from .fences import find_blocks

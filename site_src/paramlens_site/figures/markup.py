@@ -4,8 +4,8 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from paramlens.page.link import fragment
-from paramlens.views.markup import escape
+from paramlens.hosts.page.link import fragment
+from paramlens.render.markup import escape
 
 from ..bundle import STATIC
 from ..palette import palette_css

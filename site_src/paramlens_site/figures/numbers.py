@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import NoReturn
 
 from paramlens import numerals
-from paramlens.analyses.conventions import conventions
-from paramlens.analyses.parts import GROUPS, parts, total_of
-from paramlens.architecture.model import Model
 from paramlens.errors import ModelError, Problem, closest, quote
-from paramlens.inventory import Tensor
+from paramlens.features.count.conventions import conventions
+from paramlens.model.inventory import Tensor
+from paramlens.model.model import Model
+from paramlens.model.parts import GROUPS, parts, total_of
 from paramlens.sources.links import Params, from_params
 
 from .blocks import starting_point

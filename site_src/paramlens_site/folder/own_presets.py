@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-from paramlens.architecture.editing import edit
 from paramlens.errors import ModelError, closest, quote
+from paramlens.model.editing import edit
 from paramlens.sources.config_text import LARGEST_BYTES, parse_config
 from paramlens.sources.configs import from_config
 from paramlens.sources.packed_config import pack, unpack

@@ -8,10 +8,16 @@ from pathlib import Path
 import paramlens
 
 CORE = Path(paramlens.__file__).parent
-NOT_IN_THE_BROWSER = ("terminal/", "__main__.py", "hub/client.py", "hub/local_cache.py")
+NOT_IN_THE_BROWSER = (
+    "hosts/terminal/",
+    "__main__.py",
+    "sources/hub/client.py",
+    "sources/hub/local_cache.py",
+)
+TERMINAL_FILES = ("command.py", "report.py", "arguments.py", "text.py")
 STARTING_MODULES = (
-    "paramlens/page/worker.py",
-    "paramlens/architecture/families/",
+    "paramlens/hosts/page/worker.py",
+    "paramlens/families/",
     "paramlens/sources/packed_config.py",
     "paramlens/sources/gallery/",
     "paramlens/sources/site.json",
@@ -26,6 +32,7 @@ def core_files() -> dict[str, bytes]:
         for path in sorted(CORE.rglob("*"))
         if path.suffix in (".py", ".json")
         and not path.relative_to(CORE).as_posix().startswith(NOT_IN_THE_BROWSER)
+        and path.name not in TERMINAL_FILES
     }
 
 

@@ -39,7 +39,7 @@ def library_zips(pyodide: Path, progress: Progress) -> dict[str, bytes]:
         standard, starting, late = (
             _compiled(files, pyodide, progress) for files in library_sources(pyodide, progress)
         )
-        index = {"paramlens/page/late.txt": "\n".join(module_names(late)).encode()}
+        index = {"paramlens/hosts/page/late.txt": "\n".join(module_names(late)).encode()}
         (folder / "library.zip").write_bytes(zip_bytes(standard | starting | index))
         (folder / "late.zip").write_bytes(zip_bytes(late))
 

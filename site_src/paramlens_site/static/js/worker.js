@@ -28,7 +28,7 @@ async function arrival(name) {
 }
 
 const started = startPython(arrival("wasm").then(WebAssembly.compile), arrival("library")).then(
-  (python) => ({ python, serve: importFunction(python, "paramlens.page.worker", "serve") }),
+  (python) => ({ python, serve: importFunction(python, "paramlens.hosts.page.worker", "serve") }),
 );
 started.then(() => post({ ready: true }), fail);
 self.addEventListener("unhandledrejection", (event) => fail(event.reason));

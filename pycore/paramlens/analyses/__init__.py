@@ -1,1 +1,0 @@
-"""What an inventory says: its parts, and how they move as a setting does."""

@@ -1,0 +1,1 @@
+"""A folder for each feature: its computation, words, panel, image and command."""

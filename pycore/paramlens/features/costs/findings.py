@@ -1,0 +1,140 @@
+"""What the costs come to, in plain words."""
+
+from ...model.parts import total_of
+from ...numerals import exact, percent
+from ...render.words import Mention, Sentence, subject
+from .estimate import Costs, Running, own_context
+from .layer_kinds import Attention
+from .memory import ADAM_BYTES, PRECISIONS, bytes_of
+from .units import counted, decimal_bytes, flops
+
+_KINDS = {
+    "full": "every token",
+    "sliding": "a sliding window of {window}",
+    "chunked": "a chunk of up to {window}",
+    "latent": "a compressed latent for each token",
+    "indexer": "an indexer’s keys",
+    "compressed": "one entry for each {tokens}",
+    "cross": "the encoder’s output",
+}
+
+
+def headline(costs: Costs) -> Sentence:
+    model = costs.model
+    name = subject(model)
+    training = model.inventory.marked(sum(costs.training.values()), decimal_bytes)
+    train = Mention(training.removeprefix("at least "))  # The sentence says so of any model.
+    run = Mention(model.inventory.marked(costs.weights + costs.cache, decimal_bytes))
+    if model.is_adapter:
+        return ["This adapter’s own weights take ", run, ", on top of its base model’s."]
+    if costs.running is None:
+        return [f"The weights of {name} take ", run, ", and training takes at least ", train, "."]
+    return [f"Running {name} takes at least ", run, " of memory, and training it ", train, "."]
+
+
+def detail(costs: Costs) -> Sentence:
+    if costs.model.is_adapter:
+        return [costs.withheld]
+    if costs.running is None:
+        return ["Memory is a floor: activations come on top. ", costs.withheld]
+    context, batch, precision, _ = costs.usage
+    weights = f"{decimal_bytes(costs.weights)} of {PRECISIONS[precision]}-bit weights"
+    tokens = counted(context, "token")
+    load = tokens if batch == 1 else f"{exact(batch)} sequences of {tokens}"
+    cache = f"{decimal_bytes(costs.cache)} of cache for {load}" if costs.cache else "no cache"
+    own = own_context(costs.model)
+    beyond = f" This model was made for at most {counted(own, 'token')}." if own else ""
+    return [
+        f"To run, it holds {weights} and {cache}. Both totals are floors: activations come on top.",
+        beyond if own and context > own else "",
+    ]
+
+
+def memory(costs: Costs) -> Sentence:
+    adam = f" Training with Adam takes {sum(ADAM_BYTES.values())} bytes a parameter."
+    sentence: Sentence = ["Half the bits take half the memory.", adam if costs.training else ""]
+    if costs.running and costs.model.inventory.idle:
+        sentence.append(" Every expert is held in memory, though few run at once.")
+    return sentence
+
+
+def training(costs: Costs) -> Sentence:
+    """What the floor leaves out. With a large vocabulary, the logits can dwarf it."""
+    if not (costs.logits and costs.running):
+        return []
+    logits, work = decimal_bytes(costs.logits), flops(costs.training_flops(10**9))
+    return [
+        f"At this batch and context, training’s 32-bit logits alone add {logits}, unless the loss "
+        f"is taken in pieces. Training on a billion tokens takes roughly {work}."
+    ]
+
+
+def cache(costs: Costs, running: Running) -> Sentence:
+    caching = [layers for layers in running.attention if layers.keeps]
+    if not caching and not running.state:
+        if running.attention:
+            return ["An encoder reads a whole text at once, so it keeps no cache."]
+        return ["With no attention layers, there is nothing to cache."]
+    kept: dict[str, int] = {}
+    for layers in caching:
+        kept[_kept(layers)] = kept.get(_kept(layers), 0) + layers.layers
+    clauses = [f"{counted(n, 'layer')} keep{'s' * (n == 1)} {what}" for what, n in kept.items()]
+    if sharing := sum(layers.layers for layers in running.attention if layers.kind == "shared"):
+        clauses.append(f"{exact(sharing)} more {'reuses' if sharing == 1 else 'reuse'} those")
+    if running.state:
+        size = decimal_bytes(running.state_bytes(costs.usage._replace(batch=1)))
+        clauses.append(f"each sequence has a fixed state of {size}")
+    listed = "; ".join(clauses)
+    return [_growth(costs, caching), " ", listed[0].upper() + listed[1:], "."]
+
+
+def _kept(layers: Attention) -> str:
+    kind = "full" if layers.kind == "sliding" and not layers.window else layers.kind
+    window, tokens = (counted(n, "token") for n in (layers.window, layers.tokens_per_entry))
+    return _KINDS[kind].format(window=window, tokens=tokens)
+
+
+def _growth(costs: Costs, caching: list[Attention]) -> str:
+    growing = [layers for layers in caching if not layers.window and not layers.frames]
+    if not growing:
+        return "The cache stops growing." if caching else "The cache never grows."
+    values = sum(layers.layers * layers.keeps // layers.tokens_per_entry for layers in growing)
+    size = decimal_bytes(bytes_of(values, costs.usage.cache_precision))
+    windowed = any(layers.window for layers in caching)
+    return f"{'Past the window, each' if windowed else 'Each'} token adds {size} to the cache."
+
+
+def compute(costs: Costs, running: Running) -> Sentence:
+    inventory, context = costs.model.inventory, costs.usage.context
+    total, head = running.flops(context), running.matrices["head"]
+    share = percent(total_of(inventory, "embeddings"), inventory.total)
+    sentence: Sentence = [f"One token takes {flops(total)}. ", Mention("Embeddings", "embeddings")]
+    sentence.append(f" hold {share} of the parameters, but looking a token up is free.")
+    if inventory.head_reuses:
+        sentence += [" As the ", Mention("output head", "head")]
+        sentence.append(f", the token table does {percent(head, total)} of the work.")
+    if inventory.routing and inventory.idle:
+        chosen, experts = inventory.routing
+        sentence.append(f" Only {exact(chosen)} of {exact(experts)} experts run.")
+    if inventory.roles["tower"]:
+        sentence += [" ", Mention("Towers", "towers"), " run once for each image or sound."]
+    return sentence
+
+
+def attention(costs: Costs, running: Running) -> Sentence:
+    if not running.attention:
+        return ["With no attention, a token takes the same work however long the context is."]
+    # The figure goes on past the model's own context, but the sentence stops there.
+    contexts = costs.contexts()
+    longest = max(own_context(costs.model) or contexts[-1], costs.usage.context)
+    shortest = min(contexts[0], longest // 4 or 1)
+    first, last = (
+        f"{percent(running.roles(n)['attention'], running.flops(n))}{of} at {counted(n, 'token')}"
+        for n, of in ((shortest, " of a token’s work"), (longest, ""))
+    )
+    limited = all(layers.window for layers in running.attention)
+    why = "until its window is full" if limited else "so its work grows with the context"
+    return [
+        Mention("Attention", "attention"),
+        f" scores each token against the others, {why}: {first}, and {last}.",
+    ]

@@ -1,0 +1,1 @@
+"""A model's total and its parts: the bar, the table and the other counts."""

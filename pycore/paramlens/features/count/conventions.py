@@ -1,0 +1,71 @@
+"""The other counts that people publish for one model, each named by who uses it."""
+
+from typing import NamedTuple
+
+from ...model.inventory import Role
+from ...model.model import Model
+
+
+class Convention(NamedTuple):
+    key: str
+    term: str
+    used_by: str
+    rule: str
+    value: int
+    leaves_out: tuple[Role, ...] = ()
+    """The roles that it drops, if it drops whole tensors."""
+
+
+def conventions(model: Model) -> list[Convention]:
+    inventory = model.inventory
+    total, roles = inventory.total, inventory.roles
+    tokens, positions = roles["token_embedding"], roles["position_embedding"]
+    embeddings: tuple[Role, ...] = ("token_embedding", "position_embedding")
+    found = [
+        Convention(
+            "non_embedding",
+            "Non-embedding",
+            "Pythia, Gemma, Kaplan et al.",
+            "less the embeddings and the output head",
+            total - tokens - positions - roles["head"],
+            (*embeddings, "head"),
+        ),
+        Convention(
+            "non_embedding_nanogpt",
+            "Non-embedding",
+            "nanoGPT",
+            "less only a position table, if there is one",
+            total - positions,
+            ("position_embedding",),
+        ),
+    ]
+    # transformers goes by module: it also drops lookup tables inside a tower, and keeps a tied
+    # table that it meets first as the head. We give no figure rather than one that is not its own.
+    kept_as_head = inventory.head_reuses and model.blueprint.start.get("head_comes_first")
+    if not (roles["tower"] or kept_as_head):
+        rule = "less the embeddings; an untied head stays in"
+        value = total - tokens - positions
+        found.append(
+            Convention(
+                "exclude_embeddings", "Non-embedding", "transformers", rule, value, embeddings
+            )
+        )
+    if inventory.routing:
+        only_looked_up = tokens - (inventory.head_reuses.total if inventory.head_reuses else 0)
+        found += [
+            Convention(
+                "active",
+                "Active per token",
+                "Mixtral, and the figure here",
+                "less the experts that a token does not use",
+                inventory.active,
+            ),
+            Convention(
+                "active_head_only",
+                "Active per token",
+                "gpt-oss",
+                "less the token table too, unless it is the head",
+                inventory.active - only_looked_up,
+            ),
+        ]
+    return found

@@ -1,0 +1,1 @@
+"""Which way of counting gives a number that someone saw."""

@@ -1,0 +1,164 @@
+"""Counts of what a file holds, which the Hub, Netron and hf-mem report as parameters."""
+
+from collections.abc import Iterator
+from math import prod
+from typing import Any
+
+from ...model.inventory import Role, Tensor
+from ...model.model import Model
+from ...model.notes import PREDICTION_LAYER_KEYS
+from ...numerals import exact
+from .working import Explanation, Step, from_total, of_tensors, size, times, with_role
+
+TYPES_WITH_MASKS = ("gpt2", "gpt_neo", "gpt_neox", "gptj")
+TYPES_THAT_COPY_TABLES = ("deepseek_v3", "deepseek_v32", "glm4_moe")
+"""Each of their prediction layers is stored with a token table and a head of its own."""
+TYPES_RELEASED_IN_FP8 = ("deepseek_v3", "deepseek_v32")
+SMALLEST_QUANTISED = 500_000_000
+"""Smaller models are seldom packed, so packing is not offered unless the config says so."""
+GROUP = 128
+"""The usual side of an FP8 block, and length of a GPTQ or AWQ group."""
+MXFP4_GROUP = 32
+BITSANDBYTES_GROUP = 64
+IN_LAYERS: tuple[Role, ...] = ("attention", "state_space", "ffn", "experts")
+NOT_LEARNED = ("buffers", "scales", "packing")
+HUB = "the Hub, Netron, hf-mem and others that add up a file’s tensors"
+FROM_THE_CONFIG = "Worked out from the config. Open the checkpoint for its real count."
+
+
+def stored_in_files(model: Model) -> Iterator[Explanation]:
+    """What the files really hold: the bridge to the total, walked backwards."""
+    checkpoint = model.checkpoint
+    if not checkpoint or checkpoint.stored == model.inventory.total:
+        return
+    steps = {step.key: Step(step.label, -step.change) for step in checkpoint.bridge}
+    files = "the files that we could read" if checkpoint.partial else "its files"
+    yield Explanation("stored", f"Every value in {files}", HUB, from_total(model, *steps.values()))
+    learned = [step for key, step in steps.items() if key not in NOT_LEARNED and step.amount]
+    if (
+        learned
+        and sum(step.amount for step in learned) + model.inventory.total != checkpoint.stored
+    ):
+        who = "tools that unpack a file’s weights, and leave out buffers and scales"
+        title = f"Every learned value in {files}"
+        yield Explanation("stored_learned", title, who, from_total(model, *learned))
+
+
+def masks(model: Model) -> Step:
+    layers, context = size(model, "layers"), size(model, "context")
+    count = layers * context**2 if model.family.model_type in TYPES_WITH_MASKS else 0
+    count *= _has_files(model)
+    return Step(
+        "A mask in each layer, which is not learned", count, times(layers, context, context)
+    )
+
+
+def likely_stored(model: Model) -> Iterator[Explanation]:
+    """What a checkpoint of this model would hold, when there is none to read."""
+    ways = (*_prediction_layers(model), *_packed(model)) if _has_files(model) else ()
+    for key, title, used_by, steps in ways:
+        yield Explanation(key, title, used_by, from_total(model, *steps), FROM_THE_CONFIG)
+
+
+_Way = tuple[str, str, str, list[Step]]
+
+
+def _prediction_layers(model: Model) -> Iterator[_Way]:
+    named = (_config(model, key) for key in PREDICTION_LAYER_KEYS)
+    extra = next((n for n in named if type(n) is int and 0 < n < 100), 0)
+    depth, width = size(model, "layers"), size(model, "width")
+    # With a pattern of their own, prediction layers are not like the model's last.
+    if not (extra and depth) or _config(model, "mtp_hybrid_override_pattern"):
+        return
+    shallower = model.replace({"layers": depth - 1})
+    layer, joint = model.inventory.total - shallower.inventory.total, (2 * width + 3) * width
+    each = f"{extra} × " if extra > 1 else ""
+    joining = f"({times(2, width)} + 3) × {exact(width)}"
+    steps = [
+        Step("Prediction layers, each like the last", extra * layer, each and each + exact(layer)),
+        Step("A projection and three norms for each", extra * joint, each + joining),
+    ]
+    yield "prediction_layers", "With the multi-token-prediction layers", HUB, steps
+    if model.family.model_type not in TYPES_THAT_COPY_TABLES:
+        return
+    copies = (2 * extra, size(model, "vocab"), width)
+    routers = (sum(t.count for t in with_role(model, "router")) + extra, size(model, "experts"))
+    steps = [
+        *steps,
+        Step("Their copies of both tables", prod(copies), times(*copies)),
+        Step("Routers’ balancing biases, which are buffers", prod(routers), times(*routers)),
+    ]
+    yield "prediction_layers_stored", "With prediction layers and their tables", HUB, steps
+    if model.family.model_type in TYPES_RELEASED_IN_FP8 or _method(model) == "fp8":
+        blocks = _blocks(model) + extra * (_blocks(model) - _blocks(shallower))
+        scales = Step(f"An FP8 scale for each block of {times(GROUP, GROUP)}", blocks)
+        yield (
+            "prediction_layers_fp8",
+            "With prediction layers and FP8 scales",
+            HUB,
+            [*steps, scales],
+        )
+
+
+def _packed(model: Model) -> Iterator[_Way]:
+    if model.family.model_type == "gpt_oss" or _method(model) == "mxfp4":
+        experts = of_tensors("", _matrices(model, "experts")).amount
+        scales = _share("A scale for each group of experts’ weights", experts, MXFP4_GROUP)
+        halved = _share("Experts’ weights, two to a byte", -experts, 2)
+        yield "mxfp4_scales", "With quantisation scales counted", HUB, [scales]
+        yield "mxfp4_packed", "MXFP4 weights counted as bytes", HUB, [halved, scales]
+    elif _method(model) or model.inventory.total >= SMALLEST_QUANTISED:
+        weights = of_tensors("", _matrices(model, *IN_LAYERS)).amount
+        halved = _share("The layers’ matrices, two weights to a byte", -weights, 2)
+        who = "a sum over parameters() after loading in 4 bits with bitsandbytes"
+        yield "packed_in_bytes", "Packed 4-bit weights counted as bytes", who, [halved]
+        group = _group_size(model) or BITSANDBYTES_GROUP
+        scales = _share(f"A scale for every {group} of them", weights, group)
+        title = "Packed 4-bit weights counted as bytes, with their scales"
+        who = "tools that add up the tensors of a 4-bit file, such as bitsandbytes writes"
+        yield "packed_in_bytes_with_scales", title, who, [halved, scales]
+        group = _group_size(model) or GROUP
+        words = [
+            Step("The layers’ matrices", -weights),
+            _share("The same, eight weights to a word", weights, 8),
+            _share("A scale for each group", weights, group),
+            _share("Zero points, eight to a word", weights, 8 * group),
+        ]
+        who = "tools that add up the tensors of an AWQ or GPTQ file"
+        yield "packed_in_words", "Packed 4-bit weights counted as 32-bit words", who, words
+
+
+def _has_files(model: Model) -> bool:
+    """GPT-3 borrows GPT-2's design here, but its weights were never released."""
+    return not (model.name or "").startswith("gpt3")
+
+
+def _share(label: str, amount: int, parts: int) -> Step:
+    return Step(label, amount // parts, f"{exact(abs(amount))} ÷ {exact(parts)}")
+
+
+def _matrices(model: Model, *roles: Role) -> list[Tensor]:
+    return [t for t in with_role(model, *roles) if len(t.shape) > 1 and t.name.endswith(".weight")]
+
+
+def _blocks(model: Model) -> int:
+    return sum(
+        t.count * prod(t.shape[:-2]) * prod(-(-side // GROUP) for side in t.shape[-2:])
+        for t in _matrices(model, *IN_LAYERS)
+    )
+
+
+def _method(model: Model) -> object:
+    scheme = _config(model, "quantization_config")
+    return scheme.get("quant_method") if isinstance(scheme, dict) else None
+
+
+def _group_size(model: Model) -> int:
+    scheme = _config(model, "quantization_config")
+    group = scheme.get("group_size") if isinstance(scheme, dict) else None
+    return group if type(group) is int and group > 0 else 0
+
+
+def _config(model: Model, key: str) -> Any:  # noqa: ANN401 - JSON
+    data = model.blueprint.data
+    return data.get(key) or (data.get("text_config") or {}).get(key)

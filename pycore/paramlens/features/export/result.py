@@ -1,0 +1,50 @@
+"""What an export is, and how one is refused."""
+
+from collections import Counter
+from collections.abc import Mapping
+from math import prod
+from typing import NamedTuple
+
+from ...errors import ModelError, Problem
+from ...model.model import Model
+from ...model.settings import Value
+
+
+class Export(NamedTuple):
+    text: str
+    filename: str
+    usage: str = ""
+    """The Python that builds the model from that file."""
+    notes: tuple[str, ...] = ()
+
+
+class Inexpressible(ModelError):  # noqa: N818 - reads as what it says of the model
+    """The target cannot build this model. A problem's `fix` is the value that it could build."""
+
+    def __str__(self) -> str:
+        return " ".join(dict.fromkeys(problem.message for problem in self.problems))
+
+
+def cannot(key: str, message: str, fix: Value | None = None) -> Inexpressible:
+    return Inexpressible(Problem(key, message, fix))
+
+
+def spelled(settings: Mapping[str, object]) -> str:
+    """As they are typed after --set: "tied=0, norm=rms and gated=1"."""
+    *first, last = (f"{key}={value}" for key, value in settings.items())
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def same_tensors(one: Model, other: Model) -> bool:
+    return _shapes(one) == _shapes(other) and one.inventory.active == other.inventory.active
+
+
+def _shapes(model: Model) -> Counter[object]:
+    """Names aside, and with queries, keys and values alike whether they are fused or not."""
+    shapes: Counter[object] = Counter()
+    for tensor in model.inventory.tensors:
+        if tensor.role == "attention":
+            shapes["attention", len(tensor.shape)] += tensor.count * prod(tensor.shape)
+        else:
+            shapes[tensor.role, tensor.shape] += tensor.count
+    return shapes

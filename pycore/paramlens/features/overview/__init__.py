@@ -1,0 +1,1 @@
+"""The whole gallery in one chart."""

@@ -1,0 +1,1 @@
+"""The split as one setting varies."""

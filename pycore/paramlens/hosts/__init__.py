@@ -1,0 +1,1 @@
+"""The page's worker, the terminal and Python itself. They only dispatch."""

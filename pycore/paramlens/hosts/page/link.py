@@ -1,0 +1,88 @@
+"""A whole link: the model, the view of it with that view's options, and how it is presented."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ...errors import ModelError, Problem, closest, quote
+from ...model.model import Model
+from ...model.settings import MAIN_SWITCHES, SETTINGS
+from ...sources.escaping import escaped
+from ...sources.links import Params, from_params, to_params
+from .panels import PANELS, Options
+
+PRESENTATION = ("view", "theme", "controls", "saved")
+"""With the dotted keys, these are what static/js/options.js keeps apart from the model."""
+VIEWS = ("bar", *PANELS)
+THEMES = ("auto", "light", "dark")
+MAIN_FIELDS = (
+    *("vocab", "context", "width", "layers", "decoder_layers", "heads", "ffn"),
+    *("experts", "experts_per_token", "expert_ffn", "state"),
+)
+"""Shown where the model has them. Its other settings are under "More settings"."""
+CONTROL_GROUPS = {
+    "sizes": ("sizes",),
+    "switches": MAIN_SWITCHES,
+    "sliders": MAIN_FIELDS,
+    "options": ("options",),
+    "none": (),
+}
+"""What `controls` may name, besides single settings. "options" are the view's own controls."""
+USUAL_CONTROLS = dict.fromkeys(VIEWS, "options") | {
+    "bar": "sizes,switches,sliders",
+    "picture": "switches,options",
+    "sweep": "switches,options",
+}
+OF_MANY_MODELS = ("compare", "overview")
+"""Views that the headline and total of one model do not belong above."""
+_PLAIN = ",/:;=@"
+
+
+class Link(NamedTuple):
+    model: Model
+    view: str
+    theme: str
+    controls: str
+    """As written; empty for the view's usual ones."""
+    view_options: Mapping[str, str]
+
+    @classmethod
+    def of(cls, params: Params) -> "Link":
+        view = _one_of("view", params.get("view") or "bar", VIEWS)
+        theme = _one_of("theme", params.get("theme") or "auto", THEMES)
+        controls = [
+            _one_of("controls", word, (*CONTROL_GROUPS, *SETTINGS))
+            for word in params.get("controls", "").replace(",", " ").split()
+        ]
+        own = {k: text for k, text in params.items() if k not in PRESENTATION and "." not in k}
+        options = {k: text for k, text in params.items() if k.startswith(f"{view}.") and text}
+        return cls(from_params(own), view, theme, ",".join(controls), options)
+
+    def options(self, narrow: bool = False) -> Options:
+        return Options.of(self.view, self.view_options, narrow)
+
+    def shown_controls(self) -> list[str]:
+        words = (self.controls or USUAL_CONTROLS[self.view]).split(",")
+        return list(dict.fromkeys(key for w in words for key in CONTROL_GROUPS.get(w, (w,))))
+
+    def subject(self) -> dict[str, str]:
+        """The parameters that decide what is drawn."""
+        view = {} if self.view == "bar" else {"view": self.view}
+        return {**to_params(self.model), **view, **self.view_options}
+
+    def presentation(self) -> dict[str, str]:
+        theme = {} if self.theme == "auto" else {"theme": self.theme}
+        return theme | ({"controls": self.controls} if self.controls else {})
+
+
+def fragment(params: Params) -> str:
+    return "&".join(
+        f"{escaped(key, _PLAIN)}={escaped(text, _PLAIN)}" for key, text in params.items()
+    )
+
+
+def _one_of(key: str, word: str, among: tuple[str, ...]) -> str:
+    if word in among:
+        return word
+    meant = closest(word, among)
+    advice = f"Did you mean {quote(meant)}?" if meant else f"It takes {', '.join(among[:12])}."
+    raise ModelError(Problem(key, f"{key} cannot be {quote(word)}. {advice}"))

@@ -1,0 +1,68 @@
+"""What the share dialog hands out: a link, an embed's address, an image and its alt text."""
+
+import binascii
+import json
+import re
+import zlib
+from typing import Any
+
+from ...errors import ModelError
+from ...render import svg as image
+from ...render import words
+from ...sources.links import Params
+from .images import draw, theme_of
+from .link import OF_MANY_MODELS, Link, fragment
+from .panels import draw_panel
+from .view import view
+
+SAVED_VERSION = "1"
+"""Raise it when markup saved earlier would no longer look right. Such embeds then recompute."""
+SAVED_SLOTS = ("headline", "total", "name", "bar", "notes")
+PRERENDERED_PANELS = ("picture", "sweep")
+"""The build draws these for every preset and its switches."""
+
+
+def share(params: Params) -> dict[str, str]:
+    """`Share` in static/js/types.d.ts."""
+    try:
+        link = Link.of(params)
+        drawing = draw(link)
+    except ModelError as error:
+        return {"problem": str(error)}
+    embed = link.subject() | link.presentation()
+    name = "paramlens" if link.view in OF_MANY_MODELS else link.model.name or "model"
+    return {
+        "link": fragment(link.subject()),
+        "embed": fragment(embed if _is_prerendered(link) else embed | {"saved": _saved(link)}),
+        "svg": image.standalone(drawing, theme_of(link)),
+        "title": drawing.title,
+        "alt": drawing.alt,
+        "filename": re.sub(r"[^\w.-]+", "-", f"{name}-{link.view}"),
+    }
+
+
+def _is_prerendered(link: Link) -> bool:
+    plain = link.view in ("bar", *PRERENDERED_PANELS) and not link.view_options
+    return plain and bool(link.model.name) and not words.is_custom(link.model)
+
+
+def _saved(link: Link) -> str:
+    """What an embed needs to show this figure with no engine. static/js/saved.js reads it."""
+    drawn, shown = view(link.model), link.shown_controls()
+    slots = [name for name in SAVED_SLOTS if name != "bar" or link.view == "bar"]
+    saved: dict[str, Any] = {
+        "of": link.subject(),
+        "total": drawn["total"],
+        "size": drawn["size"],
+        "slots": {name: drawn["slots"][name] for name in slots},
+        "fields": {
+            key: field if key in shown else {"text": field["text"]}
+            for key, field in drawn["fields"].items()
+        },
+    }
+    if link.view != "bar":
+        wide, narrow = (draw_panel(link.model, link.options(n)) for n in (False, True))
+        saved["panels"] = [wide] if wide == narrow else [wide, narrow]
+    packed = zlib.compress(json.dumps(saved, separators=(",", ":")).encode(), 9)
+    text = binascii.b2a_base64(packed, newline=False).decode()
+    return f"{SAVED_VERSION}.{text.replace('+', '-').replace('/', '_').rstrip('=')}"

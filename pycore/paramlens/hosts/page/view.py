@@ -1,0 +1,70 @@
+"""Everything that the page shows for one model. `View` in static/js/types.d.ts mirrors it."""
+
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+from typing import Any
+
+from ...features.count.bar import bar_html
+from ...features.count.table import conventions_html, table_html, tensor_rows
+from ...model.model import Model
+from ...model.settings import MAIN_SWITCHES, SETTINGS, Number, Switch, show
+from ...model.valid_values import stops
+from ...numerals import exact
+from ...render import words
+from ...render.markup import escape
+from ...render.notes import credit_html, notes_html
+from ...sources.links import to_link
+
+View = dict[str, Any]
+
+
+def view(model: Model, changed: Iterable[str] = ()) -> View:
+    """All but the tensors' rows. Switches in `changed` say their effect."""
+    inventory = model.inventory
+    headline, detail = words.finding(model)
+    flipped = [SETTINGS[key] for key in changed if key in model.blueprint.settings]
+    return {
+        "link": to_link(model),
+        "total": str(inventory.total),
+        "size": "" if words.is_custom(model) else model.name or "",
+        "slots": {
+            "headline": words.as_html(headline),
+            "detail": words.as_html(detail),
+            "total": words.total_html(inventory),
+            "name": escape(f"parameters in {words.describe(model)}"),
+            "bar": bar_html(inventory),
+            "notes": notes_html(model),
+            "table": table_html(inventory, tensors=False),
+            "credit": credit_html(model),
+            "conventions": conventions_html(model),
+        },
+        "flips": {s.key: words.flip_html(model, s) for s in flipped if isinstance(s, Switch)},
+        "fields": {key: _field(model, key) for key in model.blueprint.settings},
+    }
+
+
+def complete_view(model: Model) -> View:
+    return view(model, MAIN_SWITCHES) | extras(model, ("tensors",))
+
+
+def extras(model: Model, names: Collection[str]) -> View:
+    """The parts of a view that are only drawn when they are asked for, to keep a drag quick."""
+    return {"tensors": tensor_rows(model.inventory)} if "tensors" in names else {}
+
+
+def _field(model: Model, key: str) -> dict[str, Any]:
+    setting, value = SETTINGS[key], model.values[key]
+    field: dict[str, Any] = {"text": show(value)}
+    if isinstance(setting, Number):
+        # A typed value beyond the slider's range becomes its last stop.
+        values = tuple(sorted({*stops(model, setting), value}))
+        field |= {"stops": _written(values), "at": values.index(value)}
+    if key in model.blueprint.can_follow:
+        field |= {"rule": model.blueprint.can_follow[key].text, "follows": model.follows(key)}
+    return field
+
+
+@lru_cache(maxsize=64)
+def _written(values: tuple[int, ...]) -> str:
+    """Cached, because a drag leaves every other slider's stops as they were."""
+    return " ".join(map(exact, values))

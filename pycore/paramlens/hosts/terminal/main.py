@@ -1,0 +1,92 @@
+"""Arguments, exit codes and refusals."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
+from functools import partial
+from importlib import import_module
+from typing import Any, NoReturn
+
+from ... import __version__
+from ...errors import ModelError
+from ...render.arguments import CommandError
+from .streams import Output
+
+HELP_WIDTH = 80
+REFUSED = 2
+INTERRUPTED = 130
+COMMANDS = {
+    "count": "a model's parameters, part by part",
+    "compare": "models side by side",
+    "sweep": "the split as one setting varies",
+    "explain": "which convention gives a number that you saw",
+    "design": "shapes that fit a budget",
+    "costs": "memory, cache and compute",
+    "export": "a config to train with, or the table",
+    "figure": "a standalone SVG or PNG",
+    "models": "list the presets",
+    "types": "list the model types that can be counted",
+    "new": "start a site of your own",
+    "serve": "preview a site, and reload it on changes",
+    "build": "build a site, or the visualiser",
+}
+OWN = ("figure", "models", "types", "new", "serve", "build")
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:  # noqa: ANN401
+        # Left to ask for the terminal's width, argparse would import shutil on every run.
+        formatter = partial(argparse.HelpFormatter, width=HELP_WIDTH)
+        super().__init__(formatter_class=formatter, **options)
+        self.color = False  # Python 3.14 colours help, with codes that `Output` would spell out.
+
+    def error(self, message: str) -> NoReturn:
+        line = "".join(c if c.isprintable() else " " for c in message)
+        self.exit(REFUSED, f"{self.prog}: {line} (see {self.prog} --help)\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    with redirect_stdout(Output(sys.stdout)) as out, redirect_stderr(Output(sys.stderr)):
+        try:
+            status = _run(sys.argv[1:] if argv is None else argv)
+        except SystemExit:  # How argparse ends, after --help too.
+            out.flush()
+            if not out.failure:
+                raise
+        out.flush()
+        if out.failure:
+            print(f"paramlens: Cannot write to standard output: {out.failure}.", file=sys.stderr)
+            return REFUSED
+    return status
+
+
+def _run(words: Sequence[str]) -> int:
+    parser = _parser(words)
+    args = parser.parse_args(words)
+    if args.command is None:
+        parser.print_help()
+        return 0
+    try:
+        args.run(args)
+    except (ModelError, CommandError) as error:
+        print(f"paramlens: {error}", file=sys.stderr)
+        return REFUSED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return 0
+
+
+def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
+    parser = _Parser(prog="paramlens", description="See where a language model's parameters live.")
+    parser.add_argument("--version", action="version", version=f"paramlens {__version__}")
+    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND")
+    asked = next((word for word in words if not word.startswith("-")), None)
+    for name in COMMANDS:
+        command = subparsers.add_parser(name, help=COMMANDS[name], description=COMMANDS[name])
+        if name == asked:
+            feature = f"paramlens.features.{name}.command"
+            module = import_module(f"{__package__}.commands.{name}" if name in OWN else feature)
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser

@@ -1,0 +1,108 @@
+"""The tensor inventory. Every number that Paramlens shows is derived from one."""
+
+from collections.abc import Callable
+from math import prod
+from typing import Literal, get_args
+
+from ..numerals import exact
+
+Role = Literal[
+    "token_embedding",
+    "position_embedding",
+    "attention",
+    "state_space",
+    "ffn",
+    "experts",
+    "router",
+    "norm",
+    "head",
+    "tower",
+    "other",
+]
+ROLES: tuple[Role, ...] = get_args(Role)
+Certainty = Literal["exact", "inferred", "at least", "partial"]
+"""Short of exact: a bit width is worked out, a packing cannot be undone, or files are missing."""
+_TIED_HEAD = "(tied)"
+
+
+class Tensor:
+    """`count` learned tensors of one shape. A `*` in the name stands for the layer's index."""
+
+    __slots__ = ("count", "inferred", "label", "name", "role", "shape", "unclassified")
+
+    def __init__(
+        self, name: str, label: str, shape: tuple[int, ...], role: Role, count: int = 1
+    ) -> None:
+        self.name = name
+        self.label = label
+        self.shape = shape
+        self.role = role
+        self.count = count
+        self.unclassified = False
+        """Only in a checkpoint: its name gives no role, so it has the role "other"."""
+        self.inferred = False
+        """Only in a checkpoint: its role or its unpacked shape was worked out from shapes."""
+
+    @classmethod
+    def tied_head(cls) -> "Tensor":
+        """Stands where an output table would, when the token table serves as one."""
+        return cls(_TIED_HEAD, "", (), "head", count=0)
+
+    @property
+    def total(self) -> int:
+        """The parameters in all `count` copies."""
+        return self.count * prod(self.shape)
+
+    def __repr__(self) -> str:
+        return f"Tensor({self.name!r}, shape={self.shape}, count={self.count}, role={self.role!r})"
+
+
+class Inventory:
+    """A model's tensors, each shared tensor once, and their sums."""
+
+    def __init__(
+        self,
+        tensors: list[Tensor],
+        routing: tuple[int, int] | None = None,
+        certainty: Certainty = "exact",
+    ) -> None:
+        self.certainty = certainty
+        self.is_lower_bound = certainty in ("at least", "partial")
+        self.routing = routing
+        """In a mixture of experts: how many are chosen for a token, and out of how many."""
+        self.roles: dict[Role, int] = dict.fromkeys(ROLES, 0)
+        self.tensors: list[Tensor] = []
+        self.unclassified = 0
+        """How much of the role "other" is there for want of any role."""
+        tied = False
+        for tensor in tensors:
+            if total := tensor.total:
+                self.roles[tensor.role] += total
+                self.tensors.append(tensor)
+                if tensor.unclassified:
+                    self.unclassified += total
+            else:
+                tied = tied or tensor.name.endswith(_TIED_HEAD)
+        tables = (tensor for tensor in self.tensors if tensor.role == "token_embedding")
+        self.head_reuses = next(tables, None) if tied else None
+        """The table that a tied head shares. The head then has no row of its own."""
+        self.total = sum(self.roles.values())
+        chosen, experts = routing or (0, 0)
+        self.idle = self.roles["experts"] * (experts - chosen) // experts if experts else 0
+        """The parameters of the experts that a token does not use."""
+        self.active = self.total - self.idle
+        self.active_is_known = True
+        """A checkpoint alone may not say. `active` is then the total, and must not be shown."""
+
+    def marked(self, count: int, form: Callable[[int], str] = exact, noun: str = "") -> str:
+        """A figure from this count, as it may be shown: at least 7,200; 61.6k (partial)."""
+        if self.certainty != "at least":
+            return self.heading(f"{form(count)} {noun}".rstrip())
+        if form(count) != exact(count):
+            # Rounded up to three figures, a lower bound could pass the truth.
+            count -= count % 10 ** max(len(str(count)) - 3, 0)
+        return f"at least {form(count)} {noun}".rstrip()
+
+    def heading(self, label: str) -> str:
+        """For a row or a column of such figures: Total (at least)."""
+        return label if self.certainty == "exact" else f"{label} ({self.certainty})"

@@ -1,0 +1,78 @@
+"""A model: a blueprint with a name, and the settings changed since."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from .blueprint import Blueprint
+from .inventory import Inventory
+from .settings import Value
+from .values import Follows, Values
+
+if TYPE_CHECKING:
+    from ..sources.checkpoints.checkpoint import Checkpoint
+
+AUTO = "auto"
+"""As a setting's value: follow the other settings again."""
+
+
+class Model:
+    """Immutable. Use `editing.edit` to apply values that have not been checked."""
+
+    def __init__(
+        self,
+        blueprint: Blueprint,
+        name: str | None = None,
+        title: str | None = None,
+        changes: Mapping[str, Value] | None = None,
+        opened: "Checkpoint | None" = None,
+    ) -> None:
+        self.blueprint = blueprint
+        self.family = blueprint.family
+        self.name = name
+        """The preset's name; None for someone's own config."""
+        self.title = title or f"your {self.family.title} config"
+        self.opened = opened
+        """The files that it came from, whatever has changed since. Views want `checkpoint`."""
+        self._fields = dict(blueprint.start)
+        self.changes: dict[str, Value] = {}
+        for key in blueprint.settings if changes else ():
+            value = (changes or {}).get(key)
+            field = blueprint.can_follow[key] if value == AUTO else value
+            if value is not None and field != self._fields[key]:
+                self.changes[key], self._fields[key] = value, field
+        self.values = Values(self._fields)
+
+    def replace(self, values: Mapping[str, Value]) -> "Model":
+        return Model(self.blueprint, self.name, self.title, {**self.changes, **values}, self.opened)
+
+    @property
+    def checkpoint(self) -> "Checkpoint | None":
+        """What its files hold. They stop describing it once a setting is changed."""
+        return self.opened if self.opened and self.opened.rows and not self.changes else None
+
+    @property
+    def has_config(self) -> bool:
+        """False for a checkpoint alone, which has an inventory but no settings and no values."""
+        return self.opened is None or self.opened.has_config
+
+    @property
+    def is_adapter(self) -> bool:
+        return bool(self.checkpoint and self.checkpoint.is_adapter)
+
+    @property
+    def settings(self) -> dict[str, Value]:
+        """Every setting that applies, and its value."""
+        return {key: self.values[key] for key in self.blueprint.settings}
+
+    @cached_property
+    def pinned(self) -> dict[str, int]:
+        """The numbers that do not follow others."""
+        return {key: value for key, value in self._fields.items() if isinstance(value, int)}
+
+    def follows(self, key: str) -> bool:
+        return isinstance(self._fields[key], Follows)
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        return self.blueprint.build(self.values)

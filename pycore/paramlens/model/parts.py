@@ -1,0 +1,52 @@
+"""Roles, grouped into the parts that figures show."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from .inventory import Inventory, Role, Tensor
+
+GROUPS: dict[str, tuple[str, tuple[Role, ...]]] = {
+    "embeddings": ("Embeddings", ("token_embedding", "position_embedding")),
+    "attention": ("Attention", ("attention",)),
+    "state_space": ("State space", ("state_space",)),
+    "ffn": ("Feed-forward", ("ffn", "experts", "router")),
+    "head": ("Output head", ("head",)),
+    "towers": ("Towers", ("tower",)),
+    "rest": ("Norms", ("norm", "other")),
+    "unclassified": ("Unclassified", ()),
+}
+TABLES = ("embeddings", "head")
+"""The parts that grow with the vocabulary."""
+
+
+class Part(NamedTuple):
+    key: str
+    label: str
+    total: int
+    tensors: list[Tensor]
+    reuses: Tensor | None
+    """For a tied head, the table that it shares."""
+
+
+@lru_cache(maxsize=1)  # The headline, the bar and the table all ask, on every step of a drag.
+def parts(inventory: Inventory) -> Sequence[Part]:
+    """The parts that this model has, in the order that data meets them. A tied head is one."""
+    found = []
+    has_other = inventory.roles["other"] > inventory.unclassified
+    for key, (label, roles) in GROUPS.items():
+        tensors = [
+            tensor
+            for tensor in inventory.tensors
+            if (not roles if tensor.unclassified else tensor.role in roles)
+        ]
+        reuses = inventory.head_reuses if key == "head" else None
+        if tensors or reuses:
+            name = f"{label} and other" if "other" in roles and has_other else label
+            found.append(Part(key, name, total_of(inventory, key), tensors, reuses))
+    return tuple(found)
+
+
+def total_of(inventory: Inventory, *keys: str) -> int:
+    by_role = sum(inventory.roles[role] for key in keys for role in GROUPS[key][1])
+    return by_role + inventory.unclassified * (("unclassified" in keys) - ("rest" in keys))

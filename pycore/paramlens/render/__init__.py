@@ -1,0 +1,1 @@
+"""What every feature draws with: markup, SVG, terminal text, controls and the palette."""

@@ -1,0 +1,56 @@
+"""What the commands share: SOURCE, --set, --json, and a refusal."""
+
+import json
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from ..errors import quote
+from ..model.editing import each_once, edit
+from ..model.model import Model
+from ..sources.locate import load
+
+SOURCE_HELP = (
+    "a preset such as gpt2; a config.json, a safetensors or GGUF file, or their folder; "
+    "hf:org/name[@revision] or a Hub address; or - for a config on standard input"
+)
+
+
+class CommandError(Exception):
+    """A refusal that is not about a model."""
+
+
+def add_source(parser: ArgumentParser) -> None:
+    """SOURCE, and --set with it."""
+    parser.add_argument("source", metavar="SOURCE", help=SOURCE_HELP)
+    add_settings(parser)
+
+
+def add_settings(
+    parser: ArgumentParser, purpose: str = "change a setting, as in vocab=256k or tied=0"
+) -> None:
+    parser.add_argument(
+        "--set",
+        action="append",
+        type=assignment,
+        default=[],
+        metavar="KEY=VALUE",
+        help=f"{purpose}; repeatable",
+    )
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def assignment(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"write key=value, as in layers=24, not {quote(text)}")
+    return key.strip(), value
+
+
+def model_from(args: Namespace) -> Model:
+    return edit(load(args.source), each_once(args.set))
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data, indent=2))

@@ -1,0 +1,171 @@
+"""The finding, the model's name and a switch's effect, in plain words."""
+
+from typing import NamedTuple
+
+from ..model.inventory import Inventory
+from ..model.model import Model
+from ..model.parts import TABLES, Part, parts
+from ..model.settings import MAIN_SWITCHES, SETTINGS, Switch
+from ..numerals import exact, in_words, percent, signed
+from .markup import escape
+
+SUBJECTS = {
+    "embeddings": ("embeddings", "hold"),
+    "attention": ("attention", "holds"),
+    "state_space": ("state-space layers", "hold"),
+    "ffn": ("feed-forward layers", "hold"),
+    "head": ("the output head", "holds"),
+    "towers": ("image or audio towers", "hold"),
+    "rest": ("norms", "hold"),
+    "unclassified": ("unclassified tensors", "hold"),
+}
+
+CAVEATS = {
+    "exact": "",
+    "inferred": "These figures are inferred: the files do not state the packed weights’ bit width.",
+    "at least": "The model has at least these parameters: we cannot unpack some of its weights.",
+    "partial": "These figures are partial: some of the model’s files could not be read.",
+}
+"""For a figure that is shown without its model's notes."""
+
+
+class Mention(NamedTuple):
+    """Words that stand for a part of the figure or, with no part, that stay on one line."""
+
+    text: str
+    part: str = ""
+
+
+Sentence = list[str | Mention]
+
+
+def finding(model: Model) -> tuple[Sentence, Sentence]:
+    """A headline that names the largest part, and a sentence for all the others."""
+    inventory = model.inventory
+    total, present = inventory.total, parts(inventory)
+    sized = [part for part in present if part.total]
+    tables = [part for part in sized if part.key in TABLES]
+    leaders = max([tables, *([part] for part in sized)], key=_sum)
+
+    headline = _capitalised(_subject(leaders))
+    verb = SUBJECTS[leaders[0].key][1]
+    owner = subject(model)
+    share = percent(_sum(leaders), total)
+    if inventory.is_lower_bound:
+        size, noun, mark = inventory.marked(total, in_words, "parameters").partition(" parameters")
+        headline += [f" {verb} {share} of {whole(inventory)}: ", Mention(size), f"{noun}{mark}."]
+    else:
+        headline += [f" {verb} {share} of ", Mention(f"{owner}’s"), " ", Mention(in_words(total))]
+        headline.append(f" {inventory.heading('parameters')}.")
+
+    others = sorted((p for p in sized if p not in leaders), key=lambda p: p.key != "attention")
+    detail: Sentence = (
+        _capitalised(_listed(others, total)) if others else ["There is nothing else."]
+    )
+    if inventory.idle:
+        detail += [" Each token uses ", Mention(inventory.marked(inventory.active, in_words)), "."]
+    if any(part.reuses for part in present):
+        detail += [" The ", Mention("output head", "head"), " reuses the token table."]
+    if model.checkpoint and model.checkpoint.disagreements:
+        detail.append(" That is by the config, and the files disagree.")
+    return headline, detail
+
+
+def describe(model: Model) -> str:
+    """GPT-2 small; GPT-2 XL with an untied head; a custom GPT-2."""
+    if is_custom(model):
+        return f"a custom {model.family.title}"
+    if model.checkpoint and model.checkpoint.partial and model.has_config:
+        return f"{model.title} (by its config: the files are partial)"
+    if model.opened and model.opened.weights_unread and not model.changes:
+        return f"{model.title} (config only: its weights could not be read)"
+    if model.is_adapter and "adapter" not in model.title.lower():
+        return f"{model.title}, an adapter"
+    flipped = [s for key in model.changes if isinstance(s := SETTINGS[key], Switch)]
+    states = [switch.states[model.values[switch.key]] for switch in flipped]
+    return f"{model.title} with {' and '.join(states)}" if states else model.title
+
+
+def subject(model: Model) -> str:
+    """What a sentence calls it: a preset's title, unless something has changed."""
+    if model.is_adapter:
+        return "this adapter"
+    return "this model" if model.changes or not model.name else model.title
+
+
+def total_in(inventory: Inventory, name: str) -> str:
+    """124,439,808 parameters in GPT-2 small"""
+    return f"{inventory.marked(inventory.total, noun='parameters')} in {name}"
+
+
+def total_html(inventory: Inventory) -> str:
+    """The total, to be set large, with its mark in smaller type."""
+    before, digits, after = inventory.marked(inventory.total).partition(exact(inventory.total))
+    before, after = (mark and f"<small>{mark}</small>" for mark in (before, after))
+    return before + digits + after
+
+
+def whole(inventory: Inventory) -> str:
+    """What a share is a share of."""
+    return "what we could count" if inventory.is_lower_bound else "the model"
+
+
+def is_custom(model: Model) -> bool:
+    return any(key not in MAIN_SWITCHES for key in model.changes)
+
+
+def routing(inventory: Inventory) -> str:
+    """What follows the active count of a mixture of experts."""
+    chosen, experts = inventory.routing or (0, 0)
+    share = percent(inventory.active, inventory.total)
+    return f"active per token ({share}), with {exact(chosen)} of {exact(experts)} experts"
+
+
+def flip_html(model: Model, switch: Switch) -> str:
+    """What it did to the total, if flipping this switch is what led to `model`."""
+    state = model.values[switch.key]
+    change = model.inventory.total - model.replace({switch.key: 1 - state}).inventory.total
+    effect = switch.effects[state] if change else "this model has nothing that it changes"
+    return f"<b>{signed(change)}</b>: {escape(effect)}."
+
+
+def as_text(sentence: Sentence) -> str:
+    return "".join(piece if isinstance(piece, str) else piece.text for piece in sentence)
+
+
+def as_html(sentence: Sentence) -> str:
+    return "".join(escape(piece) if isinstance(piece, str) else _span(piece) for piece in sentence)
+
+
+def _span(mention: Mention) -> str:
+    kind = f'"mention" data-part="{mention.part}"' if mention.part else '"whole"'
+    return f"<span class={kind}>{escape(mention.text)}</span>"
+
+
+def _sum(group: list[Part]) -> int:
+    return sum(part.total for part in group)
+
+
+def _subject(group: list[Part]) -> Sentence:
+    sentence: Sentence = []
+    for part in group:
+        mixed = part.key == "rest" and any(t.role == "other" for t in part.tensors)
+        sentence += [" and ", Mention("the rest" if mixed else SUBJECTS[part.key][0], part.key)]
+    return sentence[1:]
+
+
+def _listed(others: list[Part], total: int) -> Sentence:
+    sentence: Sentence = []
+    for index, part in enumerate(others):
+        if index:
+            sentence.append(" and " if part is others[-1] else ", ")
+        verb = "" if index else f" {SUBJECTS[part.key][1]}"
+        sentence += [*_subject([part]), f"{verb} {percent(part.total, total)}"]
+    return [*sentence, "."]
+
+
+def _capitalised(sentence: Sentence) -> Sentence:
+    first, *rest = sentence
+    if isinstance(first, Mention):
+        first = first._replace(text=first.text.capitalize())
+    return [first, *rest]

@@ -1,0 +1,179 @@
+"""Headers and a config, or either alone, as a model."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from ...errors import ModelError
+from ...model.blueprint import NEXT_STEPS
+from ...model.model import Model
+from ...numerals import exact
+from ..configs import from_config
+from . import add_ons, choice
+from .checkpoint import Checkpoint, Contents, stores_both
+from .files import Weights
+from .folding import fold, printable
+from .protocol import refuse, shown
+from .rows import Row
+from .stored_blueprint import StoredBlueprint
+from .wording import listed
+
+EXPERTS = ("n_routed_experts", "num_local_experts", "num_experts", "moe_num_experts")
+CHOSEN = ("num_experts_per_tok", "top_k_experts", "moe_top_k", "moe_topk", "moe_k")
+TIE_KEYS = {"tie_word_embeddings", "tie_embedding"}
+LONGEST_TITLE = 100
+LONGEST_NOTE = 1_500
+
+
+def model_of(
+    weights: Weights,
+    found: dict[str, Any] | ModelError | None,
+    title: str | None,
+    adapter_config: Mapping[str, Any] | None = None,
+) -> Model:
+    notes, configured = weights.notes, None
+    adapts = adapter_config is not None or add_ons.is_adapter(weights)
+    if adapts:
+        found = None
+    elif add_ons.is_add_on(weights):
+        found = None
+        notes.append("These weights are an add-on, such as a projector, counted without its model.")
+    elif weights.modules:
+        notes.insert(
+            0,
+            f"This includes the sentence-transformers modules in {listed(weights.modules)}. "
+            f"For the model without them, give {shown(weights.files[0])}.",
+        )
+    elif found:
+        try:
+            if isinstance(found, ModelError):
+                raise found
+            configured = from_config(found)
+        except ModelError as error:
+            cause = str(error).removesuffix(NEXT_STEPS).strip()
+            notes.append(f"The total is from the weight files, not from config.json. {cause}")
+    config = found if isinstance(found, dict) else {}
+    text = config.get("text_config")
+    keys = {**config, **(text if isinstance(text, dict) else {})}
+    model_type = str(config.get("model_type") or weights.metadata.get("general.architecture", ""))
+    rows = fold(weights.tensors, keys, model_type)
+    rows = [
+        row._replace(role="head") if not row.role and "_Dense.linear." in row.name else row
+        for row in rows
+    ]
+    if configured and _are_strangers(weights, rows, configured):
+        notes.append("The config.json beside it describes another model, and is not used.")
+        return model_of(weights, None, title)
+    if not any(row.is_learned for row in rows):
+        if weights.missing:
+            refuse(
+                f"This is partial, and has no tensors without {listed(_bases(weights.missing))}."
+            )
+        refuse(f"There are no parameters in {listed(_bases(weights.files))}.")
+    if configured and (untied := _with_its_stored_head(configured, keys, rows)):
+        notes.append(
+            "The config does not say whether the head is tied, and the files store one, so it "
+            f"counts. Tied, the model would have {exact(configured.inventory.total)} parameters."
+        )
+        configured = untied
+    if adapts:
+        total = sum(row.total for row in rows if row.is_learned)
+        notes.insert(0, add_ons.adapter_note(weights, adapter_config, total))
+    home = choice.folder_of(weights.files[0])
+    contents = Contents(
+        printable(title or _title(weights, configured, adapts), LONGEST_TITLE),
+        weights.format,
+        len(weights.files),
+        weights.size,
+        len(weights.tensors),
+        [printable(name.removeprefix(home)) for name in weights.missing],
+        [printable(note, LONGEST_NOTE) for note in notes],
+        _is_tied(weights, rows, keys),
+        _routing(weights.metadata, keys, model_type),
+        rows,
+        is_adapter=adapts,
+        config_unused=bool(found) and not configured,
+    )
+    return joined(contents, configured)
+
+
+def config_alone(
+    config: Mapping[str, Any], title: str | None, remark: str = "", fault: str = ""
+) -> Model:
+    """For a folder with no weights to count. `fault` says why those it has cannot be read."""
+    why = f"{fault} {remark}".strip()
+    try:
+        model = from_config(config, title=title and printable(title, LONGEST_TITLE))
+    except ModelError as error:
+        refuse(f"{error} {why}".strip())
+    if not why and not title:
+        return model
+    notes = [printable(f"Counted from config.json alone. {why}", LONGEST_NOTE)] if why else []
+    contents = Contents(model.title, "", 0, 0, 0, [], notes, False, None, [], bool(fault))
+    return joined(contents, model)
+
+
+def joined(contents: Contents, configured: Model | None) -> Model:
+    checkpoint = Checkpoint(contents, configured.inventory if configured else None)
+    blueprint = configured.blueprint if configured else StoredBlueprint(contents)
+    return Model(blueprint, title=contents.title, opened=checkpoint)
+
+
+def _bases(names: list[str]) -> list[str]:
+    return [printable(choice.base(name)) for name in names]
+
+
+def _title(weights: Weights, configured: Model | None, adapts: bool) -> str:
+    if weights.format == "GGUF":
+        return re.sub(r"-\d+-of-\d+(?=\.)", "", choice.base(weights.files[0]))
+    if adapts:
+        return "your adapter"
+    return f"your {configured.family.title} checkpoint" if configured else "your checkpoint"
+
+
+def _with_its_stored_head(
+    configured: Model, keys: Mapping[str, Any], rows: list[Row]
+) -> Model | None:
+    """Untied, if only a default ties a head that the files store."""
+    config, table = configured.blueprint.data, configured.inventory.head_reuses
+    # Before version 5, transformers said that a head is tied by leaving the flag out.
+    says = TIE_KEYS & keys.keys() or re.match(r"[34]\.", str(config.get("transformers_version")))
+    if says or not table or not stores_both(rows, table.shape):
+        return None
+    flag = {"tie_word_embeddings": False}
+    text = config.get("text_config")
+    inner = {"text_config": text | flag} if isinstance(text, dict) else {}
+    untied = from_config({**config, **flag, **inner})
+    return None if untied.inventory.head_reuses else untied
+
+
+def _are_strangers(weights: Weights, rows: list[Row], configured: Model) -> bool:
+    """A downloads folder holds unrelated files. transformers' own names always belong together."""
+    if re.match(r"model[-.]", choice.base(weights.files[0])) and weights.format != "GGUF":
+        return False
+    wanted = {tuple(sorted(t.shape)) for t in configured.inventory.tensors if len(t.shape) > 1}
+    return bool(rows) and wanted.isdisjoint(tuple(sorted(row.shape)) for row in rows)
+
+
+def _is_tied(weights: Weights, rows: list[Row], config: Mapping[str, Any]) -> bool:
+    if weights.missing or any(row.role == "head" and len(row.shape) > 1 for row in rows):
+        return False
+    if weights.format == "GGUF":
+        # An encoder has no output table because it has no output.
+        kind = weights.metadata.get("general.architecture", "")
+        encodes = weights.metadata.get(f"{kind}.attention.causal") == 0
+        return not (encodes or re.search("bert|encoder|embed", str(kind)))
+    generates = re.search("CausalLM|LMHead|Generation", str(config.get("architectures")))
+    return bool(generates) and config.get("tie_word_embeddings") is not False
+
+
+def _routing(
+    metadata: Mapping[str, object], config: Mapping[str, Any], model_type: str
+) -> tuple[int, int] | None:
+    kind = metadata.get("general.architecture", model_type)
+    chosen = [metadata.get(f"{kind}.expert_used_count"), *map(config.get, CHOSEN)]
+    experts = [metadata.get(f"{kind}.expert_count"), *map(config.get, EXPERTS)]
+    some, every = (
+        next((n for n in found if type(n) is int and n), 0) for found in (chosen, experts)
+    )
+    return (some, every) if 0 < some <= every < 2**32 else None

@@ -1,0 +1,124 @@
+"""What a checkpoint's files hold, and how that leads to its model's total."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ...model.inventory import ROLES, Inventory, Role
+from .bridge import DISAGREEMENTS, Step, bridge
+from .rows import Row, bytes_in
+
+
+class Contents(NamedTuple):
+    """All that is kept of the headers, and all that a link carries."""
+
+    title: str
+    format: str
+    files: int
+    size: int
+    """The bytes of the files that were read, with their headers."""
+    tensors: int
+    missing: list[str]
+    notes: list[str]
+    tied: bool
+    routing: tuple[int, int] | None
+    rows: list[Row]
+    weights_unread: bool = False
+    """There are weights, but they could not be read, so the total is the config's alone."""
+    is_adapter: bool = False
+    """The weights are an adapter's, such as a LoRA's, without the model that it adapts."""
+    config_unused: bool = False
+    """A config came with the weights, but the total is not from it: so ask for none."""
+
+
+class Storage(NamedTuple):
+    """What some weights take on disk, with their scales."""
+
+    weights: int
+    size: int | None
+    dtypes: list[str]
+    """The commonest first."""
+    is_packed: bool = False
+    """Whether there may be more weights in these bytes than we could count."""
+
+    @property
+    def bits(self) -> float | None:
+        if self.size is None or self.is_packed or not self.weights:
+            return None
+        return 8 * self.size / self.weights
+
+
+def stores_both(rows: list[Row], table: tuple[int, ...]) -> bool:
+    """Whether there is a token table of this shape, and a head as well."""
+    roles = {row.role for row in rows if row.use == "weight" and row.shape == table}
+    return roles >= {"token_embedding", "head"}
+
+
+class Checkpoint:
+    def __init__(self, contents: Contents, expected: Inventory | None) -> None:
+        """`expected` is the inventory of the config, if there is one that we can count."""
+        self.contents = contents
+        self.rows = contents.rows
+        self.weights_unread = contents.weights_unread
+        self.is_adapter = contents.is_adapter
+        self.config_unused = contents.config_unused
+        self.has_config = expected is not None
+        self._expected = expected
+        self.stored = sum(row.stored for row in self.rows)
+        self.missing = contents.missing
+        self.partial = bool(self.missing)
+        self.still_packed = [row for row in self.rows if row.doubt == "packing"]
+        self.is_lower_bound = not self.has_config and bool(self.partial or self.still_packed)
+        """Whether the model has more parameters than its total here."""
+
+    @cached_property
+    def bridge(self) -> list[Step]:
+        return bridge(self.rows, self._expected, self.partial)
+
+    @property
+    def disagreements(self) -> list[Step]:
+        return [step for step in self.bridge if step.key in DISAGREEMENTS]
+
+    @property
+    def buffer_bytes(self) -> int | None:
+        return bytes_in([row for row in self.rows if row.use == "buffer"])
+
+    def storage(self, *roles: Role | None) -> Storage:
+        """Of these roles, where None is the unclassified; with none named, of all the weights."""
+        rows = [r for r in self.rows if r.use != "buffer" and (not roles or r.role in roles)]
+        by_dtype: dict[str, int] = {}
+        for row in rows:
+            if row.is_learned:
+                by_dtype[row.dtype] = by_dtype.get(row.dtype, 0) + row.total
+        commonest = sorted(by_dtype, key=lambda dtype: -by_dtype[dtype])
+        is_packed = any(row.doubt == "packing" for row in rows)
+        return Storage(sum(by_dtype.values()), bytes_in(rows), commonest, is_packed)
+
+    def as_dict(self) -> dict[str, Any]:
+        by_role = {r: self.storage(r, None) if r == "other" else self.storage(r) for r in ROLES}
+        return {
+            "format": self.contents.format,
+            "files": self.contents.files,
+            "file_bytes": self.contents.size,
+            "stored_tensors": self.contents.tensors,
+            "missing": list(self.missing),
+            "has_config": self.has_config,
+            "lower_bound": self.is_lower_bound,
+            "bridge": [
+                {
+                    "key": step.key,
+                    "label": step.label,
+                    "change": step.change,
+                    "tensors": [
+                        {"name": t.name, "shape": list(t.shape), "count": t.copies}
+                        for t in step.tensors
+                    ],
+                }
+                for step in self.bridge
+            ],
+            "buffer_bytes": self.buffer_bytes,
+            "storage": {
+                role: {"weights": s.weights, "bytes": s.size, "bits": s.bits, "dtypes": s.dtypes}
+                for role, s in by_role.items()
+                if s.weights or s.size
+            },
+        }

@@ -1,0 +1,106 @@
+"""One file, known by its content; and all the files of one set of weights."""
+
+from collections import Counter
+from collections.abc import Collection
+from typing import NamedTuple
+
+from ...errors import ModelError
+from .. import wrong_files
+from . import gguf, protocol, safetensors
+from .choice import beside, is_index, numbered_like
+from .protocol import Chunk, Entry, Header, MissingError, Reading, refuse, shown
+from .wording import listed
+
+
+class Weights(NamedTuple):
+    """The headers of one set, joined."""
+
+    format: str
+    files: list[str]
+    missing: list[str]
+    size: int
+    tensors: dict[str, Entry]
+    metadata: dict[str, int | str]
+    notes: list[str]
+    modules: tuple[str, ...] = ()
+    """The folders of the sentence-transformers modules that were added to it."""
+
+
+def read_header(name: str, first: Chunk | None = None) -> Reading[Header]:
+    first = first or (yield from protocol.fetch(name, 0, protocol.FIRST_BYTES))
+    if first.data.startswith(b"GGUF"):
+        return (yield from gguf.read_header(name, first))
+    if not wrong_files.is_safetensors(first.data):
+        refuse(f"{shown(name)} is {wrong_files.instead_of_weights(first.data)}")
+    return (yield from safetensors.read_header(name, first))
+
+
+def read_set(name: str, names: Collection[str] | None) -> Reading[Weights]:
+    """All that belongs with `name`, which is an index, a whole file, or one of several parts."""
+    expected: Counter[str] = Counter()
+    if is_index(name):
+        first = yield from protocol.fetch(name, 0, protocol.FIRST_BYTES)
+        is_json = first.data.lstrip().startswith((b"{", b"\xef", b"\xff"))
+        if not (is_json or b"weight_map" in first.data):
+            refuse(f"{shown(name)} is {wrong_files.instead_of_weights(first.data)}")
+        shards = yield from safetensors.read_index(name, first)
+        expected.update({beside(name, shard): count for shard, count in shards.items()})
+    parts = sorted(expected) or numbered_like(name, names or ())
+    if len(parts) > protocol.MOST_FILES:
+        refuse(f"{shown(name)} has more parts than our limit of {protocol.MOST_FILES:,}.")
+    # An index may name a subfolder that was not listed.
+    asked = [part for part in parts if names is None or part in names or "/" in part]
+    results = dict(
+        zip(asked, (yield from protocol.together([*map(read_header, asked)])), strict=True)
+    )
+    headers = {part: found for part, found in results.items() if isinstance(found, Header)}
+    errors = [found for found in results.values() if isinstance(found, ModelError)]
+    faults = [error for error in errors if not isinstance(error, MissingError)]
+    if not headers:
+        if faults or (errors and not expected):
+            raise (faults or errors)[0]
+        refuse(f"The files that {shown(name)} lists are missing: {listed(parts)}.")
+    weights = _joined(headers, [part for part in parts if part not in headers])
+    weights.notes.extend(map(str, faults[:3]))
+    weights.notes.extend(
+        f"The index lists {expected[part]:,} tensors in {shown(part)}, which holds {held:,}."
+        for part, held in [(p, len(h.tensors)) for p, h in headers.items()]
+        if expected and expected[part] != held and len(weights.notes) < 5
+    )
+    return weights
+
+
+def _joined(headers: dict[str, Header], missing: list[str]) -> Weights:
+    tensors: dict[str, Entry] = {}
+    metadata: dict[str, int | str] = {}
+    for header in headers.values():
+        tensors |= header.tensors
+        metadata = header.metadata | metadata
+    if len(tensors) > protocol.MOST_TENSORS:
+        refuse(f"This checkpoint has more tensors than our limit of {protocol.MOST_TENSORS:,}.")
+    notes = []
+    if repeats := sum(len(header.tensors) for header in headers.values()) - len(tensors):
+        notes.append(f"{repeats:,} of the tensors are in more than one file, and count once.")
+    if bare := [name for name, header in headers.items() if not header.has_weights]:
+        notes.append(
+            f"Only the header is in {listed(bare)}: the file is truncated where the weights "
+            "should begin. The figures are those of the whole file."
+        )
+    missing = missing or _missing_splits(headers, metadata, len(tensors))
+    size = sum(header.size for header in headers.values())
+    return Weights(header.format, list(headers), missing, size, tensors, metadata, notes)
+
+
+def _missing_splits(headers: dict[str, Header], keys: dict[str, int | str], held: int) -> list[str]:
+    """A GGUF split says how many parts and tensors there are, whatever its file is called."""
+    parts, tensors = keys.get("split.count"), keys.get("split.tensors.count")
+    if not isinstance(parts, int) or not 1 < parts <= protocol.MOST_FILES:
+        return []
+    present = {header.metadata.get("split.no") for header in headers.values()}
+    missing = [f"part {n + 1} of {parts}" for n in range(parts) if n not in present]
+    if not missing and (len(headers) != parts or tensors not in (held, None)):
+        refuse(
+            f"These {len(headers)} files hold {held:,} tensors, but their split.count is {parts} "
+            f"and their split.tensors.count is {tensors}. They are not parts of one model."
+        )
+    return missing

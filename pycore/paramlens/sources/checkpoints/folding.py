@@ -1,0 +1,148 @@
+"""From every stored tensor to a few rows. Only what must be is done for each tensor."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ...model.notes import PREDICTION_LAYER_KEYS
+from .names import PREDICTION, Namer
+from .packing import INTEGERS, Kind, Packing
+from .protocol import LONGEST_NAME, Entry, without_collection
+from .rows import MOST_ROWS, Row, Use, fewer
+
+Groups = dict[tuple[str, Entry], list[str]]
+_INDEX = r"\.\d+(?=[.\n])"
+MOST_RUNS = 6
+MOST_KINDS = 20_000
+"""No real model has so many names once its numbers are folded."""
+_CROWD = "(tensors with names of their own)"
+
+
+@without_collection()
+def fold(tensors: dict[str, Entry], config: Mapping[str, Any], model_type: str) -> list[Row]:
+    groups = _grouped(tensors, _INDEX, ".*")
+    if len(groups) > MOST_ROWS and re.search(r"\d", "".join(name for name, _ in groups)):
+        del groups
+        groups = _grouped(tensors, r"\d+", "*")
+    examples = [names[0] for names in groups.values()]
+    namer = Namer(examples, model_type, str(config.get("model_type")))
+    buffers = set(filter(namer.is_buffer, examples))
+    packing = Packing(tensors, [name for name in examples if name not in buffers], config)
+    predicting = _prediction_layers(groups, config)
+
+    def kind_of(name: str) -> Kind:
+        return "buffer" if name in buffers else packing.kind(name)
+
+    if len(groups) > MOST_KINDS:
+        groups = _crowds_joined(groups, tensors, kind_of)
+    rows = []
+    for (pattern, (stored_shape, dtype, size)), names in groups.items():
+        first = names[0]
+        is_named = not pattern.startswith(_CROWD)
+        role = namer.role(first) if is_named else None
+        guessed = is_named and role is None and _looks_like_a_norm(first, tensors)
+        kind = kind_of(first)
+        for use, part in _by_use(names, kind, predicting).items():
+            packed = packing.unpack(part) if kind == "weight" else None
+            if kind == "unexplained":
+                packed = {(stored_shape, "packing"): part}
+            for (shape, doubt), alike in (packed or {(stored_shape, ""): part}).items():
+                rows.append(
+                    Row(
+                        printable(pattern if len(names) > 1 else first),
+                        stored_shape,
+                        shape,
+                        len(alike),
+                        printable(dtype, 20),
+                        None if size is None else size * len(alike),
+                        use,
+                        "norm" if guessed else role,
+                        doubt or ("role" if guessed else ""),
+                        _layers(pattern, alike),
+                    )
+                )
+    return fewer([row for row in rows if row.stored])
+
+
+def printable(text: str, longest: int = LONGEST_NAME) -> str:
+    """Free of line breaks, terminal escapes and what cannot be encoded."""
+    text = text if len(text) <= longest else text[: longest - 1] + "…"
+    return text if text.isprintable() else "".join(c if c.isprintable() else "?" for c in text)
+
+
+def _grouped(tensors: dict[str, Entry], numbers: str, star: str) -> Groups:
+    # One substitution over all the names is several times quicker than one for each.
+    joined = "\n.".join([name.replace("\n", "?") for name in tensors])
+    patterns = re.sub(numbers, star, f".{joined}\n", flags=re.ASCII)[1:-1].split("\n.")
+    groups: Groups = {}
+    for key, name in zip(zip(patterns, tensors.values(), strict=False), tensors, strict=True):
+        groups.setdefault(key, []).append(name)
+    return groups
+
+
+def _crowds_joined(
+    groups: Groups, tensors: dict[str, Entry], kind_of: Callable[[str], Kind]
+) -> Groups:
+    """Thousands of names of one shape and kind become a group with no role, and the same sums."""
+    sizes = Counter(entry for _, entry in groups)
+    joined: Groups = {}
+    for (pattern, entry), names in groups.items():
+        if sizes[entry] > MOST_ROWS:
+            first, kind = names[0], kind_of(names[0])
+            is_packed = entry[1] in INTEGERS or f"{first}.absmax" in tensors
+            if not (PREDICTION.search(first) or (kind == "weight" and is_packed)):
+                pattern = _CROWD if kind == "weight" else f"{_CROWD}: {kind}"
+        joined.setdefault((pattern, entry), []).extend(names)
+    return joined
+
+
+def _looks_like_a_norm(name: str, tensors: dict[str, Entry]) -> bool:
+    """A module whose weight is a vector."""
+    module, _, leaf = name.rpartition(".")
+    weight = tensors.get(f"{module}.weight")
+    return leaf in ("weight", "bias") and weight is not None and len(weight[0]) == 1
+
+
+def _prediction_layers(groups: Groups, config: Mapping[str, Any]) -> tuple[str, ...]:
+    """The prefixes of multi-token-prediction layers that are numbered like ordinary ones."""
+    found = {
+        match[1]
+        for names in groups.values()
+        if ".eh_proj." in names[0]
+        for name in names[:8]
+        if (match := re.match(r"(.*?\.\d+\.)(nextn\.)?eh_proj\.", name))
+    }
+    layers = config.get("num_hidden_layers")
+    for extra in map(config.get, PREDICTION_LAYER_KEYS):
+        if type(layers) is int and type(extra) is int:
+            stacks = ("model.layers", "model.language_model.layers", "blk")
+            found |= {f"{stack}.{layers + n}." for stack in stacks for n in range(min(extra, 8))}
+    return tuple(found)
+
+
+def _by_use(names: list[str], kind: Kind, predicting: tuple[str, ...]) -> dict[Use, list[str]]:
+    if kind != "weight":
+        return {"buffer" if kind == "buffer" else "scale": names}
+    if PREDICTION.search(names[0]):
+        return {"prediction": names}
+    if not predicting:
+        return {"weight": names}
+    parts: dict[Use, list[str]] = {}
+    for name in names:
+        parts.setdefault("prediction" if name.startswith(predicting) else "weight", []).append(name)
+    return parts
+
+
+def _layers(pattern: str, names: list[str]) -> str:
+    """0–2, 4–11"""
+    if (at := pattern.find("*")) < 0:
+        return ""
+    texts = {start.partition(".")[0] for start in {name[at : at + 8] for name in names}}
+    if not all(text.isascii() and text.isdigit() for text in texts):
+        return ""
+    numbers = set(map(int, texts))
+    firsts = sorted(n for n in numbers if n - 1 not in numbers)
+    lasts = sorted(n for n in numbers if n + 1 not in numbers)
+    runs = [f"{a}–{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True)]
+    return ", ".join(runs[:MOST_RUNS]) + (", …" if len(runs) > MOST_RUNS else "")

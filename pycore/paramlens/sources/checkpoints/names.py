@@ -1,0 +1,150 @@
+"""What a tensor's name says: whether it is learned, and its role."""
+
+import json
+import pkgutil
+import re
+from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
+
+from ...model.inventory import Role
+
+_OTHER_BUFFERS = re.compile(
+    r"(?:^|\.)(?:(?:attn|attention|crossattention)\.(?:masked_)?bias|(?:att|attn)\.mask"
+    r"|causal_mask|attn_mask|tril|\w*inv_freq|(?:cos|sin)_cached|freqs_cis|position_ids"
+    r"|token_type_ids|relative_position_index|_float_tensor|(?:en|de)coder\.version"
+    r"|(?:rope_freqs|rope_factors_(?:long|short)|attn_rot_embd|ffn_gate_tid2eid"
+    r"|layer_output_scale)(?:\.weight)?)$"
+)
+"""What older transformers, llama.cpp and people's own GPTs store."""
+_BUFFERS: dict[str, dict[str, bool]] = json.loads(pkgutil.get_data(__name__, "buffers.json") or b"")
+"""By model type, and "" for any: whether a name that ends so is a buffer in transformers."""
+PREDICTION = re.compile(r"(?:^|\.)(?:mtp\w*|nextn)\.")
+
+# The first of these that any dot-separated piece of a name matches is its role.
+_PIECES: tuple[tuple[Role, str], ...] = (
+    (
+        "tower",
+        r"visual|vision_\w+|audio_(tower|model|encoder)|embed_(vision|audio)|merger|vit|resampler"
+        r"|(multi_modal|mm)_projector|connector|image_newline|patch_merger",
+    ),
+    ("state_space", r"mamba|linear_attn|ssm(_\w+)?|shortconv|time_mix\w*"),
+    (
+        "other",
+        r"per_layer_(input_gate|(model_)?proj(ection)?)|inp_gate|\w*_hc|hc_\w+|project_(in|out)"
+        r"|embedding_hidden_mapping_in|eh_proj",
+    ),
+    (
+        "position_embedding",
+        r"wpe|embed_positions|pos(ition(al)?)?_emb\w*|relative_attention_bias|\w*attn_rel_b",
+    ),
+    (
+        "token_embedding",
+        r"wte|embed_(tokens\w*|in)|(word|tok|token|token_type)_emb\w*|token_types"
+        r"|per_layer_token_embd",
+    ),
+    (
+        "head",
+        r"(lm|out|classification|shared)_head\w*|embed_out|score|\w*classifier|pooler|predictions"
+        r"|vocab_\w+|qa_outputs|seq_relationship|logit_fc|cls|unembed\w*",
+    ),
+    ("ffn", r"shared_(experts?\w*|mlp)|\w+_shexp|cross_attn_mlp_gate"),
+    ("router", r"router|ffn_gate_inp|exp_probs_b|e_score_correction_bias"),
+    ("experts", r"experts|\w+_exps|switch_mlp|mlp[12]_(weight|bias)"),
+    ("attention", r"\w*attn\w*|\w*attention|att|indexer|[qkvo]_proj|\w*wqkv"),
+    (
+        "ffn",
+        r"\w*mlp|\w*ffn\w*|ff|feed_?forward|fc[12]|densereludense|intermediate|channel_mix\w*"
+        r"|(up|down|gate)_proj|fc[12]_latent_proj",
+    ),
+)
+_GGUF_TOWERS = ("v", "a", "mm")
+_PIECE = re.compile("|".join(f"(?P<r{n}>{pattern})" for n, (_, pattern) in enumerate(_PIECES)))
+_NORM = re.compile(r"\w*norm(_\w+|\d)?|layernorm\w+|ln(\d|_\w+)?|\w+_ln|bn\d?|normalization")
+_LEAF = re.compile(
+    r"\.(_?weight\w*|trellis|s[uv]h|bias(es)?|gamma|beta|scales?|shift|[gb]|q(weight|zeros)|g_idx|scb)"
+    r"(\.(\w*absmax|\w*quant_\w+(\.\w+)?))?$"
+)
+
+
+def is_buffer(name: str, endings: Mapping[str, bool]) -> bool:
+    """The longest of the endings that fits decides. They leave out the layers' numbers."""
+    pieces = [piece for piece in name.split(".") if not piece.isdigit()]
+    for length in (3, 2, 1):
+        if (known := endings.get(".".join(pieces[-length:]))) is not None:
+            return known
+    return bool(_OTHER_BUFFERS.search(name))
+
+
+class Namer:
+    """Some names mean one thing or another by what else the checkpoint has."""
+
+    def __init__(self, names: Iterable[str], *model_types: str) -> None:
+        text = "\n".join(names).lower()
+        self._endings: dict[str, bool] = {}
+        for model_type in ("", *model_types):
+            self._endings |= _BUFFERS.get(model_type.replace("-", "_"), {})
+        self._only_sees = "embeddings.cls_token" in text and not re.search(
+            r"embed_tokens|word_emb|tok(en)?_emb|wte|lm_head|decoder|text|vision", text
+        )
+        self._has_experts = bool(re.search(r"experts\.|_exps\.|switch_mlp|moe\.input_|mlp1_", text))
+        self._hears = "encoder.conv1." in text and "decoder." in text
+        self._is_gguf = "blk." in text
+        self._is_deepseeks_own = ".attn.wq_a." in text
+        self._mixer_attends = "mixer.wqkv" in text
+        self._delta_rule = ".ssm_" in text and ".attn_qkv." in text and ".attn_q." in text
+
+    def is_buffer(self, name: str) -> bool:
+        if self._is_deepseeks_own and name.endswith(".ffn.gate.bias"):
+            return True
+        return is_buffer(name, self._endings)
+
+    def role(self, name: str) -> Role | None:
+        """None if the name says nothing."""
+        path = [piece for piece in _LEAF.sub("", name.lower()).split(".") if not piece.isdigit()]
+        if not path:
+            return None
+        rank = min(map(_rank, path))
+        role = _PIECES[rank][0] if rank < len(_PIECES) else None
+        if role == "tower" or self._in_tower(path, role):
+            return "tower"
+        if _NORM.fullmatch(path[-1]) or (path[-1] == "norms" and len(path) > 1):
+            return "norm"
+        return self._by_neighbours(path, role) or role or _by_place(path)
+
+    def _in_tower(self, path: list[str], role: Role | None) -> bool:
+        if self._only_sees:
+            return role != "head"
+        return (self._hears and "encoder" in path) or (self._is_gguf and path[0] in _GGUF_TOWERS)
+
+    def _by_neighbours(self, path: list[str], role: Role | None) -> Role | None:
+        if self._has_experts and role in ("ffn", None) and not _has(path, "shared"):
+            if "gate" in path:
+                return "router"
+            if path[-1] in ("input_linear", "output_linear"):
+                return "experts"
+        if self._delta_rule and path[-1] in ("attn_qkv", "attn_gate"):
+            return "state_space"
+        if role is None and "mixer" in path:
+            return "attention" if self._mixer_attends else "state_space"
+        return None
+
+
+@lru_cache(maxsize=4096)
+def _rank(piece: str) -> int:
+    match = _PIECE.fullmatch(piece)
+    return int(match.lastgroup[1:]) if match and match.lastgroup else len(_PIECES)
+
+
+def _has(path: Collection[str], word: str) -> bool:
+    return any(word in piece for piece in path)
+
+
+def _by_place(path: list[str]) -> Role | None:
+    """Words that are too common to mean anything anywhere else in a name."""
+    if path[-1] in ("shared", "embeddings", "embedding", "embed") and len(path) <= 2:
+        return "token_embedding"
+    if path[-2:] == ["output", "dense"]:
+        return "ffn"
+    if path[-3:-1] == ["layers", "conv"] and path[-1] in ("conv", "in_proj", "out_proj"):
+        return "state_space"
+    return "head" if path[0] in ("output", "head", "proj_out", "fc") else None

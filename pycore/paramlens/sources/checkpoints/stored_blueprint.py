@@ -1,0 +1,57 @@
+"""The blueprint of a checkpoint with no config: no settings, and the stored tensors as they are."""
+
+from ...model.blocks.heads import NO_HEAD
+from ...model.blueprint import Blueprint
+from ...model.family import Family
+from ...model.inventory import ROLES, Certainty, Inventory, Tensor
+from ...model.values import Values
+from .checkpoint import Contents
+from .labels import label
+from .rows import Row, doubtful_heads
+
+FAMILY = Family("", "checkpoint", {}, NO_HEAD.block, {}, rules=())
+
+
+class StoredBlueprint(Blueprint):
+    def __init__(self, contents: Contents) -> None:
+        self.data, self.start, self.can_follow = {}, {}, {}
+        self.family, self.head, self.notes = FAMILY, NO_HEAD, ()
+        self._contents = contents
+
+    def build(self, values: Values) -> Inventory:
+        contents = self._contents
+        # Layers that differ only in how they are quantised are the same tensors.
+        alike: dict[object, Tensor] = {}
+        left_out = doubtful_heads(contents.rows)
+        for row in contents.rows:
+            if row.is_learned and row not in left_out:
+                key = (row.name, row.shape, row.role, row.doubt)
+                alike.setdefault(key, _tensor(row)).count += row.copies
+        # Files list them by type or by letter, which would put a bias before its matrix.
+        ordered = sorted(alike.values(), key=lambda t: (ROLES.index(t.role), -t.total, t.name))
+        tensors = [*ordered, *[Tensor.tied_head()] * contents.tied]
+        plain = Inventory(tensors, certainty=_certainty(contents))
+        experts, routing = plain.roles["experts"], contents.routing
+        whole = not plain.is_lower_bound
+        if experts and routing and whole and not experts % routing[1]:
+            return Inventory(tensors, routing, plain.certainty)
+        # Unclassified tensors could be experts under another name.
+        sparse = experts or plain.roles["router"] or (routing and routing[0] < routing[1])
+        plain.active_is_known = whole and not sparse and 2 * plain.unclassified <= plain.total
+        return plain
+
+
+def _certainty(contents: Contents) -> Certainty:
+    """The gravest doubt. One about a role moves parameters, but leaves their total exact."""
+    if contents.missing:
+        return "partial"
+    doubts = {row.doubt for row in contents.rows}
+    return "at least" if "packing" in doubts else "inferred" if "bits" in doubts else "exact"
+
+
+def _tensor(row: Row) -> Tensor:
+    words = label(row.name, row.role, row.shape) if row.role else "Unclassified"
+    remark = {"": "", "packing": " (still packed)"}.get(row.doubt, " (inferred)")
+    tensor = Tensor(row.name, words + remark, row.shape, row.role or "other", count=0)
+    tensor.unclassified, tensor.inferred = row.role is None, row.doubt in ("role", "bits")
+    return tensor

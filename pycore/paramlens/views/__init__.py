@@ -1,1 +1,0 @@
-"""Analyses as words, markup and JSON. The build, the page and the terminal all draw with these."""

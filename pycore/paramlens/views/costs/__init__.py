@@ -1,1 +1,0 @@
-"""Words and figures for what a model costs."""
