@@ -7,7 +7,7 @@ from typing import Any
 
 from ...model.notes import PREDICTION_LAYER_KEYS
 from .names import PREDICTION, Namer
-from .packing import INTEGERS, Kind, Packing
+from .packing import Kind, Packing
 from .protocol import LONGEST_NAME, Entry, without_collection
 from .rows import MOST_ROWS, Row, Use, fewer
 
@@ -90,8 +90,9 @@ def _crowds_joined(
     for (pattern, entry), names in groups.items():
         if sizes[entry] > MOST_ROWS:
             first, kind = names[0], kind_of(names[0])
-            is_packed = entry[1] in INTEGERS or f"{first}.absmax" in tensors
-            if not (PREDICTION.search(first) or (kind == "weight" and is_packed)):
+            # These are unpacked or set aside by their group's first name, so they stay apart.
+            apart = first.endswith((".trellis", "_packed")) or f"{first}.absmax" in tensors
+            if not (apart or PREDICTION.search(first)):
                 pattern = _CROWD if kind == "weight" else f"{_CROWD}: {kind}"
         joined.setdefault((pattern, entry), []).extend(names)
     return joined
