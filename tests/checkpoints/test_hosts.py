@@ -115,7 +115,7 @@ def test_the_command_prints_the_bridge_and_the_bytes(path, capsys):
 
 
 def test_counting_a_preset_loads_no_reader():
-    code = "import sys, paramlens.page.engine; paramlens.count('gpt2'); print(*sys.modules)"
+    code = "import sys, paramlens.hosts.page.engine; paramlens.count('gpt2'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "paramlens.hosts.python" in loaded
     assert "checkpoints" not in loaded
