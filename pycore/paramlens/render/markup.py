@@ -1,11 +1,65 @@
-"""Helpers for writing HTML. The standard `html` module would add its entity table to start-up."""
+"""HTML and SVG elements, escaped by default. No other module writes a tag.
 
-from functools import lru_cache
+    el("td.count", "a < b", el("b", 3), data_part="ffn", hidden=True)
+    <td class="count" data-part="ffn" hidden>a &lt; b<b>3</b></td>
+
+The standard `html` module is not used: it would add its entity table to start-up.
+"""
+
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import TypeAlias
 
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;"})
+_VOID = ("br", "col", "hr", "img", "input", "link", "meta", "wbr")
+_SVG_SHAPES = ("circle", "ellipse", "line", "path", "polygon", "polyline", "rect", "stop", "use")
 
 
-@lru_cache(maxsize=1024)  # The same labels come round on every move of a slider.
+class Markup(str):
+    """Text that is already HTML or SVG, and is not escaped again.
+
+    String operations on it (`+`, f-strings, `str.join`) give plain text: combine with `join`.
+    """
+
+    __slots__ = ()
+
+
+Child: TypeAlias = "str | int | Iterable[Child] | None"
+Attribute: TypeAlias = str | float | None
+
+
+def el(tag: str, /, *children: Child, **attributes: Attribute) -> Markup:
+    """An element. `tag` may carry classes, as in "div.row.wide"; `class_` sets computed ones.
+
+    Children are as for `join`. In an attribute's name `_` stands for `-`, and a final one is
+    dropped. None and False omit the attribute and True leaves it bare, except that `aria_`
+    attributes spell out "true" and "false".
+    """
+    start, end, empty_end = _tag(tag)
+    for key, value in attributes.items():
+        if isinstance(value, str):
+            start += f' {_attribute(key)}="{escape(value)}"'
+        elif value is True or value is False:
+            if key.startswith("aria_"):
+                start += f' {_attribute(key)}="{str(value).lower()}"'
+            elif value:
+                start += f" {_attribute(key)}"
+        elif value is not None:
+            start += f' {_attribute(key)}="{value}"'
+    content = _content(children) if children else ""
+    return Markup(f"{start}>{content}{end}" if content else start + empty_end)
+
+
+def join(*children: Child, separator: str = "") -> Markup:
+    """Children side by side: text is escaped, iterables are flattened, None and bools skipped."""
+    return Markup(_content(children, separator and _content((separator,))))
+
+
+def comment(text: str) -> Markup:
+    return Markup(f"<!--{escape(text)}-->")
+
+
+@lru_cache(maxsize=1024)  # The same labels recur on every move of a slider.
 def escape(text: str) -> str:
     return text.translate(_ESCAPES)
 
@@ -13,3 +67,32 @@ def escape(text: str) -> str:
 def hundredths(fraction: float, decimals: int = 2) -> str:
     """A fraction of a figure's size, as a coordinate from 0 to 100."""
     return f"{100 * fraction:.{decimals}f}".rstrip("0").rstrip(".")
+
+
+def _content(children: Iterable[Child], separator: str = "") -> str:
+    pieces: list[str] = []
+    for child in children:
+        if type(child) is Markup:
+            pieces.append(child)
+        elif isinstance(child, str):
+            pieces.append(escape(child))
+        elif isinstance(child, int):
+            if not isinstance(child, bool):
+                pieces.append(str(child))
+        elif child is not None:
+            pieces.append(_content(child, separator))
+    return separator.join(filter(None, pieces) if separator else pieces)
+
+
+@cache
+def _tag(tag: str) -> tuple[str, str, str]:
+    """The unclosed start tag, the end tag, and what closes the element if it has no content."""
+    name, *classes = tag.split(".")
+    start = f'<{name} class="{escape(" ".join(classes))}"' if classes else f"<{name}"
+    empty_end = ">" if name in _VOID else "/>" if name in _SVG_SHAPES else f"></{name}>"
+    return start, f"</{name}>", empty_end
+
+
+@cache
+def _attribute(keyword: str) -> str:
+    return keyword.removesuffix("_").replace("_", "-")

@@ -39,6 +39,16 @@ class Mention(NamedTuple):
 Sentence = list[str | Mention]
 
 
+class Finding(NamedTuple):
+    """What a figure shows. An image takes the headline as its title, the detail as its subtitle."""
+
+    headline: str
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.headline} {self.detail}" if self.detail else self.headline
+
+
 def finding(model: Model) -> tuple[Sentence, Sentence]:
     """A headline that names the largest part, and a sentence for all the others."""
     inventory = model.inventory
