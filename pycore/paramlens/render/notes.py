@@ -4,13 +4,13 @@ from ..model.editing import idle_settings, statement
 from ..model.model import Model
 from ..model.valid_values import broken_rules
 from ..sources.presets import entries
-from .markup import escape
+from .markup import Markup, el, join
 
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
 
 
 def notes(model: Model) -> list[str]:
-    """A preset's own note is about the model as released, so it goes once a setting changes."""
+    """A preset's note describes the released model, so it is dropped once a setting changes."""
     own = entries()[model.name].note if model.name and not model.changes else ""
     uneven = (
         f"{statement(model, rule)} They do not, but transformers builds the model all the same."
@@ -27,7 +27,7 @@ def warnings(model: Model) -> list[str]:
 
 
 def all_notes(model: Model) -> list[str]:
-    """With idle settings too. In the page, such a note would move a slider during its drag."""
+    """Includes settings that have no effect. The page omits those: they would shift a slider."""
     return list(dict.fromkeys([*warnings(model), *notes(model)]))
 
 
@@ -39,9 +39,9 @@ def _on_files(model: Model) -> list[str]:
     return notes_on(model.opened, model.inventory)
 
 
-def notes_html(model: Model, *, everything: bool = False) -> str:
+def notes_html(model: Model, *, everything: bool = False) -> Markup:
     shown = all_notes(model) if everything else notes(model)
-    return "".join(f"<li>{escape(note)}</li>" for note in shown)
+    return join(el("li", note) for note in shown)
 
 
 def month(released: str) -> str:
@@ -49,14 +49,13 @@ def month(released: str) -> str:
     return f"{MONTHS.split()[int(released[5:7]) - 1]} {released[:4]}"
 
 
-def credit_html(model: Model) -> str:
+def credit_html(model: Model) -> Markup:
     if model.opened and not model.has_config:
-        return f"From the {escape(model.opened.contents.format)} header alone."
+        return join(f"From the {model.opened.contents.format} header alone.")
     if not model.name:
-        return f"From your config, read as transformers’ <code>{model.family.model_type}</code>."
+        model_type = el("code", model.family.model_type)
+        return join("From your config, read as transformers’ ", model_type, ".")
     entry = entries()[model.name]
-    source = f' <a href="{escape(entry.source)}" target="_blank" rel="noreferrer">Source</a>'
-    return (
-        f"{'Starting from ' if model.changes else ''}{escape(entry.title)}: "
-        f"{escape(entry.publisher)}, {month(entry.released)}.{source if entry.source else ''}"
-    )
+    source = el("a", "Source", href=entry.source, target="_blank", rel="noreferrer")
+    credit = f"{entry.title}: {entry.publisher}, {month(entry.released)}."
+    return join("Starting from " if model.changes else "", credit, entry.source and (" ", source))

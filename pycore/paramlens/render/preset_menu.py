@@ -3,24 +3,25 @@
 from collections.abc import Iterable
 
 from ..sources.presets import entries
-from .markup import escape
+from .markup import Markup, el
 
 
 def preset_menu(
     option: str, label: str, prompt: str, names: Iterable[str], chosen: str = "", prefix: str = ""
-) -> str:
+) -> Markup:
     """The option becomes `prefix`, which may be long, and then the chosen name."""
-    groups: dict[str, str] = {}
+    groups: dict[str, list[Markup]] = {}
     for name in names:
         entry = entries()[name]
-        selected = " selected" if name == chosen else ""
-        item = f'<option value="{escape(name)}"{selected}>{escape(entry.title)}</option>'
-        groups[entry.publisher] = groups.get(entry.publisher, "") + item
-    items = "".join(f'<optgroup label="{escape(by)}">{of}</optgroup>' for by, of in groups.items())
-    # Choosing the prompt would empty the option, which must not throw a list of pins away.
-    state = "" if chosen else " selected disabled"
-    return (
-        f'<label class="option" data-key="presets"><select data-option="{option}" '
-        f'data-prefix="{escape(prefix)}" aria-label="{label}">'
-        f'<option value=""{state}>{prompt}</option>{items}</select></label>'
+        item = el("option", entry.title, value=name, selected=name == chosen)
+        groups.setdefault(entry.publisher, []).append(item)
+    menu = el(
+        "select",
+        # Disabled, since choosing the prompt would empty the option and lose a list of pins.
+        el("option", prompt, value="", selected=not chosen, disabled=not chosen),
+        (el("optgroup", items, label=publisher) for publisher, items in groups.items()),
+        data_option=option,
+        data_prefix=prefix,
+        aria_label=label,
     )
+    return el("label.option", menu, data_key="presets")

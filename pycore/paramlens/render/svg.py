@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from .markup import escape
+from .markup import Markup, el
 from .palette import PALETTE
 
 WIDTH = 736
-"""Of a drawing. The frame adds MARGIN on each side."""
+"""A drawing's width. The frame adds MARGIN on each side."""
 MARGIN = 32
 FONT = "Inter, -apple-system, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif"
 CONVENTION = "Counts every learned weight and bias, and a shared table once."
@@ -56,15 +56,13 @@ def text(
     fill: str,
     anchor: str = "start",
     bold: bool = False,
-) -> str:
+) -> Markup:
     """One line, with its baseline at `y`."""
-    weight = ' font-weight="700"' if bold else ""
-    aligned = "" if anchor == "start" else f' text-anchor="{anchor}"'
     printable = "".join(c if c.isprintable() else " " for c in words)  # XML forbids the others.
-    return (
-        f'<text x="{x:.1f}" y="{y:.1f}" font-size="{size:g}" fill="{fill}"{weight}{aligned}>'
-        f"{escape(printable)}</text>"
-    )
+    return el(
+        "text", printable, x=f"{x:.1f}", y=f"{y:.1f}", font_size=f"{size:g}", fill=fill,
+        font_weight=bold and 700, text_anchor=anchor != "start" and anchor,
+    )  # fmt: skip
 
 
 def text_width(words: str, size: float, bold: bool = False) -> float:
@@ -93,7 +91,7 @@ def wrapped(words: str, size: float, width: float = WIDTH, bold: bool = False) -
 
 def standalone(drawing: Drawing, theme: Theme, size: tuple[int, int] | None = None) -> str:
     """With `size`, the image is scaled to fit and centred."""
-    pieces: list[str] = []
+    pieces: list[Markup] = []
     y = MARGIN - 6.0
 
     def paragraph(words: str, size: int, fill: str, bold: bool = False) -> None:
@@ -106,23 +104,27 @@ def standalone(drawing: Drawing, theme: Theme, size: tuple[int, int] | None = No
     y += 8
     paragraph(drawing.subtitle, 16, theme.muted)
     y += 22
-    pieces.append(f'<g transform="translate({MARGIN} {y:.1f})">{drawing.svg}</g>')
+    pieces.append(el("g", Markup(drawing.svg), transform=f"translate({MARGIN} {y:.1f})"))
     y += drawing.height + 16
     paragraph(f"{drawing.note} {CONVENTION} Made with Paramlens.", 13, theme.muted)
     width, height = WIDTH + 2 * MARGIN, round(y + MARGIN - 4)
     title, alt = ("".join(filter(str.isprintable, t)) for t in (drawing.title, drawing.alt))
-    outer_width, outer_height = size or (width, height)
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{outer_width}" height="{outer_height}" '
-        f'viewBox="0 0 {outer_width} {outer_height}" font-family="{FONT}" role="img">'
-        f"<title>{escape(title)}</title><desc>{escape(alt)}</desc>"
-        f'<rect width="100%" height="100%" fill="{theme.paper}"/>'
-        f"{_fitted(''.join(pieces), (width, height), size) if size else ''.join(pieces)}</svg>\n"
+    if size:
+        box = f"0 0 {width} {height}"
+        width, height = size
+        # Without clipping, the rasteriser takes half as long.
+        pieces = [el("svg", pieces, width=width, height=height, viewBox=box, overflow="visible")]
+    image = el(
+        "svg",
+        el("title", title),
+        el("desc", alt),
+        el("rect", width="100%", height="100%", fill=theme.paper),
+        pieces,
+        xmlns="http://www.w3.org/2000/svg",
+        width=width,
+        height=height,
+        viewBox=f"0 0 {width} {height}",
+        font_family=FONT,
+        role="img",
     )
-
-
-def _fitted(content: str, own: tuple[int, int], size: tuple[int, int]) -> str:
-    box = f"0 0 {own[0]} {own[1]}"
-    # With nothing to clip, the rasteriser takes half as long.
-    frame = f'width="{size[0]}" height="{size[1]}" viewBox="{box}" overflow="visible"'
-    return f"<svg {frame}>{content}</svg>"
+    return f"{image}\n"

@@ -7,7 +7,7 @@ from ..model.model import Model
 from ..model.parts import TABLES, Part, parts
 from ..model.settings import MAIN_SWITCHES, SETTINGS, Switch
 from ..numerals import exact, in_words, percent, signed
-from .markup import escape
+from .markup import Markup, el, join
 
 SUBJECTS = {
     "embeddings": ("embeddings", "hold"),
@@ -30,7 +30,7 @@ CAVEATS = {
 
 
 class Mention(NamedTuple):
-    """Words that stand for a part of the figure or, with no part, that stay on one line."""
+    """Words linked to a part of the figure. Without a part, they are just kept on one line."""
 
     text: str
     part: str = ""
@@ -42,14 +42,17 @@ Sentence = list[str | Mention]
 class Finding(NamedTuple):
     """What a figure shows. An image takes the headline as its title, the detail as its subtitle."""
 
-    headline: str
-    detail: str = ""
+    headline: Sentence | str
+    detail: Sentence | str = ""
 
     def __str__(self) -> str:
-        return f"{self.headline} {self.detail}" if self.detail else self.headline
+        return " ".join(filter(None, map(as_text, self)))
+
+    def html(self) -> Markup:
+        return join(map(as_html, self), separator=" ")
 
 
-def finding(model: Model) -> tuple[Sentence, Sentence]:
+def finding(model: Model) -> Finding:
     """A headline that names the largest part, and a sentence for all the others."""
     inventory = model.inventory
     total, present = inventory.total, parts(inventory)
@@ -78,7 +81,7 @@ def finding(model: Model) -> tuple[Sentence, Sentence]:
         detail += [" The ", Mention("output head", "head"), " reuses the token table."]
     if model.checkpoint and model.checkpoint.disagreements:
         detail.append(" That is by the config, and the files disagree.")
-    return headline, detail
+    return Finding(headline, detail)
 
 
 def describe(model: Model) -> str:
@@ -96,8 +99,15 @@ def describe(model: Model) -> str:
     return f"{model.title} with {' and '.join(states)}" if states else model.title
 
 
+def describe_changes(model: Model, separator: str = " ") -> str:
+    """Like `describe`, but lists a custom model's settings, for output shown without controls."""
+    if not is_custom(model):
+        return describe(model)
+    return f"{model.title} with {separator.join(f'{k}={v}' for k, v in model.changes.items())}"
+
+
 def subject(model: Model) -> str:
-    """What a sentence calls it: a preset's title, unless something has changed."""
+    """The model as a sentence's subject: its title if it is an unchanged preset."""
     if model.is_adapter:
         return "this adapter"
     return "this model" if model.changes or not model.name else model.title
@@ -108,15 +118,14 @@ def total_in(inventory: Inventory, name: str) -> str:
     return f"{inventory.marked(inventory.total, noun='parameters')} in {name}"
 
 
-def total_html(inventory: Inventory) -> str:
+def total_html(inventory: Inventory) -> Markup:
     """The total, to be set large, with its mark in smaller type."""
     before, digits, after = inventory.marked(inventory.total).partition(exact(inventory.total))
-    before, after = (mark and f"<small>{mark}</small>" for mark in (before, after))
-    return before + digits + after
+    return join(before and el("small", before), digits, after and el("small", after))
 
 
 def whole(inventory: Inventory) -> str:
-    """What a share is a share of."""
+    """The denominator of a share, in words."""
     return "what we could count" if inventory.is_lower_bound else "the model"
 
 
@@ -125,31 +134,35 @@ def is_custom(model: Model) -> bool:
 
 
 def routing(inventory: Inventory) -> str:
-    """What follows the active count of a mixture of experts."""
+    """The caption after the active count of a mixture of experts."""
     chosen, experts = inventory.routing or (0, 0)
     share = percent(inventory.active, inventory.total)
     return f"active per token ({share}), with {exact(chosen)} of {exact(experts)} experts"
 
 
-def flip_html(model: Model, switch: Switch) -> str:
-    """What it did to the total, if flipping this switch is what led to `model`."""
+def flip_html(model: Model, switch: Switch) -> Markup:
+    """How the total changed when this switch was flipped to its present state."""
     state = model.values[switch.key]
     change = model.inventory.total - model.replace({switch.key: 1 - state}).inventory.total
     effect = switch.effects[state] if change else "this model has nothing that it changes"
-    return f"<b>{signed(change)}</b>: {escape(effect)}."
+    return join(el("b", signed(change)), f": {effect}.")
 
 
-def as_text(sentence: Sentence) -> str:
+def as_text(sentence: Sentence | str) -> str:
+    if isinstance(sentence, str):
+        return sentence
     return "".join(piece if isinstance(piece, str) else piece.text for piece in sentence)
 
 
-def as_html(sentence: Sentence) -> str:
-    return "".join(escape(piece) if isinstance(piece, str) else _span(piece) for piece in sentence)
+def as_html(sentence: Sentence | str) -> Markup:
+    if isinstance(sentence, str):
+        return join(sentence)
+    return join(piece if isinstance(piece, str) else _span(piece) for piece in sentence)
 
 
-def _span(mention: Mention) -> str:
-    kind = f'"mention" data-part="{mention.part}"' if mention.part else '"whole"'
-    return f"<span class={kind}>{escape(mention.text)}</span>"
+def _span(mention: Mention) -> Markup:
+    text, part = mention
+    return el("span.mention", text, data_part=part) if part else el("span.whole", text)
 
 
 def _sum(group: list[Part]) -> int:
