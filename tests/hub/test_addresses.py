@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from paramlens import ModelError
 from paramlens.sources.hub.address import Address, parse, stays_inside
-from paramlens.sources.hub.namesake import preset_for
+from paramlens.sources.hub.preset_fallback import preset_for
 
 SITE = "https://huggingface.co"
 

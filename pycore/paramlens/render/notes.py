@@ -34,7 +34,7 @@ def all_notes(model: Model) -> list[str]:
 def _on_files(model: Model) -> list[str]:
     if not model.opened or model.changes:
         return []
-    from ..sources.checkpoints.notes import notes_on
+    from ..sources.checkpoints.wording import notes_on
 
     return notes_on(model.opened, model.inventory)
 

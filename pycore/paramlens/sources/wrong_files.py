@@ -8,14 +8,14 @@ from ..model.config import refuse
 
 WE_NEED = "We need the model's config.json."
 WEIGHTS = "a checkpoint's weights"
-PICKLES = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
-BEFORE_GGUF = (b"lmgg", b"fmgg", b"tjgg")
+PICKLE_MAGICS = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
+GGML_MAGICS = (b"lmgg", b"fmgg", b"tjgg")
 LFS_POINTER = "a Git LFS pointer, which stands in for a file that was not downloaded."
 LFS_ADVICE = "Run git lfs pull, or download the file itself."
 SIGNATURES = {
     b"GGUF": f"a GGUF file, {WEIGHTS}",
     b"PK\x03\x04": "a zip archive, such as a PyTorch checkpoint or a Word document",
-    **dict.fromkeys(PICKLES, f"a pickle, probably {WEIGHTS}"),
+    **dict.fromkeys(PICKLE_MAGICS, f"a pickle, probably {WEIGHTS}"),
     b"\x1f\x8b": "a gzip archive",
     b"%PDF": "a PDF",
     b"\x89PNG": "an image",
@@ -23,7 +23,7 @@ SIGNATURES = {
     b"{\\rtf": "rich text, not plain text",
 }
 # Files from the same folder, each known by keys that a model's config does not have.
-NEIGHBOURS = {
+SIBLING_FILES = {
     "tokenizer_config.json, which describes the tokenizer": (
         "tokenizer_class",
         "added_tokens_decoder",
@@ -46,7 +46,7 @@ NEIGHBOURS = {
 
 
 def is_safetensors(start: bytes) -> bool:
-    """A length, which may be a lie, and then a JSON object. Text has no such first eight bytes."""
+    """An 8-byte length, possibly wrong, then a JSON object. Text never starts like that."""
     if start[8:9] != b"{":
         return start[4:8] == bytes(4) and start[8:].lstrip()[:1] == b"{"
     return start[4:8] == bytes(4) or (start[9:10] == b'"' and not _could_be_text(start[:8]))
@@ -57,8 +57,8 @@ def _could_be_text(raw: bytes) -> bool:
 
 
 def is_weights(start: bytes) -> bool:
-    """In a format that we read, or in one that we must explain."""
-    return start.startswith((b"GGUF", *PICKLES, *BEFORE_GGUF)) or (
+    """Whether these are weights, even in a format that we refuse."""
+    return start.startswith((b"GGUF", *PICKLE_MAGICS, *GGML_MAGICS)) or (
         is_safetensors(start) or _is_torch_archive(start)
     )
 
@@ -70,7 +70,7 @@ def _is_torch_archive(start: bytes) -> bool:
 def instead_of_weights(start: bytes) -> str:
     """What a file is, when it should be safetensors or GGUF, and what to do."""
     text = start[:200].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
-    if start.startswith(PICKLES) or _is_torch_archive(start):
+    if start.startswith(PICKLE_MAGICS) or _is_torch_archive(start):
         return (
             "a pickle, which we never load, because loading one can run any code. "
             "Give the model's safetensors or GGUF file, or its config.json."
@@ -79,7 +79,7 @@ def instead_of_weights(start: bytes) -> str:
         return f"{LFS_POINTER} {LFS_ADVICE}"
     if text.startswith(b"<"):
         return "a saved web page. On the file's page, use the download link."
-    if start.startswith(BEFORE_GGUF):
+    if start.startswith(GGML_MAGICS):
         return "in the GGML format that came before GGUF. Convert the model again."
     if len(start) <= 8:
         return f"{'truncated to a few bytes' if start else 'empty'}. Download it again."
@@ -121,7 +121,7 @@ def check_keys(data: Mapping[str, Any]) -> None:
     if "model_type" in data:
         return
     is_model = any(key in data for key in ("architectures", "hidden_size", "vocab_size"))
-    for kind, keys in NEIGHBOURS.items():
+    for kind, keys in SIBLING_FILES.items():
         if any(key in data for key in keys) and (not is_model or "dim" in keys):
             refuse(f"This is {kind}. {WE_NEED}")
     if not is_model and "eos_token_id" in data:

@@ -8,10 +8,10 @@ from typing import Any
 from ...errors import ModelError
 from ...numerals import exact
 from ..config_text import LARGEST_BYTES
-from . import choice, protocol
-from .files import Weights
+from . import protocol, selection
 from .protocol import Reading, shown
 from .safetensors import parse_object
+from .weights import Weights
 
 _ARCHITECTURES = ("clip", "eagle3", "dflash", "dspark")
 _TABLE = re.compile(r"\.(embed_(tokens|in|out)|lm_head|wte|word_embeddings|shared)\.(weight|bias)$")
@@ -27,7 +27,7 @@ def is_add_on(weights: Weights) -> bool:
 
 
 def is_adapter(weights: Weights) -> bool:
-    if weights.metadata.get("general.type") == "adapter" or choice.is_adapter(weights.files[0]):
+    if weights.metadata.get("general.type") == "adapter" or selection.is_adapter(weights.files[0]):
         return True
     allowed = len(weights.tensors) // 10
     for name in weights.tensors:
@@ -40,8 +40,8 @@ def is_adapter(weights: Weights) -> bool:
 def read_adapter(weights: Weights, names: Collection[str] | None) -> Reading[dict[str, Any] | None]:
     """The adapter_config.json of these weights. A merged model may have kept one by accident."""
     first = weights.files[0]
-    name = choice.json_beside(first, choice.ADAPTER_CONFIG, names)
-    is_whole = weights.format == "GGUF" or re.match(r"model\b|consolidated", choice.base(first))
+    name = selection.json_beside(first, selection.ADAPTER_CONFIG, names)
+    is_whole = weights.format == "GGUF" or re.match(r"model\b|consolidated", selection.base(first))
     if not name or not (
         is_adapter(weights) or (names and not is_whole and _has_peft_names(weights))
     ):

@@ -9,17 +9,17 @@ from ...model.blueprint import NEXT_STEPS
 from ...model.model import Model
 from ...numerals import exact
 from ..configs import from_config
-from . import add_ons, choice
+from . import add_ons, selection
 from .checkpoint import Checkpoint, Contents, stores_both
-from .files import Weights
 from .folding import fold, printable
 from .protocol import refuse, shown
 from .rows import Row
 from .stored_blueprint import StoredBlueprint
+from .weights import Weights
 from .wording import listed
 
-EXPERTS = ("n_routed_experts", "num_local_experts", "num_experts", "moe_num_experts")
-CHOSEN = ("num_experts_per_tok", "top_k_experts", "moe_top_k", "moe_topk", "moe_k")
+EXPERT_COUNT_KEYS = ("n_routed_experts", "num_local_experts", "num_experts", "moe_num_experts")
+TOP_K_KEYS = ("num_experts_per_tok", "top_k_experts", "moe_top_k", "moe_topk", "moe_k")
 TIE_KEYS = {"tie_word_embeddings", "tie_embedding"}
 LONGEST_TITLE = 100
 LONGEST_NOTE = 1_500
@@ -61,7 +61,7 @@ def model_of(
         row._replace(role="head") if not row.role and "_Dense.linear." in row.name else row
         for row in rows
     ]
-    if configured and _are_strangers(weights, rows, configured):
+    if configured and _describes_another_model(weights, rows, configured):
         notes.append("The config.json beside it describes another model, and is not used.")
         return model_of(weights, None, title)
     if not any(row.is_learned for row in rows):
@@ -79,7 +79,7 @@ def model_of(
     if adapts:
         total = sum(row.total for row in rows if row.is_learned)
         notes.insert(0, add_ons.adapter_note(weights, adapter_config, total))
-    home = choice.folder_of(weights.files[0])
+    home = selection.folder_of(weights.files[0])
     contents = Contents(
         printable(title or _title(weights, configured, adapts), LONGEST_TITLE),
         weights.format,
@@ -120,12 +120,12 @@ def joined(contents: Contents, configured: Model | None) -> Model:
 
 
 def _bases(names: list[str]) -> list[str]:
-    return [printable(choice.base(name)) for name in names]
+    return [printable(selection.base(name)) for name in names]
 
 
 def _title(weights: Weights, configured: Model | None, adapts: bool) -> str:
     if weights.format == "GGUF":
-        return re.sub(r"-\d+-of-\d+(?=\.)", "", choice.base(weights.files[0]))
+        return re.sub(r"-\d+-of-\d+(?=\.)", "", selection.base(weights.files[0]))
     if adapts:
         return "your adapter"
     return f"your {configured.family.title} checkpoint" if configured else "your checkpoint"
@@ -134,7 +134,7 @@ def _title(weights: Weights, configured: Model | None, adapts: bool) -> str:
 def _with_its_stored_head(
     configured: Model, keys: Mapping[str, Any], rows: list[Row]
 ) -> Model | None:
-    """Untied, if only a default ties a head that the files store."""
+    """The model untied, if the files store a head that the config ties only by default."""
     config, table = configured.blueprint.data, configured.inventory.head_reuses
     # Before version 5, transformers said that a head is tied by leaving the flag out.
     says = TIE_KEYS & keys.keys() or re.match(r"[34]\.", str(config.get("transformers_version")))
@@ -147,9 +147,9 @@ def _with_its_stored_head(
     return None if untied.inventory.head_reuses else untied
 
 
-def _are_strangers(weights: Weights, rows: list[Row], configured: Model) -> bool:
-    """A downloads folder holds unrelated files. transformers' own names always belong together."""
-    if re.match(r"model[-.]", choice.base(weights.files[0])) and weights.format != "GGUF":
+def _describes_another_model(weights: Weights, rows: list[Row], configured: Model) -> bool:
+    """A downloads folder may mix models. Files with transformers' own names are trusted."""
+    if re.match(r"model[-.]", selection.base(weights.files[0])) and weights.format != "GGUF":
         return False
     wanted = {tuple(sorted(t.shape)) for t in configured.inventory.tensors if len(t.shape) > 1}
     return bool(rows) and wanted.isdisjoint(tuple(sorted(row.shape)) for row in rows)
@@ -171,8 +171,8 @@ def _routing(
     metadata: Mapping[str, object], config: Mapping[str, Any], model_type: str
 ) -> tuple[int, int] | None:
     kind = metadata.get("general.architecture", model_type)
-    chosen = [metadata.get(f"{kind}.expert_used_count"), *map(config.get, CHOSEN)]
-    experts = [metadata.get(f"{kind}.expert_count"), *map(config.get, EXPERTS)]
+    chosen = [metadata.get(f"{kind}.expert_used_count"), *map(config.get, TOP_K_KEYS)]
+    experts = [metadata.get(f"{kind}.expert_count"), *map(config.get, EXPERT_COUNT_KEYS)]
     some, every = (
         next((n for n in found if type(n) is int and n), 0) for found in (chosen, experts)
     )

@@ -1,4 +1,4 @@
-"""From every stored tensor to a few rows. Only what must be is done for each tensor."""
+"""From every stored tensor to a few rows. Per-tensor work is minimal: there may be a million."""
 
 import re
 from collections import Counter
@@ -7,16 +7,16 @@ from typing import Any
 
 from ...model.notes import PREDICTION_LAYER_KEYS
 from .names import PREDICTION, Namer
-from .packing import Kind, Packing
 from .protocol import LONGEST_NAME, Entry, without_collection
-from .rows import MOST_ROWS, Row, Use, fewer
+from .quantisation import Kind, Packing
+from .rows import MOST_ROWS, Row, Use, capped
 
 Groups = dict[tuple[str, Entry], list[str]]
 _INDEX = r"\.\d+(?=[.\n])"
 MOST_RUNS = 6
 MOST_KINDS = 20_000
 """No real model has so many names once its numbers are folded."""
-_CROWD = "(tensors with names of their own)"
+_UNNAMED = "(tensors with names of their own)"
 
 
 @without_collection()
@@ -35,11 +35,11 @@ def fold(tensors: dict[str, Entry], config: Mapping[str, Any], model_type: str) 
         return "buffer" if name in buffers else packing.kind(name)
 
     if len(groups) > MOST_KINDS:
-        groups = _crowds_joined(groups, tensors, kind_of)
+        groups = _merge_by_shape(groups, tensors, kind_of)
     rows = []
     for (pattern, (stored_shape, dtype, size)), names in groups.items():
         first = names[0]
-        is_named = not pattern.startswith(_CROWD)
+        is_named = not pattern.startswith(_UNNAMED)
         role = namer.role(first) if is_named else None
         guessed = is_named and role is None and _looks_like_a_norm(first, tensors)
         kind = kind_of(first)
@@ -62,7 +62,7 @@ def fold(tensors: dict[str, Entry], config: Mapping[str, Any], model_type: str) 
                         _layers(pattern, alike),
                     )
                 )
-    return fewer([row for row in rows if row.stored])
+    return capped([row for row in rows if row.stored])
 
 
 def printable(text: str, longest: int = LONGEST_NAME) -> str:
@@ -81,7 +81,7 @@ def _grouped(tensors: dict[str, Entry], numbers: str, star: str) -> Groups:
     return groups
 
 
-def _crowds_joined(
+def _merge_by_shape(
     groups: Groups, tensors: dict[str, Entry], kind_of: Callable[[str], Kind]
 ) -> Groups:
     """Thousands of names of one shape and kind become a group with no role, and the same sums."""
@@ -93,7 +93,7 @@ def _crowds_joined(
             # These are unpacked or set aside by their group's first name, so they stay apart.
             apart = first.endswith((".trellis", "_packed")) or f"{first}.absmax" in tensors
             if not (apart or PREDICTION.search(first)):
-                pattern = _CROWD if kind == "weight" else f"{_CROWD}: {kind}"
+                pattern = _UNNAMED if kind == "weight" else f"{_UNNAMED}: {kind}"
         joined.setdefault((pattern, entry), []).extend(names)
     return joined
 

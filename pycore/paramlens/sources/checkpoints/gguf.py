@@ -1,9 +1,9 @@
 """The header of a GGUF file, versions 2 and 3, in either byte order."""
 
 from math import prod
+from struct import Struct, error
 
 from . import protocol
-from .gguf_cursor import Cursor
 from .protocol import Chunk, Entry, Header, Reading, damaged, refuse, shown, truncated
 
 # Each type's number, name, values in a block and bytes in a block.
@@ -22,6 +22,82 @@ MOST_VALUES = 100_000
 """Metadata keys, and arrays within arrays."""
 LONGEST_KEY = 65_535
 USUAL_ALIGNMENT = 32
+BYTES_PER_TOKEN = 48
+"""A high estimate, with its type and merges, so that one request fetches the whole tokenizer."""
+LARGEST_REQUEST = 2**24
+
+
+class Cursor:
+    """A position in the header. Its length is not stored, so bytes are fetched as needed."""
+
+    def __init__(self, name: str, first: Chunk, order: str) -> None:
+        self.name = name
+        self._size = first.size
+        self._order = order
+        self._layouts: dict[str, Struct] = {}
+        self._data, self._start, self._at = first.data, 0, 0
+        self._step = protocol.FIRST_BYTES
+
+    @property
+    def position(self) -> int:
+        return self._start + self._at
+
+    def layout(self, codes: str) -> Struct:
+        if codes not in self._layouts:
+            self._layouts[codes] = Struct(self._order + codes)
+        return self._layouts[codes]
+
+    def take(self, codes: str) -> Reading[tuple[int, ...]]:
+        layout = self._layouts.get(codes) or self.layout(codes)
+        if self._at + layout.size > len(self._data):
+            yield from self._fetch(layout.size)
+        self._at += layout.size
+        return layout.unpack_from(self._data, self._at - layout.size)
+
+    def text(self, length: int) -> Reading[str]:
+        if self._at + length > len(self._data):
+            yield from self._fetch(length)
+        self._at += length
+        return self._data[self._at - length : self._at].decode(errors="replace")
+
+    def skip(self, length: int) -> None:
+        self._require(length)
+        self._at += length
+
+    def skip_strings(self, count: int) -> Reading[None]:
+        """The hot loop: a tokenizer has hundreds of thousands, each found from the one before."""
+        length_at = self.layout("Q").unpack_from
+        self._require(8 * count)
+        while count:
+            data, at, passed = self._data, self._at, 0
+            try:
+                for passed in range(count):  # noqa: B007
+                    at += 8 + length_at(data, at)[0]
+                passed = count
+            except (error, OverflowError):
+                pass
+            self.skip(at - self._at)
+            if count := count - passed:
+                yield from self._fetch(8, count * BYTES_PER_TOKEN)
+
+    def _require(self, length: int) -> None:
+        end = self.position + length
+        if end > protocol.LARGEST_HEADER:
+            limit = f"our limit is {protocol.LARGEST_HEADER:,}"
+            damaged(self.name, f"it claims a length of {end:,} bytes or more, and {limit}")
+        if end > self._size:
+            truncated(self.name, self._size, end)
+
+    def _fetch(self, least: int, likely: int = 0) -> Reading[None]:
+        self._require(least)
+        kept = self._data[self._at :]
+        start = self.position + len(kept)
+        self._step = min(4 * self._step, LARGEST_REQUEST // 4)
+        end = min(start + min(max(least, likely, self._step), LARGEST_REQUEST), self._size)
+        chunk = yield from protocol.fetch(self.name, start, end)
+        if chunk.size != self._size:
+            refuse(f"{shown(self.name)} changed while it was being read.")
+        self._data, self._start, self._at = kept + chunk.data, self.position, 0
 
 
 def read_header(name: str, first: Chunk) -> Reading[Header]:
@@ -67,7 +143,7 @@ def _metadata(cursor: Cursor, count: int) -> Reading[dict[str, int | str]]:
 
 
 def _skip_array(cursor: Cursor, arrays_left: int) -> Reading[int]:
-    """An array's arrays follow one another, so a tally does what recursion would."""
+    """Nested arrays are stored one after another, so a counter replaces recursion."""
     pending = 1
     while pending:
         kind, length = yield from cursor.take("IQ")
@@ -123,7 +199,7 @@ def _tensors(cursor: Cursor, count: int) -> Reading[tuple[dict[str, Entry], int]
 
 
 def _end(offsets: list[int], tensors: dict[str, Entry]) -> int | None:
-    """Of the last tensor; None if any overlap."""
+    """Where the last tensor ends; None if any overlap."""
     # A type that is newer than this reader takes at least a bit for each value.
     sizes = (prod(shape) // 8 if size is None else size for shape, _, size in tensors.values())
     reached = 0

@@ -67,7 +67,7 @@ _LEAF = re.compile(
 
 
 def is_buffer(name: str, endings: Mapping[str, bool]) -> bool:
-    """The longest of the endings that fits decides. They leave out the layers' numbers."""
+    """The longest matching suffix decides. Suffixes omit layer numbers."""
     pieces = [piece for piece in name.split(".") if not piece.isdigit()]
     for length in (3, 2, 1):
         if (known := endings.get(".".join(pieces[-length:]))) is not None:
@@ -83,23 +83,23 @@ class Namer:
         self._endings: dict[str, bool] = {}
         for model_type in ("", *model_types):
             self._endings |= _BUFFERS.get(model_type.replace("-", "_"), {})
-        self._only_sees = "embeddings.cls_token" in text and not re.search(
+        self._is_vision_only = "embeddings.cls_token" in text and not re.search(
             r"embed_tokens|word_emb|tok(en)?_emb|wte|lm_head|decoder|text|vision", text
         )
         self._has_experts = bool(re.search(r"experts\.|_exps\.|switch_mlp|moe\.input_|mlp1_", text))
-        self._hears = "encoder.conv1." in text and "decoder." in text
+        self._has_audio_encoder = "encoder.conv1." in text and "decoder." in text
         self._is_gguf = "blk." in text
-        self._is_deepseeks_own = ".attn.wq_a." in text
-        self._mixer_attends = "mixer.wqkv" in text
-        self._delta_rule = ".ssm_" in text and ".attn_qkv." in text and ".attn_q." in text
+        self._is_native_deepseek = ".attn.wq_a." in text
+        self._mixer_is_attention = "mixer.wqkv" in text
+        self._has_gated_delta_net = ".ssm_" in text and ".attn_qkv." in text and ".attn_q." in text
 
     def is_buffer(self, name: str) -> bool:
-        if self._is_deepseeks_own and name.endswith(".ffn.gate.bias"):
+        if self._is_native_deepseek and name.endswith(".ffn.gate.bias"):
             return True
         return is_buffer(name, self._endings)
 
     def role(self, name: str) -> Role | None:
-        """None if the name says nothing."""
+        """None if the name is not recognised."""
         path = [piece for piece in _LEAF.sub("", name.lower()).split(".") if not piece.isdigit()]
         if not path:
             return None
@@ -109,12 +109,14 @@ class Namer:
             return "tower"
         if _NORM.fullmatch(path[-1]) or (path[-1] == "norms" and len(path) > 1):
             return "norm"
-        return self._by_neighbours(path, role) or role or _by_place(path)
+        return self._by_neighbours(path, role) or role or _by_position(path)
 
     def _in_tower(self, path: list[str], role: Role | None) -> bool:
-        if self._only_sees:
+        if self._is_vision_only:
             return role != "head"
-        return (self._hears and "encoder" in path) or (self._is_gguf and path[0] in _GGUF_TOWERS)
+        return (self._has_audio_encoder and "encoder" in path) or (
+            self._is_gguf and path[0] in _GGUF_TOWERS
+        )
 
     def _by_neighbours(self, path: list[str], role: Role | None) -> Role | None:
         if self._has_experts and role in ("ffn", None) and not _has(path, "shared"):
@@ -122,10 +124,10 @@ class Namer:
                 return "router"
             if path[-1] in ("input_linear", "output_linear"):
                 return "experts"
-        if self._delta_rule and path[-1] in ("attn_qkv", "attn_gate"):
+        if self._has_gated_delta_net and path[-1] in ("attn_qkv", "attn_gate"):
             return "state_space"
         if role is None and "mixer" in path:
-            return "attention" if self._mixer_attends else "state_space"
+            return "attention" if self._mixer_is_attention else "state_space"
         return None
 
 
@@ -139,8 +141,8 @@ def _has(path: Collection[str], word: str) -> bool:
     return any(word in piece for piece in path)
 
 
-def _by_place(path: list[str]) -> Role | None:
-    """Words that are too common to mean anything anywhere else in a name."""
+def _by_position(path: list[str]) -> Role | None:
+    """Generic words, which give a role only at certain positions in a name."""
     if path[-1] in ("shared", "embeddings", "embedding", "embed") and len(path) <= 2:
         return "token_embedding"
     if path[-2:] == ["output", "dense"]:

@@ -59,7 +59,7 @@ class MissingError(ModelError):
 
 @contextmanager
 def without_collection() -> Iterator[None]:
-    """Looking for cycles among a header's many new objects would take longer than making them."""
+    """Pause the garbage collector, which would take longer than parsing a large header."""
     was_collecting = gc.isenabled()
     gc.disable()
     try:

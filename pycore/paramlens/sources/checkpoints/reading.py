@@ -8,11 +8,10 @@ from ...errors import ModelError, Problem
 from ...model.model import Model
 from .. import wrong_files
 from ..config_text import LARGEST_BYTES, parse_config
-from . import add_ons, choice, protocol
+from . import add_ons, protocol, selection
 from .assembly import config_alone, model_of
-from .files import Weights, read_set
-from .modules import read_module_list, with_modules
 from .protocol import MissingError, Reading, refuse, shown
+from .weights import Weights, read_module_list, read_set, with_modules
 from .wording import listed
 
 Found = dict[str, Any] | ModelError | None
@@ -37,23 +36,23 @@ def read(
 
 def read_folder(names: Collection[str] | None, title: str | None = None) -> Reading[Model]:
     names = None if names is None else set(names)
-    found = choice.candidates(names)
+    found = selection.candidates(names)
     if len(found) > 1 and not found[0].sets:
-        # A config.json that turns out to be no model's gives way to the weights below it.
+        # If the top config.json describes no model, use the weights in the subfolders.
         with suppress(ModelError):
             return (yield from _model(found[0], names, title))
         del found[0]
     if found:
         return (yield from _model(found[0], names, title))
-    if names and choice.ADAPTER_CONFIG in names:
-        yield from _config(choice.ADAPTER_CONFIG)  # It is refused, with its base model's name.
+    if names and selection.ADAPTER_CONFIG in names:
+        yield from _config(selection.ADAPTER_CONFIG)  # It is refused, with its base model's name.
     refuse(
         "We need a config.json, a safetensors file or a GGUF file, and there is no such file here."
     )
 
 
 def _model(
-    candidate: choice.Candidate, names: Collection[str] | None, title: str | None
+    candidate: selection.Candidate, names: Collection[str] | None, title: str | None
 ) -> Reading[Model]:
     config_name, sets = candidate
     readings: list[Reading[Any]] = [
@@ -72,8 +71,8 @@ def _model(
             weights = yield from with_modules(weights, modules, names)
         weights.notes.extend(_left_out(weights, names))
         return model_of(weights, config, title, adapter)
-    if isinstance(config, dict) and not (sets and choice.is_peft(sets[0], names or ())):
-        others = _by_folder([n for n in choice.sets(names or ()) if n not in sets], "")
+    if isinstance(config, dict) and not (sets and selection.is_peft(sets[0], names or ())):
+        others = _by_folder([n for n in selection.sets(names or ()) if n not in sets], "")
         without = f"It is without {listed(others, 8)}." if others else ""
         return config_alone(config, title, without, fault=str(weights or ""))
     if weights and not (config and isinstance(weights, MissingError)):
@@ -82,14 +81,14 @@ def _model(
 
 
 def _file(name: str, names: Collection[str] | None, title: str | None) -> Reading[Model]:
-    if not (choice.is_weights(name) or choice.is_index(name)):
+    if not (selection.is_weights(name) or selection.is_index(name)):
         first = yield from protocol.fetch(name, 0, protocol.FIRST_BYTES)
         if not wrong_files.is_weights(first.data):
             raw = yield from protocol.fetch_to(name, first, min(first.size, LARGEST_BYTES + 1))
             return config_alone(parse_config(raw), title)
-    index = choice.index_for(name, names)
+    index = selection.index_for(name, names)
     reading = _first_readable([index, name] if index else [name], names, holding=index and name)
-    config_name = choice.json_beside(name, "config.json", names)
+    config_name = selection.json_beside(name, "config.json", names)
     readings: list[Reading[Any]] = [_listed_config(config_name, names), reading]
     config, weights = yield from protocol.together(readings)
     if not isinstance(weights, Weights):
@@ -117,7 +116,7 @@ def _first_readable(
     faults: list[ModelError] = []
     add_on = None
     for name in sets[:MOST_TRIED]:
-        if faults and choice.is_add_on(name) and not choice.is_add_on(sets[0]):
+        if faults and selection.is_add_on(name) and not selection.is_add_on(sets[0]):
             continue
         try:
             weights = yield from read_set(name, names)
@@ -130,7 +129,7 @@ def _first_readable(
             if holding and holding not in weights.files + weights.missing:
                 continue
             weights.notes.extend(map(str, faults[:1]))
-            if choice.is_adapter(name) or not add_ons.is_add_on(weights):
+            if selection.is_adapter(name) or not add_ons.is_add_on(weights):
                 return weights
             add_on = add_on or weights
     if add_on:
@@ -144,15 +143,15 @@ def _first_readable(
 
 def _left_out(weights: Weights, names: Collection[str] | None) -> list[str]:
     first, taken = weights.files[0], {*weights.files, *weights.missing}
-    folders = set(map(choice.folder_of, taken))
+    folders = set(map(selection.folder_of, taken))
     # An index stands for its shards, and a pickle is a copy of the weights beside it.
     others = [
         name
-        for name in choice.sets(names or ())
+        for name in selection.sets(names or ())
         if name not in taken
         and (
-            choice.folder_of(name) not in folders
-            or (choice.is_weights(name) and not choice.is_index(name))
+            selection.folder_of(name) not in folders
+            or (selection.is_weights(name) and not selection.is_index(name))
         )
     ]
     if not others:
@@ -167,5 +166,7 @@ def _left_out(weights: Weights, names: Collection[str] | None) -> list[str]:
 
 def _by_folder(names: list[str], *shared: str) -> list[str]:
     """Each by its folder, unless that is the top one or is `shared` with what was counted."""
-    named = (n if choice.folder_of(n) in ("", *shared) else choice.folder_of(n) for n in names)
+    named = (
+        n if selection.folder_of(n) in ("", *shared) else selection.folder_of(n) for n in names
+    )
     return list(dict.fromkeys(named))

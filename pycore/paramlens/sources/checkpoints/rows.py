@@ -63,7 +63,7 @@ def doubtful_heads(rows: list[Row]) -> list[Row]:
     return heads if packed and tables and not is_safe else []
 
 
-def fewer(rows: list[Row]) -> list[Row]:
+def capped(rows: list[Row]) -> list[Row]:
     """At most about MOST_ROWS, with the same sums: the smallest rows of a kind become one."""
     if len(rows) <= MOST_ROWS:
         return rows

@@ -1,10 +1,14 @@
-"""Lists and sizes, for notes and tables."""
+"""A checkpoint in words: lists, sizes, and the notes on its total."""
 
 from collections.abc import Sequence
 
-from .checkpoint import Contents
-from .choice import base
+from ...model.inventory import Inventory
+from ...numerals import exact, percent
+from .bridge import Step
+from .checkpoint import Checkpoint, Contents, stores_both
 from .protocol import Need, shown
+from .rows import doubtful_heads
+from .selection import base
 
 UNITS = ("bytes", "kB", "MB", "GB", "TB", "PB")
 
@@ -52,3 +56,79 @@ def in_progress(needs: Sequence[Need], reached: int) -> str:
     if len(needs) > 2:
         return f"Reading headers, file {reached:,} of {len(needs):,}"
     return f"Reading {base(needs[-1].name)}"
+
+
+def notes_on(checkpoint: Checkpoint, inventory: Inventory) -> list[str]:
+    """The most serious first."""
+    if not checkpoint.rows:
+        return list(checkpoint.contents.notes)
+    notes, asks = [], not (checkpoint.has_config or checkpoint.config_unused)
+    if checkpoint.partial:
+        effect = (
+            "The total is the config's; the stored values and bytes are not the whole model's."
+            if checkpoint.has_config
+            else "The whole model has more parameters than this."
+        )
+        notes.append(
+            f"This is partial: we could not read {listed(checkpoint.missing, 8)}. {effect}"
+        )
+    if packed := [row.name for row in checkpoint.still_packed if row.is_learned]:
+        notes.append(
+            f"We cannot tell how many weights are packed into each value of {listed(packed, 2)}, "
+            f"so each counts as one, which is too few.{' The config.json may say.' * asks}"
+        )
+    elif unexplained := [row.name for row in checkpoint.still_packed]:
+        notes.append(
+            f"We cannot tell whether there are weights in {listed(unexplained, 2)}, "
+            "so we count none there."
+        )
+    if checkpoint.disagreements:
+        sides = " ".join(map(_disagreement, checkpoint.disagreements))
+        notes.append(f"The config and the files disagree, and the total is the config's. {sides}")
+    table = inventory.head_reuses
+    if table and stores_both(checkpoint.rows, table.shape):
+        biases = (r.total for r in checkpoint.rows if r.name.endswith("decoder.bias"))
+        notes.append(
+            "The head is tied by the config, but the files store both tables. If the two differ, "
+            f"which a header cannot show, the model has "
+            f"{exact(inventory.total + table.total + sum(biases))} parameters."
+        )
+    notes += checkpoint.contents.notes
+    if unknown := sorted({row.dtype for row in checkpoint.rows if row.size is None}):
+        notes.append(f"We do not know the size of {listed(unknown)}, so some bytes are unknown.")
+    return notes if checkpoint.has_config else notes + _without_config(checkpoint, inventory)
+
+
+def _disagreement(step: Step) -> str:
+    holder = "the files have" if step.change < 0 else "the config has"
+    names = listed(list(dict.fromkeys(tensor.name for tensor in step.tensors)))
+    return f"Only {holder} {exact(abs(step.change))} parameters in {names}."
+
+
+def _without_config(checkpoint: Checkpoint, inventory: Inventory) -> list[str]:
+    notes, rows = ["Roles are inferred from the tensors' names."], checkpoint.rows
+    if inventory.unclassified:
+        share = percent(inventory.unclassified, inventory.total)
+        notes[0] += f" Names that say nothing leave {share} of the parameters unclassified."
+    if any(row.doubt == "bits" for row in rows):
+        notes.append("The bit width of the packed weights is inferred from the tensors' shapes.")
+    tables = [t for t in inventory.tensors if t.role in ("token_embedding", "head")]
+    tokens = max((t for t in tables if t.role != "head"), key=lambda t: t.total, default=None)
+    if tokens and not checkpoint.is_adapter and sum(t.shape == tokens.shape for t in tables) > 1:
+        notes.append(
+            f"More than one table is {' × '.join(map(exact, tokens.shape))}, and each is counted. "
+            "If the model ties them, it has only one"
+            + ("." if checkpoint.config_unused else ": its config.json would tell.")
+        )
+    if doubtful_heads(rows):
+        notes.append("The stored head is left out, since it may be a copy of a tied table.")
+    if inventory.head_reuses:
+        notes.append("No output table is stored, so we infer that the head is tied.")
+    if predicting := sum(row.total for row in rows if row.use == "prediction"):
+        notes.append(
+            f"The total includes {exact(predicting)} parameters in multi-token-prediction layers, "
+            "which the model runs without."
+        )
+    if inventory.roles["experts"] and not inventory.active_is_known:
+        notes.append("These files alone do not tell how many parameters each token uses.")
+    return notes

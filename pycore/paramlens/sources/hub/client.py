@@ -39,7 +39,7 @@ finally:
 def open_from_hub(text: str) -> Model:
     endpoint = (os.environ.get("HF_ENDPOINT") or constants.ENDPOINT).rstrip("/")
     address = parse(text, endpoint)
-    cache, patience = HubCache(address), _patience()
+    cache, timeout = HubCache(address), _timeout()
     try:
         if constants.is_offline_mode():
             advice = "This model is not in the local cache."
@@ -48,7 +48,7 @@ def open_from_hub(text: str) -> Model:
             raise HubError("HF_ENDPOINT must start with https:// or http://.")
         token = _token()
         fetching = read(address, Caller(endpoint, has_token=bool(token)), cache.answer)
-        return _drive(fetching, token, patience)
+        return _drive(fetching, token, timeout)
     except HubError as error:
         if not (model := cache.model()):
             raise
@@ -63,7 +63,7 @@ def _token() -> str | None:
     return token
 
 
-def _patience() -> float:
+def _timeout() -> float:
     text = os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT", "").strip()
     with suppress(ValueError):
         if 0 <= (seconds := float(text or 0)) < float("inf"):
@@ -71,7 +71,7 @@ def _patience() -> float:
     raise HubError(f"HF_HUB_DOWNLOAD_TIMEOUT must be a number of seconds, not {quote(text)}.")
 
 
-def _drive(fetching: Fetching[Model], token: str | None, patience: float) -> Model:
+def _drive(fetching: Fetching[Model], token: str | None, timeout: float) -> Model:
     received = 0
     # Unlike an executor's, these threads do not hold up Ctrl-C.
     with ThreadPool(AT_ONCE) as pool:
@@ -79,7 +79,7 @@ def _drive(fetching: Fetching[Model], token: str | None, patience: float) -> Mod
             gets, doing = next(fetching)
             while True:
                 with _progress(f"{doing}… {in_bytes(received)} so far"):
-                    responses = _fetch_all(pool, gets, token, patience)
+                    responses = _fetch_all(pool, gets, token, timeout)
                 received += sum(len(response.body) for response in responses)
                 gets, doing = fetching.send(responses)
         except StopIteration as done:
@@ -88,13 +88,13 @@ def _drive(fetching: Fetching[Model], token: str | None, patience: float) -> Mod
 
 
 def _fetch_all(
-    pool: ThreadPool, gets: list[Get], token: str | None, patience: float
+    pool: ThreadPool, gets: list[Get], token: str | None, timeout: float
 ) -> list[Response]:
-    """The connection's own timeout starts again at each byte, so a trickle is watched for here."""
+    """The connection's own timeout starts again at each byte, so check the rate here."""
     bodies, given_up = [bytearray() for _ in gets], Event()
-    jobs = [(get, token, patience, body, given_up) for get, body in zip(gets, bodies, strict=True)]
+    jobs = [(get, token, timeout, body, given_up) for get, body in zip(gets, bodies, strict=True)]
     responses = pool.starmap_async(_fetch, jobs, chunksize=1)
-    window = 2 * patience  # A redirect may be waited for, and then its target.
+    window = 2 * timeout  # A redirect may be waited for, and then its target.
     while True:
         before = sum(map(len, bodies))
         responses.wait(window)
@@ -107,7 +107,7 @@ def _fetch_all(
 
 @contextmanager
 def _progress(text: str) -> Iterator[None]:
-    """One line that is wiped afterwards, and only where someone is watching."""
+    """A status line on a terminal's stderr, erased afterwards."""
     if not (sys.stderr and sys.stderr.isatty()):
         yield
         return
@@ -120,7 +120,7 @@ def _progress(text: str) -> Iterator[None]:
 
 
 def _fetch(
-    get: Get, token: str | None, patience: float, body: bytearray, given_up: Event
+    get: Get, token: str | None, timeout: float, body: bytearray, given_up: Event
 ) -> Response:
     headers = {"User-Agent": f"paramlens/{__version__}"}
     if token:  # The client drops this when it is redirected to another host.
@@ -128,7 +128,7 @@ def _fetch(
     if get.range:
         headers |= {"Range": get.range, "Accept-Encoding": "identity"}
     try:
-        with get_session().stream("GET", get.url, headers=headers, timeout=patience) as response:
+        with get_session().stream("GET", get.url, headers=headers, timeout=timeout) as response:
             if response.status_code == (206 if get.range else 200):
                 for piece in response.iter_bytes():
                     body += piece

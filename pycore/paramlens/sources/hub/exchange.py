@@ -1,4 +1,4 @@
-"""What a driver is asked to fetch, and what it brings back. It makes no decision of its own."""
+"""The HTTP requests that a driver makes, and their responses."""
 
 from collections.abc import Generator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
@@ -19,7 +19,7 @@ class Get(NamedTuple):
 class Round(NamedTuple):
     gets: list[Get]
     doing: str
-    """What to tell someone who is waiting."""
+    """The progress message."""
 
 
 class Response(NamedTuple):

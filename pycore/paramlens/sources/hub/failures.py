@@ -8,7 +8,7 @@ from ..checkpoints.protocol import shown
 from ..presets import entries
 from .address import HUB, Address
 from .exchange import Response
-from .namesake import preset_for
+from .preset_fallback import preset_for
 
 
 class Caller(NamedTuple):
@@ -23,7 +23,7 @@ class Caller(NamedTuple):
 
 
 class HubError(ModelError):
-    """The fault is not in a file, so no part of the model is counted. Its `fix` is a preset."""
+    """A failure of the Hub rather than of one file, so nothing is counted. `fix` is a preset."""
 
     def __init__(self, cause: str, advice: str = "", preset: str | None = None) -> None:
         super().__init__(Problem("hub", f"{cause} {advice}".strip(), preset))
@@ -31,7 +31,7 @@ class HubError(ModelError):
 
 
 def failure(response: Response, address: Address, caller: Caller, gated: bool) -> HubError:
-    """`gated` is the listing's word, for a browser that may not read the error's headers."""
+    """`gated` comes from the listing, since a browser may hide the error's headers."""
     status, code = response.status, response.headers.get("x-error-code")
     said = response.headers.get("x-error-message", "")
     if status == 429:
@@ -114,7 +114,7 @@ def _rate_limited(response: Response, caller: Caller) -> HubError:
 
 
 def _or_preset(cause: str, advice: str, address: Address, caller: Caller) -> HubError:
-    """The page makes a button of it."""
+    """Offer the matching preset, if any. The page shows it as a button."""
     preset = preset_for(address.repo)
     if preset and not caller.in_page:
         advice += f" Or count the preset {preset} ({entries()[preset].title})."

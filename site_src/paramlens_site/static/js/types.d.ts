@@ -63,7 +63,7 @@ export interface Slice {
   end: number;
 }
 
-/** See paramlens/hub/exchange.py. */
+/** See paramlens/sources/hub/exchange.py. */
 export interface Get {
   url: string;
   range: string;

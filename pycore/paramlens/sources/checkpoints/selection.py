@@ -25,7 +25,7 @@ class Candidate(NamedTuple):
 
 
 def candidates(names: Collection[str] | None) -> list[Candidate]:
-    """The models in a folder, the main one first. The disk, the page and the Hub all ask here."""
+    """The models in a folder, the main one first. Shared by the disk, the page and the Hub."""
     if names is None:
         return [Candidate("config.json", [*USUAL, ADAPTER_WEIGHTS])]
     by_config: dict[str | None, list[str]] = {}
@@ -34,7 +34,7 @@ def candidates(names: Collection[str] | None) -> list[Candidate]:
     found = [Candidate(*pair) for pair in by_config.items()]
     configs = [name for name in _visible(names) if base(name) == "config.json"]
     top = min(configs, key=lambda name: (name.count("/"), name), default=None)
-    # A config above all else says what the folder is, even if its own weights are not here.
+    # The top-level config names the main model, even if its own weights are missing.
     others = [other for other in found if other.config != top]
     if top and all(other.sets[0].startswith(folder_of(top)) for other in others):
         return [Candidate(top, by_config.get(top, [])), *others]
@@ -56,7 +56,7 @@ def folder_of(name: str) -> str:
 
 def is_add_on(name: str) -> bool:
     """Named as weights that go with a model, but are not the model that its config describes."""
-    return _remoteness(name) > 0
+    return _add_on_score(name) > 0
 
 
 def is_adapter(name: str) -> bool:
@@ -99,7 +99,7 @@ def index_for(name: str, names: Collection[str] | None) -> str | None:
 
 
 def sets(names: Collection[str]) -> list[str]:
-    """A file that stands for each set of weights, the likeliest to be the model first."""
+    """One file from each set of weights, the likeliest to be the model first."""
     found: dict[str, str] = {}
     for name in sorted(_visible(names)):
         if is_weights(name):
@@ -132,7 +132,7 @@ def _visible(names: Collection[str]) -> list[str]:
     return [name for name in names if not re.search(r"(^|/)(\.|__MACOSX/)", name)]
 
 
-def _remoteness(name: str) -> int:
+def _add_on_score(name: str) -> int:
     """2 for mtp-Big.gguf, which is surely not the model; 1 for Big-MTP.gguf, which may be."""
     name = name.lower()
     if re.search(f"(^|/)({_ADD_ONS})(?![a-z])|mmproj", name):
@@ -144,7 +144,7 @@ def _rank(name: str, names: Collection[str]) -> tuple[object, ...]:
     file, step = base(name), _STEP.search(name)
     adapts = is_peft(name, names)
     return (
-        _remoteness(folder_of(name) if adapts else name),
+        _add_on_score(folder_of(name) if adapts else name),
         not is_weights(name),
         name.count("/"),
         adapts,

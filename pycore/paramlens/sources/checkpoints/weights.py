@@ -1,4 +1,4 @@
-"""One file, known by its content; and all the files of one set of weights."""
+"""The files of one set of weights: its shards, and any sentence-transformers modules."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -6,10 +6,16 @@ from typing import NamedTuple
 
 from ...errors import ModelError
 from .. import wrong_files
-from . import gguf, protocol, safetensors
-from .choice import beside, is_index, numbered_like
+from ..config_text import LARGEST_BYTES
+from . import gguf, protocol, safetensors, selection
 from .protocol import Chunk, Entry, Header, MissingError, Reading, refuse, shown
+from .safetensors import is_inside, parse_json
+from .selection import beside, is_index, numbered_like
 from .wording import listed
+
+MOST_MODULES = 64
+Modules = dict[str, bool]
+"""Each module's folder, and whether its type always has weights."""
 
 
 class Weights(NamedTuple):
@@ -104,3 +110,57 @@ def _missing_splits(headers: dict[str, Header], keys: dict[str, int | str], held
             f"and their split.tensors.count is {tensors}. They are not parts of one model."
         )
     return missing
+
+
+def read_module_list(weights: str, names: Collection[str] | None) -> Reading[Modules]:
+    name = "modules.json" if names is None else selection.nearest(weights, "modules.json", names)
+    if not name:
+        return {}
+    listed = parse_json((yield from protocol.fetch(name, 0, LARGEST_BYTES)).data)
+    if not isinstance(listed, list) or len(listed) > MOST_MODULES:
+        refuse(f"{shown(name)} is not a list of modules, so none is added.")
+    modules = {}
+    for module in listed:
+        path = module.get("path") if isinstance(module, dict) else None
+        if isinstance(path, str) and is_inside(path := path.removeprefix("./").rstrip("/")):
+            modules[selection.beside(name, f"{path}/")] = str(module.get("type")).endswith("Dense")
+    return modules
+
+
+def with_modules(
+    weights: Weights, modules: Modules | ModelError, names: Collection[str] | None
+) -> Reading[Weights]:
+    """A module's tensors take its folder's name. One that cannot be read is a missing part."""
+    if isinstance(modules, ModelError):
+        if names is not None or not isinstance(modules, MissingError):
+            weights.notes.append(str(modules))
+        return weights
+    parts = _parts(modules, names)
+    parts.pop(selection.folder_of(weights.files[0]), None)
+    found = yield from protocol.together([read_set(name, names) for name in parts.values()])
+    for (folder, name), part in zip(parts.items(), found, strict=True):
+        if isinstance(part, Weights):
+            prefix = folder.replace("/", ".")
+            weights.tensors.update({prefix + key: entry for key, entry in part.tensors.items()})
+            weights.files.extend(part.files)
+            weights.missing.extend(part.missing)
+            weights = weights._replace(size=weights.size + part.size)
+        elif names is None and isinstance(part, MissingError) and not modules[folder]:
+            continue
+        else:
+            weights.missing.append(name)
+            weights.notes.extend([str(part)] * (len(weights.notes) < 5))
+        weights = weights._replace(modules=(*weights.modules, folder))
+    return weights
+
+
+def _parts(modules: Modules, names: Collection[str] | None) -> dict[str, str]:
+    """The weights of each folder. A module that routes its input has a folder for each route."""
+    parts: dict[str, str] = {}
+    for name in selection.sets(names or ()) if modules else ():
+        if name.startswith(tuple(modules)):
+            parts.setdefault(selection.folder_of(name), name)
+    for folder, has_weights in modules.items():
+        if has_weights or names is None:
+            parts.setdefault(folder, folder + selection.USUAL[0])
+    return dict(sorted(parts.items()))
