@@ -6,6 +6,7 @@ from statistics import median, quantiles
 
 from playwright.sync_api import Page
 
+from paramlens.model import fields as f
 from paramlens.sources.presets import presets
 from scripts import DIST
 from scripts.chromium import launched
@@ -43,7 +44,7 @@ def _response(server: Server) -> Iterator[Result]:
             page.goto(f"{server.address}/site/#model={model.name}")
             page.evaluate("engineReady")
             # The width, because it changes every row of the table.
-            widths = [model.values["heads"] * (8 + step) for step in range(INPUTS)]
+            widths = [model.values[f.heads] * (8 + step) for step in range(INPUTS)]
             pairs = page.evaluate("(values) => timeInputs('width', values)", widths)
         times = [drawn for _, drawn in pairs]
         worker = median(replied for replied, _ in pairs)

@@ -29,6 +29,17 @@ class ModelError(ValueError):
         return " ".join(problem.message for problem in self.problems)
 
 
+class Inexpressible(ModelError):  # noqa: N818 - reads as what it says of the model
+    """An export's target cannot build this model. A problem's `fix` is a value that it could."""
+
+    def __str__(self) -> str:
+        return " ".join(dict.fromkeys(problem.message for problem in self.problems))
+
+
+def cannot(key: str, message: str, fix: int | str | None = None) -> Inexpressible:
+    return Inexpressible(Problem(key, message, fix))
+
+
 def quote(text: str, longest: int = LONGEST_QUOTE) -> str:
     """Someone's text, made short and free of line breaks and terminal escapes."""
     clipped = text if len(text) <= longest else text[:longest] + "…"

@@ -10,12 +10,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from paramlens.families import all_families
 from paramlens.features.count.table import table_html
 from paramlens.hosts.page.images import WITH_AN_IMAGE
 from paramlens.hosts.page.link import MAIN_FIELDS, USUAL_CONTROLS
 from paramlens.hosts.page.panels import PANELS
 from paramlens.hosts.page.view import complete_view
+from paramlens.model.registry import all_families
 from paramlens.model.settings import MAIN_SWITCHES, SETTINGS
 from paramlens.sources.config_text import LARGEST_BYTES
 from paramlens.sources.presets import DEFAULT, preset

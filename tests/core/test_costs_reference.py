@@ -40,7 +40,7 @@ def check(config, real):
 
 def entries_seen(config):
     attention = (a for a in ours(config).running.attention if a.kind != "indexer")
-    return sum(a.flops(CONTEXT) // (2 * a.products) for a in attention)
+    return sum(a.flops(CONTEXT) // (2 * a.macs_per_entry) for a in attention)
 
 
 @pytest.mark.parametrize("name", SMALL)
@@ -82,7 +82,9 @@ def test_windows_at_full_size_and_by_default():
     for config in configs:
         windows = Counter()
         for layers in ours(config).running.attention:
-            windows[layers.window] += layers.layers if layers.window and layers.keeps else 0
+            windows[layers.window] += (
+                layers.layers if layers.window and layers.kv_values_per_entry else 0
+            )
         assert +windows == real_costs.cached_windows(config), config
 
 

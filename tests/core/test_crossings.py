@@ -8,6 +8,7 @@ from paramlens import ModelError
 from paramlens.features.overview.vocab_line import VocabLine
 from paramlens.features.sweep.crossings import crossings
 from paramlens.features.sweep.sweep import curve_of
+from paramlens.model import fields as f
 from paramlens.model.editing import edit
 from paramlens.model.parts import GROUPS, total_of
 from paramlens.model.settings import SETTINGS, Number
@@ -28,7 +29,7 @@ def by_brute_force(model, key, low, high):
             edited = edit(model, {key: value})
         except ModelError:
             continue
-        if "head_dim" in model.blueprint.start and not edited.values["head_dim"]:
+        if model.has(f.head_dim) and not edited.values[f.head_dim]:
             continue
         inventory = edited.inventory
         held = {part: total_of(inventory, part) for part in GROUPS}
@@ -47,7 +48,7 @@ def assert_exact_in_every_setting(model, most):
     for key in model.settings:
         if isinstance(setting := SETTINGS[key], Number):
             # No experts at all is another kind of model, where sliders and sweeps do not go.
-            low = model.values["experts_per_token"] if key == "experts" else setting.limits[0]
+            low = model.values[f.experts_per_token] if key == "experts" else setting.limits[0]
             high = low + most
             try:
                 found = searched(model, key, low, high)

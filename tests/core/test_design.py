@@ -16,6 +16,7 @@ from paramlens.features.design.grid import GRIDS
 from paramlens.features.design.proportions import Proportions
 from paramlens.features.design.search import design
 from paramlens.features.design.shortfall import shortfall
+from paramlens.model import fields as f
 from paramlens.model.blueprint import Blueprint
 from paramlens.model.editing import edit
 from paramlens.sources.configs import from_config
@@ -117,7 +118,7 @@ def test_every_family_fills_a_budget_with_sound_shapes(model_type):
     draw = random.Random(model_type)
     limit = int(10 ** draw.uniform(9, 12)) + 2 * like.inventory.roles["tower"]
     found = design(Brief(like, {}), Budget(limit))
-    assert len({candidate.model.values["width"] for candidate in found}) >= 3
+    assert len({candidate.model.values[f.width] for candidate in found}) >= 3
     assert 0.99 * limit <= max(candidate.spent for candidate in found) <= limit
     for candidate in found:
         sizes = candidate.model.settings
@@ -188,7 +189,7 @@ def test_heads_suit_a_partly_rotated_family():
     phi2 = {"model_type": "phi", "hidden_size": 2560, "partial_rotary_factor": 0.4}
     for limit in (30_000_000, 150_000_000, 10**10):
         found = design(Brief(from_config(phi2), {}), Budget(limit))
-        assert {int(0.4 * candidate.model.values["head_dim"]) % 2 for candidate in found} == {0}
+        assert {int(0.4 * candidate.model.values[f.head_dim]) % 2 for candidate in found} == {0}
 
 
 def test_a_width_that_fills_badly_does_not_end_the_search():

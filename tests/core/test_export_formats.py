@@ -9,8 +9,8 @@ from types import SimpleNamespace
 import markdown
 import pytest
 
+from paramlens.errors import Inexpressible
 from paramlens.features.export.formats import FORMATS, export
-from paramlens.features.export.result import Inexpressible
 from paramlens.hosts.page.panels import Options, draw_panel
 from paramlens.hosts.terminal.main import main
 from paramlens.model.editing import edit

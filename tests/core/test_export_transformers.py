@@ -5,14 +5,15 @@ import json
 import pytest
 
 import paramlens
-from paramlens.families import all_families
+from paramlens.errors import Inexpressible
 from paramlens.features.design.brief import Brief
 from paramlens.features.design.budget import read_budget
 from paramlens.features.design.search import design
 from paramlens.features.export.formats import export, ways_round
 from paramlens.features.export.other_types import PLAIN_DECODERS
-from paramlens.features.export.result import Inexpressible
+from paramlens.model import fields as f
 from paramlens.model.editing import edit
+from paramlens.model.registry import all_families
 from paramlens.sources.links import from_params, to_params
 from paramlens.sources.locate import load
 from paramlens.sources.presets import entries, preset
@@ -187,7 +188,7 @@ def test_small_models_run(model_type):
         run_forward(built)
         for name, value in built.config.get_text_config().to_dict().items():
             if name.endswith(("bos_token_id", "eos_token_id", "pad_token_id")) and value:
-                assert max(value if isinstance(value, list) else [value]) < model.values["vocab"]
+                assert max(value if isinstance(value, list) else [value]) < model.values[f.vocab]
 
 
 @pytest.mark.full

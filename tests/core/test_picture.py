@@ -11,9 +11,8 @@ import pytest
 
 from paramlens.features.picture import glossary
 from paramlens.features.picture import panel as picture
-from paramlens.features.picture.order import layer_order
-from paramlens.features.picture.sentences import of_tensor
-from paramlens.features.picture.structure import stages_of
+from paramlens.features.picture.glossary import of_tensor
+from paramlens.features.picture.structure import layer_order, stages_of
 from paramlens.hosts.page.panels import Options
 from paramlens.model.editing import edit
 from paramlens.model.inventory import Inventory, Tensor

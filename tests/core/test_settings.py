@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import paramlens
+from paramlens.model import fields as f
 from paramlens.model.editing import edit
 from paramlens.model.settings import SETTINGS, Number
 from paramlens.model.valid_values import stops
@@ -62,10 +63,10 @@ def test_an_unknown_model_is_refused_not_guessed():
 
 def test_ffn_follows_the_width_until_it_is_set():
     wide = edit(preset("gpt2"), {"width": 1200})
-    assert wide.values["ffn"] == 4800
+    assert wide.values[f.ffn] == 4800
     pinned = edit(edit(wide, {"ffn": 4800}), {"width": 600})
-    assert pinned.values["ffn"] == 4800
-    assert edit(pinned, {"ffn": "auto"}).values["ffn"] == 2400
+    assert pinned.values[f.ffn] == 4800
+    assert edit(pinned, {"ffn": "auto"}).values[f.ffn] == 2400
 
 
 def test_a_head_size_frees_the_width_from_the_heads():
@@ -92,4 +93,4 @@ def test_every_slider_stop_is_valid(seed, key):
     model = edit(preset("gpt2"), random_settings(seed))
     if isinstance(SETTINGS[key], Number):
         for value in stops(model, SETTINGS[key]):
-            assert edit(model, {key: value}).values[key] == value
+            assert edit(model, {key: value}).value(key) == value

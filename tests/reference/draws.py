@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 import random
 
-from paramlens.families import find_family
+from paramlens.model.registry import find_family
 
 from . import rows
 

@@ -58,7 +58,7 @@ def edited(model, seed, small=False):
                 chance = 1
             wanted = draw.choice(SMALL.get(key, OTHER_SIZES))
             if not small:
-                wanted = draw.choice([wanted, model.values[key] // 2, model.values[key] * 3 // 2])
+                wanted = draw.choice([wanted, model.value(key) // 2, model.value(key) * 3 // 2])
             value = nearest(model, setting, wanted)
             if key in model.blueprint.can_follow and draw.random() < 0.2:
                 value = "auto"

@@ -1,6 +1,6 @@
 """A config of each type that is small enough to run, and more for each rule about windows."""
 
-from paramlens.families import all_families
+from paramlens.model.registry import all_families
 
 CONTEXT = 24
 S, F = "sliding_attention", "full_attention"

@@ -2,9 +2,9 @@
 
 import pytest
 
+from paramlens.errors import Inexpressible
 from paramlens.features.explain.usual import usual_counts
 from paramlens.features.export.formats import export
-from paramlens.features.export.result import Inexpressible
 from paramlens.model.editing import edit
 from paramlens.render.notes import credit_html
 from paramlens.sources.presets import entries, model_of, preset

@@ -1,29 +1,22 @@
-"""One module for each of transformers' model types, holding its FAMILY.
+"""One module for each of transformers' model types, with a Family of the same name.
 
-A module is imported when its type is first asked for, so start-up does not grow with their number.
-Those whose names begin with an underscore hold what several types share.
+Modules whose names begin with an underscore hold what several types share. `recorded/` holds
+what transformers says about each config class, and is written by `build.py record`.
 """
 
-import importlib
-import pkgutil
-import re
-
-from ..model.family import Family
-
-
-def find_family(model_type: str) -> Family | None:
-    if not re.fullmatch(r"[a-z][a-z0-9_-]{0,60}", model_type):
-        return None
-    module = f"{__name__}.{model_type.replace('-', '_')}"
-    try:
-        family: Family = importlib.import_module(module).FAMILY
-    except ModuleNotFoundError as missing:
-        if missing.name != module:
-            raise
-        return None
-    return family if family.model_type == model_type else None
-
-
-def all_families() -> list[Family]:
-    names = sorted(m.name for m in pkgutil.iter_modules(__path__) if not m.name.startswith("_"))
-    return [importlib.import_module(f"{__name__}.{name}").FAMILY for name in names]
+PLAIN_DECODERS: dict[str, dict[str, object]] = {
+    "gpt2": {},
+    "gpt_neo": {"attention_types": [[["global"], 1]]},
+    "gpt_bigcode": {},
+    "llama": {},
+    "mistral": {"sliding_window": None},
+    "qwen2": {},
+    "qwen3": {},
+    "starcoder2": {},
+    "stablelm": {"partial_rotary_factor": 1.0},
+    "olmo": {},
+    "mixtral": {},
+    "granitemoe": {},
+}
+"""The types that a model can be exported as, in order of preference, with the keys that turn
+off their own habits."""

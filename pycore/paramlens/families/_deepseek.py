@@ -1,44 +1,66 @@
 """DeepSeek's keys for latent attention, experts and indexers, which many others took up."""
 
+from collections.abc import Iterator
+
+from ..model import fields as f
+from ..model.blocks.attention import LATENT_ATTENTION, QUERY_SOURCE
 from ..model.blocks.compose import group, linear
-from ..model.blocks.expert_layers import AFTER_DENSE_LAYERS
-from ..model.blocks.experts import EXPERTS, SHARED_EXPERTS
-from ..model.blocks.latent_attention import query_rank, query_source
-from ..model.family import AtMost
-from ..model.fields import Size, omit
-from . import llama
+from ..model.blocks.feed_forward import AFTER_DENSE_LAYERS, EXPERTS, SHARED_EXPERTS
+from ..model.config import Config
+from ..model.draft import Constraint, Draft
+from ..model.expressions import Field
+from ..model.readers import Fields, Lazy, Read, Size
+from ..model.settings import MILLION
+from ._decoders import decoder
 
-LATENT_FIELDS = omit(llama.FIELDS, "kv_heads", "head_dim") | {
-    "q_rank": query_rank(1536),
-    "kv_rank": Size("kv_lora_rank", 512),
-    "plain_dim": Size("qk_nope_head_dim", 128, low=0),
-    "rotary_dim": Size("qk_rope_head_dim", 64, low=0),
-    "value_dim": Size("v_head_dim", 128),
+
+def query_rank(optional: bool = True) -> Read:
+    """A config says "no latent" with null. To transformers, 0 would mean no queries at all."""
+
+    def read(config: Config) -> int:
+        if optional and config.is_null("q_lora_rank"):
+            return 0
+        return config.size("q_lora_rank", high=MILLION)
+
+    return Read(read)
+
+
+latent_decoder = decoder.changed(
+    without=[f.kv_heads, f.head_dim],
+    fields={
+        f.q_rank: query_rank(),
+        f.kv_rank: Size("kv_lora_rank"),
+        f.nope_dim: Size("qk_nope_head_dim", low=0),
+        f.rope_dim: Size("qk_rope_head_dim", low=0),
+        f.value_dim: Size("v_head_dim"),
+    },
+    attention=LATENT_ATTENTION,
+)
+FIRST_DENSE = Size("first_k_dense_replace")
+EXPERT_FIELDS: Fields = {
+    f.experts: Size("n_routed_experts"),
+    f.experts_per_token: Size("num_experts_per_tok"),
+    f.expert_ffn: Size("moe_intermediate_size"),
+    f.shared_experts: Size("n_shared_experts"),
+    f.dense_layers: FIRST_DENSE,
+    f.expert_layers: AFTER_DENSE_LAYERS,
 }
-FIRST_DENSE = Size("first_k_dense_replace", 3)
-EXPERT_FIELDS = {
-    "experts": Size(("num_local_experts", "n_routed_experts"), 256),
-    "experts_per_token": Size("num_experts_per_tok", 8),
-    "expert_ffn": Size("moe_intermediate_size", 2048),
-    "shared_experts": Size("n_shared_experts", 1),
-    "dense_layers": FIRST_DENSE,
-    "expert_layers": AFTER_DENSE_LAYERS,
-}
+RANKS_GROUPS_BY_BEST_TWO: Fields = {f.fewest_experts: 2}
 ROUTED_AND_SHARED = group(EXPERTS, SHARED_EXPERTS)
-RULES = (AtMost("experts_per_token", "experts"),)
-"""Latent heads have sizes of their own, so they need not divide the width."""
 
-INDEXER_FIELDS = {
-    "index_heads": Size("index_n_heads", 64),
-    "index_dim": Size("index_head_dim", 128),
+index_heads, index_dim = Field[int]("index_heads"), Field[int]("index_dim")
+INDEXER_FIELDS: Fields = {
+    index_heads: Size("index_n_heads"),
+    index_dim: Size("index_head_dim"),
+    f.top_k: Lazy(lambda config: config.size("index_topk")),
+    f.q_rank: query_rank(optional=False),
 }
 INDEXER_QUERIES = group(
-    linear(
-        "indexer.query",
-        "Indexer: query",
-        "attention",
-        query_source,
-        lambda v: v["index_heads"] * v["index_dim"],
-    ),
-    linear("indexer.mix", "Indexer: head mixing", "attention", "width", "index_heads"),
+    linear("indexer.query", "Indexer: query", "attention", QUERY_SOURCE, index_heads * index_dim),
+    linear("indexer.mix", "Indexer: head mixing", "attention", f.width, index_heads),
 )
+
+
+def needs_query_latent(draft: Draft) -> Iterator[Constraint]:
+    if not draft.values[f.q_rank]:
+        yield Constraint(f.q_rank, "its indexer reads the query latent", draft.before[f.q_rank])

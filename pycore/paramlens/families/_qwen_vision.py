@@ -1,70 +1,52 @@
-"""What the image and video encoders of Qwen and GLM share, and how they join a language model."""
+"""What the image and video encoders of Qwen and GLM share."""
 
-from typing import NamedTuple
-
+from ..model import fields as f
 from ..model.blocks.attention import FUSED_ATTENTION
-from ..model.blocks.compose import Block, layers, linear
+from ..model.blocks.compose import layers
 from ..model.blocks.decoder import NORMS
 from ..model.blocks.feed_forward import FEED_FORWARD
-from ..model.blocks.heads import LANGUAGE_MODEL, NO_HEAD
-from ..model.blocks.towers import ENCODER_STYLE, with_towers
+from ..model.blocks.towers import ENCODER_STYLE, MULTIMODAL, merged_patches, patch_matrix
 from ..model.config import Config
+from ..model.draft import Draft, section
+from ..model.expressions import Amount, Field
 from ..model.family import Family
-from ..model.fields import Fields, Flag, Read, Section, Size
-from ..model.values import Follows, Values
-from ._patch_merger import stated_output
+from ..model.layers import Block
+from ..model.readers import Fields, Read, Size
+from ._tying import TIED_AT_TOP
 
-FIELDS = ENCODER_STYLE | {
-    "layers": Size(("num_hidden_layers", "depth"), 32),
-    "heads": 1,  # However many heads share the width, the tensors are the same.
-    "channels": Size("in_channels", 3),
-    "frames": Size("temporal_patch_size", 2),
-    "patch": Size("patch_size", 14),
-    "window_side": Size("spatial_merge_size", 2),
-    "window": Follows(lambda v: v["window_side"] ** 2),
+_merge_side = Field[int]("merge_side")
+image_output = Field[int]("image_output")
+"""The numbers for each token that the projector ends at."""
+VISION: Fields = {
+    **ENCODER_STYLE,
+    f.layers: Size("depth"),
+    f.heads: 1,  # However many heads share the width, the tensors are the same.
+    f.channels: Size("in_channels"),
+    f.frames: Size("temporal_patch_size"),
+    f.patch: Size("patch_size"),
+    _merge_side: Size("spatial_merge_size"),
+    merged_patches: _merge_side * _merge_side,
 }
-LAYERS = layers(FUSED_ATTENTION, FEED_FORWARD, NORMS)
-
-
-def _patch_size(v: Values) -> int:
-    return int(v["channels"] * v["frames"] * v["patch"] ** 2)
+VISION_LAYERS = layers(FUSED_ATTENTION, FEED_FORWARD, NORMS)
 
 
 def video_patches(bias: bool) -> Block:
     """Each patch spans several frames."""
-    return linear("patches", "Patch", "tower", _patch_size, "width", bias)
+    return patch_matrix(bias, f.channels * f.frames)
 
 
-def _tied_at_either_level(config: Config) -> int:
-    key, text = "tie_word_embeddings", config.section("text_config")
-    return int(bool(text.find(key) and text.flag(key, False)) or config.flag(key, False))
+def output_in(key: str) -> Family:
+    """A model whose vision_config states `image_output` as `key`."""
 
+    def read(config: Config) -> Amount:
+        """If it matches the language model's width, it keeps up with edits."""
+        stated = config.section("vision_config").size(key)
+        is_flat = config.get("text_config") is None and config.knows("hidden_size")
+        width = (config if is_flat else config.section("text_config")).size("hidden_size")
+        return f.width if stated == width else stated
 
-TIED_AT_TOP = Flag("tie_word_embeddings", False)
-TIED_AT_EITHER_LEVEL = Read(_tied_at_either_level)
+    def write(draft: Draft) -> None:
+        if draft.changed(image_output):
+            section(draft.data, "vision_config")[key] = draft.values[image_output]
 
-
-class Vision(NamedTuple):
-    fields: Fields
-    """Read from vision_config."""
-    blocks: Block
-    """The tower and its projector, which ends at `image_output` numbers per token."""
-    output: tuple[str, int] = ("out_hidden_size", 3584)
-    """The key that states `image_output`, and its default."""
-
-    def beside(
-        self,
-        text: Family,
-        model_type: str,
-        title: str,
-        prefix: str,
-        tied: object = TIED_AT_TOP,
-        section: str = "text_config",
-    ) -> Family:
-        """`prefix` begins the names of transformers' classes."""
-        fields = stated_output(*self.output, text.fields, section) | {
-            "tied": tied,
-            "vision": Section("vision_config", self.fields),
-        }
-        classes = {f"{prefix}ForConditionalGeneration": LANGUAGE_MODEL, f"{prefix}Model": NO_HEAD}
-        return with_towers(model_type, title, text, fields, self.blocks, classes, section)
+    return MULTIMODAL.changed(fields={**TIED_AT_TOP, image_output: Read(read)}, write=write)

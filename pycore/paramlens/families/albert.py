@@ -1,30 +1,36 @@
 """ALBERT, whose layers share their weights: depth adds no parameters."""
 
-from ..model.blocks.compose import group, layers, linear
+from ..model import fields as f
+from ..model.blocks.compose import as_input, group, layers, linear, runs
 from ..model.blocks.heads import LABELS
-from ..model.family import Family, Head
-from ..model.fields import Size, with_defaults
-from . import bert
-from ._encoder import LAYER, POOLED_CLASSIFIER, embeddings, encoder_classes, masked_tokens
+from ..model.expressions import Field
+from ..model.family import Head
+from ..model.readers import Size
+from ._encoders import ENCODER_HEADS, LAYER, POOLED_CLASSIFIER, embeddings, encoder, masked_tokens
 
-FIELDS = with_defaults(bert.FIELDS, vocab=30_000, width=4096, heads=64, ffn=16_384) | {
-    "embedding_width": Size("embedding_size", 128),
-    "groups": Size("num_hidden_groups", 1),
-    "layers_per_group": Size("inner_group_num", 1),
-}
-_MASKED = masked_tokens("embedding_width")
+_groups, _per_group = Field[int]("groups"), Field[int]("layers_per_group")
+_MASKED = masked_tokens(f.embedding_width)
+_PROJECTION = linear(
+    "embedding.projection", "Projection", "other", f.embedding_width, f.width, True
+)
+_SHARED = runs(LAYER, f.layers, _groups, "Shared layers count each time that they run.")
 
-FAMILY = Family(
+albert = encoder.derive(
     "albert",
     "ALBERT",
-    FIELDS,
-    group(
-        embeddings("embedding_width"),
-        linear("embedding.projection", "Projection", "other", "embedding_width", "width", True),
-        layers(LAYER, count=lambda v: v["groups"] * v["layers_per_group"]),
+    fields={
+        f.embedding_width: Size("embedding_size"),
+        _groups: Size("num_hidden_groups"),
+        _per_group: Size("inner_group_num"),
+    },
+    body=group(
+        embeddings(f.embedding_width),
+        as_input(_PROJECTION),
+        layers(_SHARED, depth=_groups * _per_group),
     ),
-    {
-        **encoder_classes("Albert", Head(_MASKED, ties=True)),
-        "AlbertForPreTraining": Head(group(_MASKED, POOLED_CLASSIFIER.block), LABELS, ties=True),
+    heads={
+        **ENCODER_HEADS,
+        "ForMaskedLM": Head(_MASKED, ties=True),
+        "ForPreTraining": Head(group(_MASKED, POOLED_CLASSIFIER.block), LABELS, ties=True),
     },
 )

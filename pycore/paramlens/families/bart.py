@@ -1,83 +1,92 @@
 """BART. One class has no encoder, so both stacks go with the head."""
 
-from ..model.blocks import heads
-from ..model.blocks.attention import ATTENTION
-from ..model.blocks.compose import NOTHING, Block, group, layers, named, norm, using, when
-from ..model.blocks.cross_attention import CROSS_NORM_AFTER, cross
-from ..model.blocks.embeddings import TOKENS, position_table
+from ..model import fields as f
+from ..model.blocks.attention import CROSS_ATTENTION, CROSS_NORM_AFTER, without_encoder
+from ..model.blocks.compose import (
+    NOTHING,
+    as_input,
+    group,
+    in_section,
+    layers,
+    named,
+    norm,
+    unless,
+    using,
+)
+from ..model.blocks.decoder import position_table, token_table
+from ..model.blocks.heads import ANSWER_SPANS, LABELS, output_table
 from ..model.config import Config
-from ..model.family import Family, Head
-from ..model.fields import Read, Size, omit, with_defaults
-from ..model.values import Follows
-from . import bert
-from ._encoder import LAYER, POOLED_CLASSIFIER
+from ..model.expressions import Amount, Expr, Field
+from ..model.family import Head
+from ..model.layers import Block
+from ..model.readers import Fields, Read, Size
+from ._encoders import LAYER, POOLED_CLASSIFIER, encoder, token_types, write_other_heads
 
-_FFN, _DECODER_FFN = Size("encoder_ffn_dim", 4096), Size("decoder_ffn_dim", 4096)
-_DECODER_LAYERS = Size("decoder_layers", 12)
-_SHARED = omit(bert.FIELDS, "token_types")
-FIELDS = with_defaults(_SHARED, vocab=50_265, context=1024) | {
-    "width": Size(("hidden_size", "d_model"), 1024),
-    "layers": Size(("num_hidden_layers", "encoder_layers"), 12),
-    "heads": Size(("num_attention_heads", "encoder_attention_heads"), 16),
-    "ffn": _FFN,
-}
+_decoder_ffn = Field[int]("decoder_ffn")
+_FFN, _DECODER_FFN = Size("encoder_ffn_dim"), Size("decoder_ffn_dim")
+_DECODER_LAYERS = Size("decoder_layers")
 
 
-def _decoder_ffn(config: Config) -> int | Follows:
+def _read_decoder_ffn(config: Config) -> Amount:
     """Where the two stacks start alike, an edit keeps them so."""
-    own = _DECODER_FFN.read(config, "ffn")
-    return Follows(lambda v: v["ffn"]) if own == _FFN.read(config, "ffn") else own
+    own = _DECODER_FFN.read(config, f.ffn)
+    return f.ffn if own == _FFN.read(config, f.ffn) else own
 
 
 def _labels(config: Config) -> object:
     if config.get("id2label") is None:
         return config.size("num_labels", 3, low=0)
-    return heads.LABELS["labels"].read(config, "labels")
+    return LABELS[f.labels].read(config, f.labels)
 
 
-def _stack(depth: str, cross_attention: Block = NOTHING) -> Block:
+def _stack(depth: Expr[int], *cross_attention: Block) -> Block:
     return group(
-        position_table(rows=lambda v: v["context"] + 2),
-        norm("embedding.norm", "On embeddings"),
-        layers(LAYER, cross_attention, count=depth),
+        position_table(rows=f.context + 2),
+        as_input(norm("embedding.norm", "On embeddings")),
+        layers(LAYER, *cross_attention, depth=depth),
     )
 
 
-_CROSS = group(cross(ATTENTION), CROSS_NORM_AFTER)
 # Untied, each stack has a token table of its own, and the shared one is still there.
-_OWN_TOKENS = when(lambda v: not v["tied"], TOKENS)
+_OWN_TOKENS = unless(f.tied, token_table())
+_ENCODER = using(_stack(f.layers), {f.causal: 0})
+_DECODER = using(_stack(f.decoder_layers, CROSS_ATTENTION, CROSS_NORM_AFTER), {f.ffn: _decoder_ffn})
 _BOTH = group(
-    named("encoder", _OWN_TOKENS, _stack("layers"), label="Encoder"),
-    named(
-        "decoder",
-        _OWN_TOKENS,
-        using(_stack("decoder_layers", _CROSS), ffn="decoder_ffn"),
-        label="Decoder",
-    ),
+    in_section("encoder", named("encoder", _OWN_TOKENS, _ENCODER, label="Encoder")),
+    in_section("decoder", named("decoder", _OWN_TOKENS, _DECODER, label="Decoder")),
 )
 
 
-def _after_both(block: Block, **fields: object) -> Head:
-    decoder = {"decoder_layers": _DECODER_LAYERS, "decoder_ffn": Read(_decoder_ffn)}
-    return Head(group(_BOTH, block), decoder | fields, ties=True)
+def _after_both(block: Block, fields: Fields | None = None) -> Head:
+    second = {
+        f.decoder_layers: _DECODER_LAYERS,
+        _decoder_ffn: Read(_read_decoder_ffn, _DECODER_FFN.names),
+    }
+    return Head(group(_BOTH, block), {**second, **(fields or {})}, ties=True)
 
 
-_DECODER_ALONE = Head(
-    group(_stack("layers", _CROSS), heads.output_table()),
-    {"layers": _DECODER_LAYERS, "heads": Size("decoder_attention_heads", 16), "ffn": _DECODER_FFN},
-    ties=True,
-)
-
-FAMILY = Family(
+bart = encoder.derive(
     "bart",
     "BART",
-    FIELDS,
-    TOKENS,
-    {
-        "BartForConditionalGeneration": _after_both(heads.output_table()),
-        "BartModel": _after_both(NOTHING),
-        "BartForSequenceClassification": _after_both(POOLED_CLASSIFIER.block, labels=Read(_labels)),
-        "BartForQuestionAnswering": _after_both(heads.ANSWER_SPANS.block),
-        "BartForCausalLM": _DECODER_ALONE,
+    fields={f.ffn: _FFN, f.needs_padding_token: 1},
+    without=[token_types, f.causal],
+    body=token_table(),
+    heads={
+        "ForConditionalGeneration": _after_both(output_table()),
+        "Model": _after_both(NOTHING),
+        "ForSequenceClassification": _after_both(
+            POOLED_CLASSIFIER.block, {f.labels: Read(_labels)}
+        ),
+        "ForQuestionAnswering": _after_both(ANSWER_SPANS.block),
+        "ForCausalLM": Head(
+            _stack(f.layers, without_encoder(CROSS_ATTENTION), CROSS_NORM_AFTER) + output_table(),
+            {
+                f.layers: _DECODER_LAYERS,
+                f.heads: Size("decoder_attention_heads"),
+                f.ffn: _DECODER_FFN,
+            },
+            ties=True,
+        ),
     },
+    write=lambda draft: write_other_heads(draft, "decoder_attention_heads"),
 )

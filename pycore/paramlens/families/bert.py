@@ -1,44 +1,28 @@
-from ..model.blocks.attention import ATTENTION
-from ..model.blocks.compose import group, layers, linear, when
-from ..model.blocks.cross_attention import CROSS_NORM_AFTER, cross
-from ..model.blocks.towers import ENCODER_STYLE
-from ..model.config import Config
-from ..model.family import Family, Head
-from ..model.fields import Flag, Read, Size
-from ._encoder import LAYER, POOLER, embeddings, encoder_classes, masked_tokens
+from ..model import fields as f
+from ..model.blocks.attention import CROSS_ATTENTION, CROSS_NORM_AFTER, without_encoder
+from ..model.blocks.compose import group, layers, when
+from ..model.blocks.heads import head_projection
+from ..model.expressions import Field
+from ..model.family import Head
+from ..model.readers import Flag, Lazy
+from ._encoders import ENCODER_HEADS, LAYER, MASKED, embeddings, encoder, pooled
 
+_cross_attention = Field[int]("cross_attention")
+_CROSS = when(_cross_attention, group(without_encoder(CROSS_ATTENTION), CROSS_NORM_AFTER))
+_NEXT_SENTENCE = pooled(head_projection("next", "Next sentence", 2))
 
-def _relative_positions(config: Config) -> str | None:
-    if not config.text("position_embedding_type", "").startswith("relative"):
-        return None
-    return "Tables of relative positions are left out, since transformers 5 no longer builds them."
-
-
-FIELDS = ENCODER_STYLE | {
-    "vocab": Size("vocab_size", 30_522),
-    "context": Size("max_position_embeddings", 512),
-    "width": Size("hidden_size", 768),
-    "layers": Size("num_hidden_layers", 12),
-    "heads": Size("num_attention_heads", 12),
-    "ffn": Size("intermediate_size", 3072),
-    "tied": Flag("tie_word_embeddings", True),
-    "token_types": Size("type_vocab_size", 2, low=0),
-    "positions": "learned",
-    "note": Read(_relative_positions),
-}
-MASKED = Head(masked_tokens(), ties=True)
-_CROSS = when("cross_attention", group(cross(ATTENTION), CROSS_NORM_AFTER))
-_NEXT_SENTENCE = group(POOLER, linear("head.next", "Next sentence", "head", "width", 2, bias=True))
-
-FAMILY = Family(
+bert = encoder.derive(
     "bert",
     "BERT",
-    FIELDS | {"cross_attention": Flag("add_cross_attention", False)},
-    group(embeddings(), layers(LAYER, _CROSS)),
-    {
-        **encoder_classes("Bert", MASKED),
-        "BertForPreTraining": Head(group(MASKED.block, _NEXT_SENTENCE), ties=True),
-        "BertForNextSentencePrediction": Head(_NEXT_SENTENCE),
-        "BertLMHeadModel": MASKED,
+    fields={
+        _cross_attention: Flag("add_cross_attention"),
+        f.causal: Lazy(lambda c: c.get("is_causal") is not False and c.flag("is_decoder")),
+    },
+    body=group(embeddings(), layers(LAYER, _CROSS)),
+    heads={
+        **ENCODER_HEADS,
+        "ForPreTraining": Head(group(MASKED.block, _NEXT_SENTENCE), ties=True),
+        "ForNextSentencePrediction": Head(_NEXT_SENTENCE),
+        "ForCausalLM": MASKED,
     },
 )

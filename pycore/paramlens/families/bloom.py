@@ -1,22 +1,32 @@
+from ..model import fields as f
 from ..model.blocks.attention import FUSED_ATTENTION
-from ..model.blocks.compose import layers, norm
+from ..model.blocks.compose import as_input, layers, norm
 from ..model.blocks.decoder import NORMS, stack
 from ..model.blocks.feed_forward import FEED_FORWARD, FOUR_TIMES_WIDTH
-from ..model.family import Family
-from ..model.fields import with_defaults
-from . import _gpt, _n_embed
+from ..model.config import Config
+from ..model.expressions import Amount
+from ..model.readers import Read, Size
+from ._decoders import gpt
 
-FIELDS = with_defaults(_gpt.FIELDS, vocab=250_880, layers=2, heads=8) | {
-    "context": 2048,  # What BLOOM was trained on. ALiBi sets no limit, so the config has no key.
-    "width": _n_embed.width(64),
-    "ffn": FOUR_TIMES_WIDTH,
-    "positions": "none",
-}
 
-FAMILY = Family(
+def _width(config: Config) -> Amount:
+    """The first configs say n_embed, which wins over hidden_size unless it is null."""
+    return Size("hidden_size" if config.get("n_embed") is None else "n_embed").read(config, f.width)
+
+
+WIDTH = Read(_width, "hidden_size")
+_LAYERS = layers(FUSED_ATTENTION, FEED_FORWARD, NORMS)
+
+bloom = gpt.derive(
     "bloom",
     "BLOOM",
-    FIELDS,
-    stack(norm("embedding.norm", "After embedding"), layers(FUSED_ATTENTION, FEED_FORWARD, NORMS)),
-    _gpt.classes("Bloom"),
+    fields={
+        f.context: 2048,  # What BLOOM was trained on. ALiBi sets no limit, so there is no key.
+        f.unlimited_context: 1,
+        f.width: WIDTH,
+        f.ffn: FOUR_TIMES_WIDTH,
+        f.positions: "none",
+    },
+    body=stack(as_input(norm("embedding.norm", "After embedding")), _LAYERS),
+    write=lambda draft: draft.update("n_embed", draft.values[f.width]),
 )

@@ -1,44 +1,53 @@
+from collections.abc import Iterator
+
+from ..model import fields as f
 from ..model.blocks.attention import FUSED_ATTENTION, WIDTH_OVER_HEADS
 from ..model.blocks.compose import using
-from ..model.blocks.decoder import decoder
-from ..model.blocks.experts import EXPERTS
-from ..model.blocks.heads import decoder_classes
+from ..model.blocks.feed_forward import EXPERTS
 from ..model.config import Config
-from ..model.family import Family
-from ..model.fields import Flag, Read, Size, Under, under
-from ..model.values import Follows
+from ..model.draft import Constraint, Draft, section
+from ..model.expressions import Amount, Field
+from ..model.readers import Read, Size, Under
+from ._decoders import mixture, without_norm_biases
+
+_expert_input = Field[int]("expert_input")
 
 
-def _expert_input(config: Config) -> int | Follows:
+def _read_expert_input(config: Config) -> Amount:
     """transformers sizes the experts by d_model, even where hidden_size overrides it."""
-    stated = config.size("d_model", 2048)
-    if config.find("hidden_size") and config.size("hidden_size", stated) != stated:
-        return stated
-    return Follows(lambda v: v["width"])
+    own = config.without_aliases().size("d_model")
+    return f.width if own == config.size("hidden_size") else own
 
 
-_FFN_FIELDS = {
-    "experts": Size("moe_num_experts", 4),
-    "experts_per_token": Size("moe_top_k", 1),
-    "expert_ffn": Size("ffn_hidden_size", 3584),
-}
-FIELDS = {
-    "vocab": Size("vocab_size", 32_000),
-    "context": Size(("max_position_embeddings", "max_seq_len"), 2048),
-    "width": Size(("hidden_size", "d_model"), 2048),
-    "layers": Size(("num_hidden_layers", "n_layers"), 24),
-    "heads": Size(("num_attention_heads", "n_heads"), 16),
-    "kv_heads": Under("attn_config", Size("kv_n_heads", 1)),
-    "head_dim": WIDTH_OVER_HEADS,
-    **under("ffn_config", _FFN_FIELDS),
-    "expert_input": Read(_expert_input),
-    "tied": Flag("tie_word_embeddings", False),
-    "qkv_bias": 0,
-    "output_bias": 0,
-    "gated": 1,
-    "positions": "rotary",
-}
-# Its LayerNorms have no bias, so they count as RMSNorms do; no `norm` setting would name them.
-_BODY = using(decoder(FUSED_ATTENTION, using(EXPERTS, width="expert_input")), norm=lambda v: "rms")
+def _write(draft: Draft) -> None:
+    """transformers has no default for rope_theta here, and one that fails for clip_qkv."""
+    draft.text["d_model"] = draft.values[_expert_input]
+    attention = section(draft.text, "attn_config")
+    attention.setdefault("rope_theta", 500_000)
+    attention["clip_qkv"] = attention.get("clip_qkv") or 8
 
-FAMILY = Family("dbrx", "DBRX", FIELDS, _BODY, decoder_classes("Dbrx"))
+
+def _constraints(draft: Draft) -> Iterator[Constraint]:
+    if draft.values[f.tied]:
+        yield Constraint(f.tied, "it never ties the head", 0)
+
+
+dbrx = without_norm_biases(
+    mixture.derive(
+        "dbrx",
+        "DBRX",
+        fields={
+            f.kv_heads: Under("attn_config", Size("kv_n_heads")),
+            f.head_dim: WIDTH_OVER_HEADS,
+            f.experts: Under("ffn_config", Size("moe_num_experts")),
+            f.experts_per_token: Under("ffn_config", Size("moe_top_k")),
+            f.expert_ffn: Under("ffn_config", Size("ffn_hidden_size")),
+            _expert_input: Read(_read_expert_input),
+        },
+        without=[f.ffn, f.allows_uneven_heads],
+        attention=FUSED_ATTENTION,
+        experts=using(EXPERTS, {f.width: _expert_input}),
+        write=_write,
+        constraints=_constraints,
+    )
+)

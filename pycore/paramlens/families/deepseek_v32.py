@@ -1,38 +1,47 @@
 """DeepSeek-V3 with an indexer, which picks the tokens that attention will look at."""
 
+from ..model import fields as f
+from ..model.blocks.attention import LATENT_ATTENTION, attends
 from ..model.blocks.compose import group, linear, norm
-from ..model.blocks.expert_layers import listed_ffn_kinds, mixture
-from ..model.blocks.heads import decoder_classes
-from ..model.blocks.latent_attention import LATENT_ATTENTION, query_rank
+from ..model.blocks.feed_forward import listed_ffn_kinds
 from ..model.config import Config
-from ..model.family import Family
-from ..model.fields import Read, Size, with_defaults
-from . import deepseek_v3
-from ._deepseek import FIRST_DENSE, INDEXER_FIELDS, INDEXER_QUERIES, ROUTED_AND_SHARED, RULES
+from ..model.readers import Read, Size
+from ._deepseek import (
+    FIRST_DENSE,
+    INDEXER_FIELDS,
+    INDEXER_QUERIES,
+    index_dim,
+    index_heads,
+    needs_query_latent,
+)
+from .deepseek_v3 import deepseek_v3
+
+_EXPERTS = ("num_local_experts", "num_experts", "n_routed_experts")
 
 
 def _experts(config: Config) -> object:
-    legacy = () if config.get("num_experts") is None else ("num_experts",)
-    return Size(("num_local_experts", *legacy, "n_routed_experts"), 256).read(config, "experts")
+    """A null num_experts is passed over."""
+    names = _EXPERTS[::2] if config.get("num_experts") is None else _EXPERTS
+    return Size(names).read(config, f.experts)
 
 
-FIELDS = with_defaults(deepseek_v3.FIELDS, context=163_840) | {
-    **listed_ffn_kinds(61, FIRST_DENSE),
-    **INDEXER_FIELDS,
-    "q_rank": query_rank(1536, optional=False),
-    "experts": Read(_experts),
-}
 INDEXER = group(
     INDEXER_QUERIES,
-    linear("indexer.key", "Indexer: key", "attention", "width", "index_dim"),
-    norm("indexer.key_norm", "Indexer: on keys", "index_dim", kind="layer"),
+    linear("indexer.key", "Indexer: key", "attention", f.width, index_dim),
+    norm("indexer.key_norm", "Indexer: on keys", index_dim, "layer", of="attention"),
+    attends("indexer", index_dim, index_heads * (index_dim + 1)),  # One more mixes the heads.
 )
 
-FAMILY = Family(
+deepseek_v32 = deepseek_v3.derive(
     "deepseek_v32",
     "DeepSeek-V3.2",
-    FIELDS,
-    mixture(group(LATENT_ATTENTION, INDEXER), ROUTED_AND_SHARED),
-    decoder_classes("DeepseekV32"),
-    RULES,
+    fields={
+        **listed_ffn_kinds(FIRST_DENSE),
+        **INDEXER_FIELDS,
+        f.ffn_bias: 0,
+        f.experts: Read(_experts, _EXPERTS),
+    },
+    attention=group(LATENT_ATTENTION, INDEXER),
+    constraints=needs_query_latent,
+    published=deepseek_v3.published,
 )

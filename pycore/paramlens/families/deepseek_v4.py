@@ -1,24 +1,39 @@
 """DeepSeek-V4: attention over compressed tokens, and several residual streams mixed together."""
 
-from ..model.blocks.attention import query_size
-from ..model.blocks.compose import Amount, Block, group, layers, linear, named, norm, weights
-from ..model.blocks.decoder import NORMS, stack
-from ..model.blocks.experts import EXPERTS, shared_expert
-from ..model.blocks.heads import decoder_classes
-from ..model.blocks.latent_attention import latent_queries, query_rank
-from ..model.blocks.layer_lists import each_layer
-from ..model.blocks.sinks import SINKS
-from ..model.config import Config
-from ..model.family import Family
-from ..model.fields import Flag, Read, Size, with_defaults
-from ..model.pattern import Pattern
-from ..model.values import Follows, Values
-from . import deepseek_v3
-from ._deepseek import INDEXER_FIELDS, INDEXER_QUERIES, RULES
+from collections.abc import Iterator
 
-_DEPTH = 43
+from ..model import fields as f
+from ..model.blocks.attention import QUERY_SIZE, SINKS, attends, latent_queries, projection
+from ..model.blocks.compose import (
+    group,
+    layers,
+    linear,
+    named,
+    norm,
+    only_in,
+    state,
+    weights,
+    within,
+)
+from ..model.blocks.decoder import NORMS, stack
+from ..model.blocks.feed_forward import EXPERTS, shared_expert
+from ..model.config import Config
+from ..model.draft import Constraint, Draft
+from ..model.expressions import Amount, Expr, Field, follows
+from ..model.family import EXPERTS_RULE
+from ..model.layers import LAST, Block
+from ..model.patterns import Pattern, each_layer
+from ..model.readers import Read, Size
+from ..model.windows import Window
+from ._decoders import decoder
+from ._deepseek import INDEXER_FIELDS, INDEXER_QUERIES, index_dim, index_heads, needs_query_latent
+
 _SPARSE, _HEAVY = "compressed_sparse_attention", "heavily_compressed_attention"
 _KIND_BY_RATIO = {0: "sliding_attention", 4: _SPARSE, 128: _HEAVY}
+_output_groups, _output_rank = Field[int]("output_groups"), Field[int]("output_rank")
+_sparse_layers, _heavy_layers = Field[int]("sparse_layers"), Field[int]("heavy_layers")
+_sparse_rate, _heavy_rate = Field[int]("sparse_rate"), Field[int]("heavy_rate")
+_streams = Field[int]("streams")
 
 
 def _kinds(config: Config) -> Pattern:
@@ -28,8 +43,8 @@ def _kinds(config: Config) -> Pattern:
         if not set(ratios) <= _KIND_BY_RATIO.keys():
             config.reject(name, "may only hold 0, 4 and 128")
         kinds = [_KIND_BY_RATIO[ratio] for ratio in ratios]
-    listed = each_layer(config, name, kinds, _DEPTH)
-    return Pattern.of(listed) if listed else Pattern((_HEAVY, _HEAVY), (_HEAVY, _SPARSE))
+    words = each_layer(config, name, kinds)
+    return Pattern.of(words) if words else Pattern((_HEAVY, _HEAVY), (_HEAVY, _SPARSE))
 
 
 def _rate(kind: str, legacy: str, default: int) -> Read:
@@ -44,63 +59,31 @@ def _rate(kind: str, legacy: str, default: int) -> Read:
     return Read(read)
 
 
-_AS_IN_V3 = ("vocab", "context", "width", "layers", "heads", "tied", "gated", "positions", "norm")
-FIELDS = with_defaults(
-    {key: deepseek_v3.FIELDS[key] for key in (*_AS_IN_V3, "experts", "experts_per_token")},
-    context=1_048_576,
-    width=4096,
-    layers=_DEPTH,
-    heads=64,
-    experts_per_token=6,
-) | {
-    **INDEXER_FIELDS,
-    "head_dim": Size("head_dim", 512),
-    "q_rank": query_rank(1024, optional=False),
-    "output_groups": Size("o_groups", 8),
-    "output_rank": Size("o_lora_rank", 1024),
-    "expert_ffn": Size(("intermediate_size", "moe_intermediate_size"), 2048),
-    "shared_ffn": Follows(lambda v: v["expert_ffn"], "expert width"),
-    "ffn_bias": Flag("mlp_bias", False),
-    "streams": Size("hc_mult", 4),
-    "kinds": Read(_kinds),
-    "sparse_rate": _rate(_SPARSE, "compress_rate_csa", 4),
-    "heavy_rate": _rate(_HEAVY, "compress_rate_hca", 128),
-}
-
-
-def _output_latent(v: Values) -> int:
-    return int(v["output_groups"] * v["output_rank"])
-
-
-_ATTENTION = group(
-    latent_queries(query_size),
-    linear("attention.key_value", "Key and value", "attention", "width", "head_dim"),
-    norm("attention.key_value_norm", "On the key and value", "head_dim"),
-    weights(
-        "attention.output_latent.weight",
-        "Output latent matrices",
-        "attention",
-        "output_groups",
-        lambda v: query_size(v) // v["output_groups"],
-        "output_rank",
-    ),
-    linear("attention.output", "Output", "attention", _output_latent, "width"),
-    SINKS,
-)
-
-
-def _compressor(name: str, label: str, size: str, rate: str, windows: int) -> Block:
+def _compressor(name: str, label: str, size: Expr[int], rate: Expr[int], windows: int) -> Block:
     """Where windows overlap, each token is projected once for each that it is in."""
-
-    def projected(v: Values) -> int:
-        return int(windows * v[size])
-
+    projected = windows * size
     return named(
         name,
-        linear("key_value", "Key and value", "attention", "width", projected),
-        linear("gate", "Gate", "attention", "width", projected),
-        weights("position_bias", "Position bias", "attention", rate, projected),
-        norm("norm", "On its output", size),
+        linear(
+            "key_value",
+            "Key and value",
+            "attention",
+            f.width,
+            projected,
+            term="compressor.key_value",
+        ),
+        linear("gate", "Gate", "attention", f.width, projected, term="compressor.gate"),
+        weights(
+            "position_bias",
+            "Position bias",
+            "attention",
+            rate,
+            projected,
+            term="compressor.position_bias",
+        ),
+        norm("norm", "On its output", size, of="attention"),
+        # A key and a gate for each token of the unfinished entry, and of any that it overlaps.
+        state("compressor", 2 * windows * rate * projected),
         label=label,
     )
 
@@ -108,36 +91,92 @@ def _compressor(name: str, label: str, size: str, rate: str, windows: int) -> Bl
 def _connection(name: str, label: str, outputs: Amount, scales: int) -> Block:
     """A hyper-connection, which works out from all the streams how to mix them."""
     return group(
-        linear(name, label, "other", lambda v: v["streams"] * v["width"], outputs, bias=True),
-        weights(f"{name}.scale", f"{label} scale", "other", scales),
+        linear(name, label, "other", _streams * f.width, outputs, bias=True, term="streams"),
+        weights(f"{name}.scale", f"{label} scale", "other", scales, term="streams.scale"),
     )
 
 
-def _mixing_weights(v: Values) -> int:
-    """For each stream: one to read it, one to write it, and one from each stream."""
-    return int((2 + v["streams"]) * v["streams"])
-
-
-_BODY = stack(
-    layers(_ATTENTION),
-    layers(
-        _compressor("compressor", "Compressor", "head_dim", "sparse_rate", 2),
+_LATENT_SHAPE = (_output_groups, QUERY_SIZE // _output_groups, _output_rank)
+_ATTENTION = group(
+    latent_queries(QUERY_SIZE),
+    projection("key_value", "Key and value", f.width, f.head_dim),
+    norm("attention.key_value_norm", "On the key and value", f.head_dim, of="attention"),
+    weights(
+        "attention.output_latent.weight",
+        "Output latent matrices",
+        "attention",
+        *_LATENT_SHAPE,
+        kind="matrix",
+        step=LAST,
+    ),
+    projection("output", "Output", _output_groups * _output_rank, f.width, step=LAST),
+    SINKS,
+    only_in(
+        _sparse_layers,
+        _compressor("compressor", "Compressor", f.head_dim, _sparse_rate, 2),
         INDEXER_QUERIES,
-        _compressor("indexer.compressor", "Indexer’s compressor", "index_dim", "sparse_rate", 2),
-        count=lambda v: v["kinds"].among(v["layers"], _SPARSE),
+        _compressor("indexer.compressor", "Indexer’s compressor", index_dim, _sparse_rate, 2),
     ),
-    layers(
-        _compressor("heavy_compressor", "Heavy compressor", "head_dim", "heavy_rate", 1),
-        count=lambda v: v["kinds"].among(v["layers"], _HEAVY),
+    only_in(
+        _heavy_layers,
+        _compressor("heavy_compressor", "Heavy compressor", f.head_dim, _heavy_rate, 1),
     ),
-    layers(
-        EXPERTS,
-        shared_expert(bias="ffn_bias"),
-        NORMS,
-        _connection("attention_streams", "Attention’s hyper-connection", _mixing_weights, 3),
-        _connection("ffn_streams", "Feed-forward’s hyper-connection", _mixing_weights, 3),
+)
+# Every layer has a window, and most see compressed entries too. A key is its own value.
+_CACHE = group(
+    attends("sliding", f.head_dim, window=f.window),
+    only_in(
+        _sparse_layers,
+        attends("compressed", f.head_dim, top_k=f.top_k, tokens_per_entry=_sparse_rate),
     ),
-    _connection("final_streams", "Final hyper-connection", "streams", 1),
+    only_in(_heavy_layers, attends("compressed", f.head_dim, tokens_per_entry=_heavy_rate)),
+    only_in(
+        _sparse_layers,
+        attends("indexer", index_dim, index_heads * index_dim, tokens_per_entry=_sparse_rate),
+    ),
+)
+_MIXING = (2 + _streams) * _streams  # For each stream: to read it, to write it, and from each.
+_LAYER = layers(
+    _ATTENTION,
+    _CACHE,
+    EXPERTS,
+    shared_expert(bias=f.ffn_bias),
+    NORMS,
+    within(
+        "attention", _connection("attention_streams", "Attention’s hyper-connection", _MIXING, 3)
+    ),
+    within("ffn", _connection("ffn_streams", "Feed-forward’s hyper-connection", _MIXING, 3)),
 )
 
-FAMILY = Family("deepseek_v4", "DeepSeek-V4", FIELDS, _BODY, decoder_classes("DeepseekV4"), RULES)
+
+def _constraints(draft: Draft) -> Iterator[Constraint]:
+    yield from needs_query_latent(draft)
+    if draft.values[QUERY_SIZE] % (groups := draft.values[_output_groups]):
+        yield Constraint(f.head_dim, f"heads × head_dim must split into {groups} groups")
+
+
+deepseek_v4 = decoder.derive(
+    "deepseek_v4",
+    "DeepSeek-V4",
+    fields={
+        f.experts: Size("n_routed_experts"),
+        f.experts_per_token: Size("num_experts_per_tok"),
+        **INDEXER_FIELDS,
+        f.head_dim: Size("head_dim"),
+        _output_groups: Size("o_groups"),
+        f.heads_multiple: _output_groups,
+        _output_rank: Size("o_lora_rank"),
+        f.expert_ffn: Size("moe_intermediate_size"),
+        f.shared_ffn: follows(f.expert_ffn, "expert width"),
+        _streams: Size("hc_mult"),
+        _sparse_layers: Read(lambda config: _kinds(config).layers(_SPARSE)),
+        _heavy_layers: Read(lambda config: _kinds(config).layers(_HEAVY)),
+        _sparse_rate: _rate(_SPARSE, "compress_rate_csa", 4),
+        _heavy_rate: _rate(_HEAVY, "compress_rate_hca", 128),
+    },
+    without=[f.kv_heads, f.ffn, f.qkv_bias, f.output_bias],
+    body=stack(_LAYER, _connection("final_streams", "Final hyper-connection", _streams, 1)),
+    window=Window(),
+    rules=(EXPERTS_RULE,),
+    constraints=_constraints,
+)

@@ -1,26 +1,17 @@
-from ..model.blocks.compose import group, layers
+from ..model import fields as f
 from ..model.blocks.heads import ANSWER_SPANS, NO_HEAD
-from ..model.family import Family, Head
-from ..model.fields import Size
-from . import bert
-from ._encoder import LAYER, embeddings, encoder_classes, masked_tokens
+from ..model.family import Head
+from ..model.readers import Size
+from ._encoders import ENCODER_HEADS, encoder, masked_tokens, token_types
 
-FIELDS = bert.FIELDS | {
-    "width": Size(("hidden_size", "dim"), 768),
-    "layers": Size(("num_hidden_layers", "n_layers"), 6),
-    "heads": Size(("num_attention_heads", "n_heads"), 12),
-    "ffn": Size("hidden_dim", 3072),
-    "token_types": 0,
-}
-
-FAMILY = Family(
+distilbert = encoder.derive(
     "distilbert",
     "DistilBERT",
-    FIELDS,
-    group(embeddings(), layers(LAYER)),
-    {
-        **encoder_classes("DistilBert", Head(masked_tokens(spare_bias=False), ties=True)),
-        "DistilBertModel": NO_HEAD,
-        "DistilBertForQuestionAnswering": ANSWER_SPANS,
+    fields={f.ffn: Size("hidden_dim"), token_types: 0},
+    heads={
+        **ENCODER_HEADS,
+        "ForMaskedLM": Head(masked_tokens(spare_bias=False), ties=True),
+        "Model": NO_HEAD,
+        "ForQuestionAnswering": ANSWER_SPANS,
     },
 )

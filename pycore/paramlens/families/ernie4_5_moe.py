@@ -1,53 +1,47 @@
-from ..model.blocks.attention import ATTENTION
+from ..model import fields as f
 from ..model.blocks.compose import group, when
-from ..model.blocks.expert_layers import mixture
-from ..model.blocks.experts import SHARED_EXPERTS, routed_experts, router
-from ..model.blocks.heads import decoder_classes
-from ..model.blocks.layer_lists import depth_of
+from ..model.blocks.feed_forward import AFTER_DENSE_LAYERS, SHARED_EXPERTS, routed_experts, router
+from ..model.blocks.heads import heads_biased_by
 from ..model.config import Config
-from ..model.family import Family
-from ..model.fields import Flag, Read, Size, with_defaults
-from ..model.values import Follows
-from . import llama
-from ._output_bias import biased_by
+from ..model.draft import Draft
+from ..model.expressions import Expr
+from ..model.patterns import depth_of, every, first
+from ..model.readers import Read, Size
+from ._decoders import biases_by, decoder
 
-_DEPTH = 28
+_END = "moe_layer_end_index"
 
 
-def _expert_layers(config: Config) -> Follows:
+def _expert_layers(config: Config) -> Expr[int]:
     """The dense layers after the last with experts stay at the end, whatever the depth."""
-    step = config.size("moe_layer_interval", 1)
-    last = config.size("moe_layer_end_index", -1, low=-1)
-    after = 0 if last == -1 else max(depth_of(config, _DEPTH) - 1 - last, 0)
-    return Follows(lambda v: max((v["layers"] - after) // step - v["dense_layers"] // step, 0))
+    step, last = config.size("moe_layer_interval"), config.size(_END, low=-1)
+    after = 0 if last == -1 else max(depth_of(config) - 1 - last, 0)
+    return Expr(every(step), f.layers) & Expr(first, f.layers - after) & AFTER_DENSE_LAYERS
 
 
-FIELDS = with_defaults(
-    llama.FIELDS,
-    vocab=103_424,
-    context=131_072,
-    width=2560,
-    layers=_DEPTH,
-    heads=20,
-    kv_heads=4,
-    ffn=12_288,
-    tied=True,
-) | {
-    **dict.fromkeys(llama.NO_BIASES, Flag("use_bias", False)),
-    "experts": Size(("num_experts", "moe_num_experts"), 64),
-    "experts_per_token": Size(("num_experts_per_tok", "moe_k"), 6),
-    "expert_ffn": Size("moe_intermediate_size", 1536),
-    "shared_experts": Size("moe_num_shared_experts", 2),
-    "dense_layers": Size("moe_layer_start_index", 1),
-    "expert_layers": Read(_expert_layers),
-}
-# The bias that balances the experts' load is a parameter here, though a buffer in DeepSeek.
-_EXPERTS = group(router(bias=True), routed_experts(), when("shared_experts", SHARED_EXPERTS))
+def _write(draft: Draft) -> None:
+    last, v = draft.get(_END), draft.values
+    if isinstance(last, int) and last != -1:
+        last = v[f.layers] - 1 - max(draft.before[f.layers] - 1 - last, 0)
+        draft.put(_END, max(last, 0))
+        if last < 0:
+            draft.put("moe_layer_start_index", max(v[f.dense_layers], 1))
 
-FAMILY = Family(
+
+ernie4_5_moe = decoder.derive(
     "ernie4_5_moe",
     "ERNIE 4.5 MoE",
-    FIELDS,
-    mixture(ATTENTION, _EXPERTS),
-    decoder_classes("Ernie4_5_Moe", model=biased_by("use_bias")),
+    fields={
+        **biases_by("use_bias"),
+        f.experts: Size("moe_num_experts"),
+        f.experts_per_token: Size("moe_k"),
+        f.expert_ffn: Size("moe_intermediate_size"),
+        f.shared_experts: Size("moe_num_shared_experts"),
+        f.dense_layers: Size("moe_layer_start_index"),
+        f.expert_layers: Read(_expert_layers),
+    },
+    # The bias that balances the experts' load is a parameter here, though a buffer in DeepSeek.
+    experts=group(router(bias=True), routed_experts(), when(f.shared_experts, SHARED_EXPERTS)),
+    heads=heads_biased_by("use_bias"),
+    write=_write,
 )

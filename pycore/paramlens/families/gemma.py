@@ -1,20 +1,18 @@
-from ..model.blocks.decoder import decoder
-from ..model.blocks.heads import decoder_classes
-from ..model.family import Family
-from ..model.fields import with_defaults
-from . import llama
+from ..model import fields as f
+from ..model.config import Config
+from ..model.family import Published
+from ..model.readers import Lazy
+from ._decoders import decoder
 
-FIELDS = with_defaults(
-    llama.FIELDS,
-    vocab=256_000,
-    context=8192,
-    width=3072,
-    layers=28,
-    heads=16,
-    kv_heads=16,
-    head_dim=256,
-    ffn=24_576,
-    tied=True,
-) | {"ffn_bias": 0}
 
-FAMILY = Family("gemma", "Gemma", FIELDS, decoder(), decoder_classes("Gemma", "sequence", "token"))
+def _is_causal(config: Config) -> bool:
+    both_ways = config.get("use_bidirectional_attention") in (True, "all")
+    return config.get("is_causal") is not False and not both_ways
+
+
+gemma = decoder.derive(
+    "gemma",
+    "Gemma",
+    fields={f.causal: Lazy(_is_causal)},
+    published=Published(reported_vocab=(256_000, 256_128)),
+)

@@ -1,16 +1,21 @@
-from ..model.blocks.compose import group
-from ..model.blocks.decoder import NORMS, NORMS_AFTER, decoder
-from ..model.blocks.heads import decoder_classes
-from ..model.family import Family
-from ..model.fields import with_defaults
-from . import gemma
+from ..model import fields as f
+from ..model.blocks.decoder import SANDWICH_NORMS
+from ..model.draft import Draft
+from ..model.windows import Window, all_but_every
+from .gemma import gemma
 
-FIELDS = with_defaults(gemma.FIELDS, width=2304, layers=26, heads=8, kv_heads=4, ffn=9216)
 
-FAMILY = Family(
+def _write(draft: Draft) -> None:
+    if draft.changed(f.head_dim):
+        draft.put("query_pre_attn_scalar", draft.values[f.head_dim])
+
+
+gemma2 = gemma.derive(
     "gemma2",
     "Gemma 2",
-    FIELDS,
-    decoder(norms=group(NORMS, NORMS_AFTER)),
-    decoder_classes("Gemma2", "sequence", "token"),
+    fields={f.heads_divide_width: 1},
+    norms=SANDWICH_NORMS,
+    window=Window(all_but_every(2)),
+    write=_write,
+    published=gemma.published,
 )

@@ -1,31 +1,18 @@
-from ..model.blocks import heads
-from ..model.blocks.compose import group, linear, norm, tower
-from ..model.blocks.towers import with_towers
-from ..model.config import Config
-from ..model.family import Family
-from ..model.fields import Flag, Section
-from . import gemma3_text
-from ._image_encoders import chosen_encoder, image_width, projector
+from ..model import fields as f
+from ..model.blocks.compose import linear, norm
+from ..model.blocks.towers import IMAGE_WIDTH, MULTIMODAL, projector
+from ._image_encoders import with_chosen_encoder
+from ._tying import TIED_AT_TOP
+from .gemma3_text import gemma3_text
 
-_PROJECTOR = projector(
-    norm("norm", "Input norm", image_width, "rms"),
-    linear("output", "Output", "tower", image_width, "width"),
+gemma3 = MULTIMODAL.derive(
+    "gemma3",
+    "Gemma 3",
+    text=gemma3_text,
+    fields=TIED_AT_TOP,
+    towers=projector(
+        norm("norm", "Input norm", IMAGE_WIDTH, "rms"),
+        linear("output", "Output", "tower", IMAGE_WIDTH, f.width),
+    ),
+    adapt=with_chosen_encoder,
 )
-_CLASSES = {
-    "Gemma3ForConditionalGeneration": heads.LANGUAGE_MODEL,
-    "Gemma3Model": heads.NO_HEAD,
-    "Gemma3ForSequenceClassification": heads.SEQUENCE_CLASSIFIER,
-}
-
-
-def _adapt(config: Config) -> Family:
-    encoder = chosen_encoder(config, "siglip_vision_model")
-    fields = {
-        "tied": Flag("tie_word_embeddings", True),
-        "vision": Section("vision_config", encoder.fields),
-    }
-    towers = group(tower("vision", "Vision", encoder.body), _PROJECTOR)
-    return with_towers("gemma3", "Gemma 3", gemma3_text.FAMILY, fields, towers, _CLASSES)
-
-
-FAMILY = _adapt(Config({}))._replace(adapt=_adapt)

@@ -1,53 +1,144 @@
-from ..model.blocks.attention import ATTENTION, HEAD_NORMS
-from ..model.blocks.compose import Block, group, layers, linear, tower
-from ..model.blocks.decoder import NORMS, NORMS_AFTER
-from ..model.blocks.feed_forward import FEED_FORWARD
-from ..model.blocks.heads import LANGUAGE_MODEL, NO_HEAD
-from ..model.blocks.towers import with_towers
-from ..model.config import Config
-from ..model.family import Family
-from ..model.fields import Flag, Section, Size, with_defaults
-from ..model.values import Follows
-from . import _gemma4_audio, gemma4_text, llama
-from ._image_encoders import patch_matrix, positions
+"""Gemma 4 with its towers. One whose config is missing or null is not built."""
 
-_VISION = with_defaults(
-    {key: llama.FIELDS[key] for key in ("width", "layers", "heads", "kv_heads", "head_dim", "ffn")},
-    width=768,
-    layers=16,
-    heads=12,
-    kv_heads=12,
-    head_dim=64,
-    ffn=3072,
-) | {
-    **llama.NO_BIASES,
-    "gated": 1,
-    "norm": "rms",
-    "channels": 3,
-    "patch": Size("patch_size", 16),
-    "side": Size("position_embedding_size", 10_240),
-    "output": Size("output_proj_dims", Follows(lambda v: v["width"])),
+from ..model import fields as f
+from ..model.blocks.attention import (
+    ATTENTION,
+    HEAD_NORMS,
+    KEY,
+    QUERY,
+    QUERY_SIZE,
+    VALUE,
+    projection,
+)
+from ..model.blocks.compose import (
+    as_input,
+    group,
+    layers,
+    linear,
+    named,
+    norm,
+    norm_after,
+    tower,
+    weights,
+    within,
+)
+from ..model.blocks.decoder import (
+    ATTENTION_NORM,
+    ATTENTION_OUTPUT_NORM,
+    FFN_NORM,
+    FFN_OUTPUT_NORM,
+    SANDWICH_NORMS,
+)
+from ..model.blocks.feed_forward import FEED_FORWARD, FOUR_TIMES_WIDTH
+from ..model.blocks.towers import (
+    ENCODER_STYLE,
+    INPUT_NORM,
+    MULTIMODAL,
+    TEXT_WIDTH,
+    patch_matrix,
+    positions,
+)
+from ..model.config import Config
+from ..model.expressions import Amount, Field
+from ..model.family import Family
+from ..model.layers import LAST, Block
+from ..model.readers import Fields, Read, Size, Tower
+from ._decoders import NO_BIASES, decoder
+from ._tying import TIED_AT_TOP
+from .gemma4_text import gemma4_text
+
+_output, _side = Field[int]("output"), Field[int]("side")
+_first, _second = Field[int]("first_channels"), Field[int]("second_channels")
+_PLAIN: Fields = {**NO_BIASES, f.norm: "rms"}
+
+_VISION: Fields = {
+    **{
+        key: decoder.fields[key]
+        for key in (f.width, f.layers, f.heads, f.kv_heads, f.head_dim, f.ffn)
+    },
+    **_PLAIN,
+    f.gated: 1,
+    f.channels: 3,
+    f.patch: Size("patch_size"),
+    _side: Size("position_embedding_size"),
+    _output: Size("output_proj_dims", f.width),
 }
 _VISION_BODY = group(
-    patch_matrix(),
-    positions(2, "side"),
-    layers(ATTENTION, HEAD_NORMS, FEED_FORWARD, NORMS, NORMS_AFTER),
+    patch_matrix(), positions(2, _side), layers(ATTENTION, HEAD_NORMS, FEED_FORWARD, SANDWICH_NORMS)
 )
-_PROJECTOR = linear("projector", "Projector", "tower", "output", lambda v: v.outer["width"])
-_TOWERS = {"vision": (_VISION, _VISION_BODY), "audio": (_gemma4_audio.FIELDS, _gemma4_audio.BODY)}
 
 
-def _adapt(config: Config) -> Family:
-    """A tower whose config is missing or null is not built."""
-    fields: dict[str, object] = {"tied": Flag("tie_word_embeddings", True)}
-    towers: list[Block] = []
-    for name, (own, body) in _TOWERS.items():
-        if config.get(f"{name}_config") is not None:
-            fields[name] = Section(f"{name}_config", own)
-            towers.append(tower(name, name.capitalize(), body, _PROJECTOR))
-    text = gemma4_text.for_config(config.section("text_config"))
-    classes = {"Gemma4ForConditionalGeneration": LANGUAGE_MODEL, "Gemma4Model": NO_HEAD}
-    return with_towers("gemma4", "Gemma 4", text, fields, group(*towers), classes)
+def _channels(config: Config) -> list[int]:
+    name = "subsampling_conv_channels"
+    channels = config.sizes(name, low=1)
+    if channels is not None and len(channels) < 2:
+        config.reject(name, "must hold two sizes")
+    return channels or config.default(name)
 
 
-FAMILY = _adapt(Config({}))._replace(adapt=_adapt)
+def _subsampling(name: str, outputs: Amount, inputs: Amount) -> Block:
+    prefix = f"{name}_convolution"
+    kernels = weights("weight", "Kernels", "tower", outputs, inputs, 3, 3, term=prefix)
+    return named(
+        prefix, kernels, norm("norm", "Norm", outputs), label=f"{name.capitalize()} convolution"
+    )
+
+
+_AUDIO: Fields = {
+    **ENCODER_STYLE,
+    **_PLAIN,
+    f.width: Size("hidden_size"),
+    f.layers: Size("num_hidden_layers"),
+    f.heads: Size("num_attention_heads"),
+    f.ffn: FOUR_TIMES_WIDTH,
+    f.conv: Size("conv_kernel_size"),
+    _output: Size("output_proj_dims"),
+    _first: Read(lambda config: _channels(config)[0]),
+    _second: Read(lambda config: _channels(config)[1]),
+}
+_HALF_STEP = group(FEED_FORWARD, FFN_NORM, FFN_OUTPUT_NORM)
+_AUDIO_ATTENTION = group(
+    QUERY,
+    KEY,
+    VALUE,
+    projection("output", "Output", f.width, f.width, step=LAST),
+    projection("distance", "Relative position", f.width, QUERY_SIZE),
+    weights("attention.scale", "Query scale", "attention", f.head_dim),
+    ATTENTION_NORM,
+    ATTENTION_OUTPUT_NORM,
+)
+_CONVOLUTION = group(
+    linear("input", "Input", "tower", f.width, 2 * f.width, term="convolution.input"),
+    weights("weight", "Kernels", "tower", f.width, f.conv, term="convolution"),
+    linear("output", "Output", "tower", f.width, f.width, term="convolution.output", step=LAST),
+    INPUT_NORM,
+    norm("inner_norm", "Inner norm"),
+)
+# Two convolutions that shorten the spectrogram, then a conformer.
+_AUDIO_BODY = group(
+    as_input(
+        _subsampling("first", _first, 1),
+        _subsampling("second", _second, _first),
+        linear("input", "Input", "tower", _first // 4 * _second, f.width, term="audio.input"),
+    ),
+    layers(
+        within("first", named("first", _HALF_STEP, label="First network")),
+        _AUDIO_ATTENTION,
+        within("convolution", named("convolution", _CONVOLUTION, label="Convolution")),
+        within("second", named("second", _HALF_STEP, label="Second network")),
+        norm_after("rest", "output_norm", "After the layer"),
+    ),
+    linear("output", "Final", "tower", f.width, _output, bias=True, term="audio.output"),
+)
+_PROJECTOR = linear("projector", "Projector", "tower", _output, TEXT_WIDTH)
+
+
+def _adapt(family: Family, config: Config) -> Family:
+    for scope, fields, body in ((f.vision, _VISION, _VISION_BODY), (f.audio, _AUDIO, _AUDIO_BODY)):
+        if config.get(name := f"{scope.name}_config") is not None:
+            own = tower(scope, scope.name.capitalize(), body, _PROJECTOR)
+            family = family.changed(fields={scope: Tower(name, fields)}, towers=family.towers + own)
+    return family
+
+
+gemma4 = MULTIMODAL.derive("gemma4", "Gemma 4", text=gemma4_text, fields=TIED_AT_TOP, adapt=_adapt)

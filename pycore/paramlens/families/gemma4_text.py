@@ -1,150 +1,218 @@
 """Gemma 4: two sizes of attention, inputs for each layer, and experts beside the dense FFN."""
 
-from ..model.blocks.attention import KEY, OUTPUT, QUERY, VALUE
+from ..model import fields as f
+from ..model.blocks.attention import KEY, OUTPUT, QUERY, VALUE, attends, key_norm, query_norm
 from ..model.blocks.compose import (
-    Amount,
-    Block,
+    as_input,
     group,
     layers,
     linear,
     named,
     norm,
+    norm_after,
+    norm_before,
+    only_in,
+    unless,
     using,
     weights,
     when,
+    within,
 )
-from ..model.blocks.decoder import NORMS, NORMS_AFTER, stack
-from ..model.blocks.experts import EXPERTS
-from ..model.blocks.feed_forward import FEED_FORWARD
-from ..model.blocks.heads import LANGUAGE_MODEL, NO_HEAD
+from ..model.blocks.decoder import SANDWICH_NORMS, stack
+from ..model.blocks.feed_forward import EXPERTS, FEED_FORWARD
 from ..model.config import Config, refuse
+from ..model.draft import Draft
+from ..model.expressions import Amount, Field, choose
 from ..model.family import USUAL_RULES, Divides, Family
-from ..model.fields import Fields, Flag, Read, Size, read_field, with_defaults
-from ..model.values import Follows, Values
-from . import gemma3_text
-from ._gemma4_layers import global_heads, read_layout
+from ..model.layers import LAST, ROUTE, Block
+from ..model.patterns import LayerRule, Pattern, depth_of, first, layers_where, listed_kinds
+from ..model.readers import Flag, Read, Size
+from ..model.windows import Window
+from .gemma import gemma
 
-_TEXT = with_defaults(gemma3_text.FIELDS, vocab=262_144, layers=30)
+_LOCAL, _GLOBAL = "sliding_attention", "full_attention"
+_OVERRIDES = "per_layer_config"
+_HEAD_KEYS = {f.head_dim: "head_dim", f.kv_heads: "num_key_value_heads"}
 _EXPERT_KEYS = {
-    "experts": "num_experts",
-    "experts_per_token": "top_k_experts",
-    "expert_ffn": "moe_intermediate_size",
+    f.experts: "num_experts",
+    f.experts_per_token: "top_k_experts",
+    f.expert_ffn: "moe_intermediate_size",
 }
+_global_layers, _layers_with_own_kv = Field[int]("global_layers"), Field[int]("layers_with_own_kv")
+_global_head_dim, _global_kv_heads = Field[int]("global_head_dim"), Field[int]("global_kv_heads")
+_layer_input, _layer_vocab = Field[int]("layer_input"), Field[int]("layer_vocab")
+_keys_are_values, _doubles_ffn = Field[int]("keys_are_values"), Field[int]("doubles_ffn")
 
 
-def _size(config: Config, key: str) -> int:
-    size = read_field(_TEXT[key], config, key)
-    if not isinstance(size, int):
-        config.reject(_TEXT[key].names, "must be a whole number")
-    return size
+def _pattern(config: Config) -> Pattern:
+    kinds = listed_kinds(config, "layer_types", {_LOCAL: _LOCAL, _GLOBAL: _GLOBAL})
+    return kinds or Pattern((), (_LOCAL,) * 5 + (_GLOBAL,))
 
 
-def _global_size(key: str) -> Read:
-    def read(config: Config) -> int | Follows:
-        local = {_TEXT[name].names: _size(config, name) for name in ("head_dim", "kv_heads")}
-        own = global_heads(config, _size(config, "layers"), local)
-        return own.get(_TEXT[key].names) or Follows(lambda v: v[key])
-
-    return Read(read)
+def _global_rule(config: Config) -> LayerRule:
+    """The last layer is always global."""
+    rule = _pattern(config).rule(_GLOBAL)
+    return lambda depth: depth and rule(depth) | 1 << depth - 1
 
 
-def _layer_vocab(config: Config) -> int | Follows:
+def _own_kv_rule(config: Config) -> LayerRule:
+    """The last layers reuse keys and values, but one of each kind keeps its own at any depth."""
+    pattern, reusing = _pattern(config), config.size("num_kv_shared_layers", low=0)
+    once = pattern.start + pattern.cycle
+    fewest = min(1 + max(map(once.index, set(once))), max(depth_of(config) - reusing, 0))
+    return lambda depth: first(max(depth - reusing, min(fewest, depth)))
+
+
+def _global_sizes(config: Config) -> dict[str, int]:
+    """Those of head_dim and num_key_value_heads that global layers have their own value for."""
+    local = {name: config.size(name) for name in _HEAD_KEYS.values()}
+    if config.find(_OVERRIDES):
+        return _overridden(config, local)
+    own = {"head_dim": config.size("global_head_dim", 512)}
+    key = "num_global_key_value_heads"
+    if config.flag("attention_k_eq_v") and config.get(key) is not None:
+        own["num_key_value_heads"] = config.size(key)
+    return own
+
+
+def _overridden(config: Config, local: dict[str, int]) -> dict[str, int]:
+    """Newer files list the global layers' sizes layer by layer."""
+    overrides, changes = config.section(_OVERRIDES), {}
+    for index in overrides.data:
+        layer = overrides.section(index)
+        if not (
+            str(index).isdecimal() and len(str(index)) < 10 and layer.data.keys() <= local.keys()
+        ):
+            config.reject(_OVERRIDES, "may only set layers' head_dim and num_key_value_heads")
+        if own := {key: n for key in layer.data if (n := layer.size(key)) != local[key]}:
+            changes[int(index)] = own
+    sizes, mask = next(iter(changes.values()), {}), _global_rule(config)(depth_of(config))
+    alike = all(mask >> index & 1 and own == sizes for index, own in changes.items())
+    if changes and not (alike and len(changes) == mask.bit_count()):
+        config.reject(_OVERRIDES, "must change all full-attention layers alike, and no others")
+    return sizes
+
+
+def _global_size(field: Field[int]) -> Read:
+    return Read(lambda config: _global_sizes(config).get(_HEAD_KEYS[field]) or field)
+
+
+def _read_layer_vocab(config: Config) -> Amount:
     """Both tables are looked up by the same tokens, so they grow together."""
-    size = config.size("vocab_size_per_layer_input", 262_144, low=0)
-    return Follows(lambda v: v["vocab"]) if size == _size(config, "vocab") else size
+    size = config.size("vocab_size_per_layer_input", low=0)
+    return f.vocab if size == config.size("vocab_size") else size
 
 
-FIELDS = _TEXT | {
-    "layout": Read(lambda config: read_layout(config, _size(config, "layers"))),
-    "per_layer_config": None,  # Read with the two sizes below.
-    "global_head_dim": _global_size("head_dim"),
-    "global_kv_heads": _global_size("kv_heads"),
-    "keys_are_values": Flag("attention_k_eq_v", False),
-    "doubles_ffn": Flag("use_double_wide_mlp", False),
-    "layer_input": Size("hidden_size_per_layer_input", 256, low=0),
-    "layer_vocab": Read(_layer_vocab),
-    "keyed": Follows(lambda v: v["layout"].keyed(v["layers"])),
-    "global": Follows(lambda v: v["layout"].global_among(v["layers"], v["layers"])),
-    "keyed_global": Follows(lambda v: v["layout"].global_among(v["keyed"], v["layers"])),
-    "doubled": Follows(lambda v: v["doubles_ffn"] * (v["layers"] - v["keyed"])),
-}
+def _attention(name: str, values: Block) -> Block:
+    keys = only_in(_layers_with_own_kv, KEY, values, key_norm())
+    return named(name, QUERY, OUTPUT, query_norm(), keys, label=name.capitalize())
 
 
-def _attention(name: str, label: str, count: Amount, keyed: Amount, values: Block) -> Block:
-    queries = group(QUERY, OUTPUT, norm("attention.query_norm", "On queries", "head_dim"))
-    keys = group(KEY, values, norm("attention.key_norm", "On keys", "head_dim"))
-    return layers(
-        named(name, queries, label=label, count=count),
-        named(name, keys, label=label, count=keyed),
-        count=1,
-    )
+def _in_global_layers(block: Block) -> Block:
+    sized = using(block, {f.head_dim: _global_head_dim, f.kv_heads: _global_kv_heads})
+    return only_in(_global_layers, sized)
 
 
-def _all_inputs(v: Values) -> int:
-    return int(v["layers"] * v["layer_input"])
-
-
-_LOCAL = _attention(
-    "local",
-    "Local",
-    lambda v: v["layers"] - v["global"],
-    lambda v: v["keyed"] - v["keyed_global"],
-    VALUE,
+_CACHE = group(
+    only_in(
+        _layers_with_own_kv,
+        _in_global_layers(attends("full")),
+        only_in(~_global_layers, attends("sliding", window=f.window)),
+    ),
+    only_in(
+        ~_layers_with_own_kv,
+        _in_global_layers(attends("shared", 0)),
+        only_in(~_global_layers, attends("shared", 0, window=f.window)),
+    ),
 )
-_GLOBAL = _attention(
-    "global", "Global", "global", "keyed_global", when(lambda v: not v["keys_are_values"], VALUE)
-)
-_WIDE_FFN = named("wide", using(FEED_FORWARD, ffn=lambda v: 2 * v["ffn"]), label="Double width")
+_DOUBLED = choose(_doubles_ffn, ~_layers_with_own_kv, 0)
+_ALL_INPUTS = f.layers * _layer_input
 _LAYER_INPUTS = group(
-    weights(
-        "embedding.per_layer", "Per-layer table", "token_embedding", "layer_vocab", _all_inputs
+    as_input(
+        weights(
+            "embedding.per_layer", "Per-layer table", "token_embedding", _layer_vocab, _ALL_INPUTS
+        ),
+        linear("inputs.projection", "Per-layer inputs: projection", "other", f.width, _ALL_INPUTS),
+        norm("inputs.norm", "On per-layer inputs", _layer_input),
     ),
-    linear("inputs.projection", "Per-layer inputs: projection", "other", "width", _all_inputs),
-    norm("inputs.norm", "On per-layer inputs", "layer_input"),
     layers(
-        linear("input.gate", "Per-layer input: gate", "other", "width", "layer_input"),
-        linear("input.output", "Per-layer input: output", "other", "layer_input", "width"),
-        norm("input.norm", "After the per-layer input"),
+        within(
+            "input",
+            linear("input.gate", "Per-layer input: gate", "other", f.width, _layer_input),
+            linear(
+                "input.output", "Per-layer input: output", "other", _layer_input, f.width, step=LAST
+            ),
+            norm_after("input", "input.norm", "After the per-layer input"),
+        )
     ),
 )
-_EVERY_MODEL = group(
-    _LOCAL,
-    using(_GLOBAL, head_dim="global_head_dim", kv_heads="global_kv_heads"),
-    layers(FEED_FORWARD, count=lambda v: v["layers"] - v["doubled"]),
-    layers(_WIDE_FFN, count="doubled"),
-    layers(NORMS, NORMS_AFTER),
-    when("layer_input", _LAYER_INPUTS),
+_DENSE = group(
+    layers(
+        only_in(~_global_layers, _attention("local", VALUE)),
+        _in_global_layers(_attention("global", unless(_keys_are_values, VALUE))),
+        _CACHE,
+        only_in(~_DOUBLED, FEED_FORWARD),
+        only_in(
+            _DOUBLED, named("wide", using(FEED_FORWARD, {f.ffn: 2 * f.ffn}), label="Double width")
+        ),
+        SANDWICH_NORMS,
+    ),
+    when(_layer_input, _LAYER_INPUTS),
 )
 _MIXTURE = layers(
     EXPERTS,
-    weights("router.input_scale", "Router’s input scale", "router", "width"),
-    weights("router.expert_scale", "Router’s expert scale", "router", "experts"),
-    norm("dense_output_norm", "After the dense network"),
-    norm("experts_norm", "Before the experts"),
-    norm("experts_output_norm", "After the experts"),
-)
-
-_DENSE = Family(
-    "gemma4_text",
-    "Gemma 4",
-    FIELDS,
-    stack(_EVERY_MODEL),
-    {"Gemma4ForCausalLM": LANGUAGE_MODEL, "Gemma4TextModel": NO_HEAD},
-    (*USUAL_RULES, Divides("global_kv_heads", "heads", tolerated=True)),
+    weights("router.input_scale", "Router’s input scale", "router", f.width, step=ROUTE),
+    weights("router.expert_scale", "Router’s expert scale", "router", f.experts, step=ROUTE),
+    norm_after("ffn", "dense_output_norm", "After the dense network"),
+    norm_before("experts", "experts_norm", "Before the experts"),
+    norm_after("experts", "experts_output_norm", "After the experts"),
 )
 
 
-def for_config(config: Config) -> Family:
-    if not config.flag("enable_moe_block", False):
-        return _DENSE
+def _adapt(family: Family, config: Config) -> Family:
+    if not config.flag("enable_moe_block"):
+        return family
     for name in _EXPERT_KEYS.values():
         if config.get(name) is None:
             refuse(
                 "This config describes no model that could run. "
                 f"It turns enable_moe_block on, but has no {config.path}{name}."
             )
-    experts: Fields = {key: Size(name, 0) for key, name in _EXPERT_KEYS.items()}
-    return _DENSE._replace(fields={**FIELDS, **experts}, body=stack(_EVERY_MODEL, _MIXTURE))
+    experts = {field: Size(name) for field, name in _EXPERT_KEYS.items()}
+    return family.changed(fields={**experts}, body=stack(_DENSE, _MIXTURE))
 
 
-FAMILY = _DENSE._replace(adapt=for_config)
+def _write(draft: Draft) -> None:
+    v, chosen = draft.values, draft.indices(_global_layers)
+    draft.put("layer_types", [_GLOBAL if n in chosen else _LOCAL for n in draft.each_layer()])
+    draft.put("num_kv_shared_layers", len(draft.indices(~_layers_with_own_kv)))
+    draft.put("vocab_size_per_layer_input", v[_layer_vocab])
+    if _OVERRIDES in draft.text:
+        own = {"head_dim": v[_global_head_dim], "num_key_value_heads": v[_global_kv_heads]}
+        draft.put(_OVERRIDES, {str(layer): own for layer in chosen})
+    else:
+        draft.put("global_head_dim", v[_global_head_dim])
+
+
+gemma4_text = gemma.derive(
+    "gemma4_text",
+    "Gemma 4",
+    fields={
+        _global_layers: Read(lambda config: layers_where(_global_rule(config))),
+        _layers_with_own_kv: Read(lambda config: layers_where(_own_kv_rule(config))),
+        Field[int](_OVERRIDES): None,  # Read with the two sizes below.
+        _global_head_dim: _global_size(f.head_dim),
+        _global_kv_heads: _global_size(f.kv_heads),
+        f.heads_multiple: Read(lambda config: _global_sizes(config).get("num_key_value_heads", 1)),
+        _keys_are_values: Flag("attention_k_eq_v"),
+        _doubles_ffn: Flag("use_double_wide_mlp"),
+        _layer_input: Size("hidden_size_per_layer_input", low=0),
+        _layer_vocab: Read(_read_layer_vocab),
+        f.needs_padding_token: 1,
+    },
+    body=stack(_DENSE),
+    window=Window(is_centred=True),
+    rules=(*USUAL_RULES, Divides(_global_kv_heads.name, f.heads.name, tolerated=True)),
+    adapt=_adapt,
+    write=_write,
+)

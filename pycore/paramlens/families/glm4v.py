@@ -1,49 +1,58 @@
 """GLM-4.1V. One key sets both its tower's FFN width and its projector's output."""
 
+from ..model import fields as f
 from ..model.blocks.attention import WIDTH_OVER_HEADS
 from ..model.blocks.compose import group, linear, norm, tower, using
 from ..model.blocks.feed_forward import FEED_FORWARD
-from ..model.fields import Flag, Size, with_defaults
-from ..model.values import Follows
-from . import glm4
-from ._image_encoders import normed_layers, positions, projector
-from ._patch_merger import merged_width
-from ._qwen_vision import FIELDS, LAYERS, TIED_AT_EITHER_LEVEL, Vision, video_patches
+from ..model.blocks.towers import MERGED_WIDTH, PATCHES, normed_layers, positions, projector
+from ..model.expressions import Elsewhere, Field
+from ..model.readers import Fields, Flag, Size, Tower
+from ._qwen_vision import VISION, VISION_LAYERS, image_output, output_in, video_patches
+from ._tying import TIED_AT_EITHER_LEVEL
+from .glm4 import glm4
 
-_TEXT = glm4.FAMILY._replace(
-    fields=with_defaults(glm4.FIELDS, context=32_768)
-    | {"head_dim": WIDTH_OVER_HEADS, "qkv_bias": 1}
-)
-_VISION_FIELDS = with_defaults(FIELDS, layers=24) | {
-    "width": Size("hidden_size", 1536),
-    "ffn": Follows(lambda v: v.outer["image_output"]),
-    "projector_ffn": Size("intermediate_size", 13_696),
-    "image": Size("image_size", 336),
-    "qkv_bias": Flag("attention_bias", False),
-    "output_bias": 0,
-    "ffn_bias": 0,
-    "gated": 1,
-    "norm": "rms",
+_projector_ffn = Field[int]("projector_ffn")
+_VISION: Fields = {
+    **VISION,
+    f.width: Size("hidden_size"),
+    f.ffn: Elsewhere(image_output),
+    _projector_ffn: Size("intermediate_size"),
+    f.image: Size("image_size"),
+    f.qkv_bias: Flag("attention_bias"),
+    f.output_bias: 0,
+    f.ffn_bias: 0,
+    f.gated: 1,
+    f.norm: "rms",
 }
-_TOWER = tower(
-    "vision",
-    "Vision",
-    video_patches(bias=True),
-    positions(lambda v: (v["image"] // v["patch"]) ** 2),
-    normed_layers(LAYERS),
-)
-_PROJECTOR = projector(
-    linear("merge", "Merging", "tower", merged_width, "image_output", bias=True),
-    linear("input", "Input", "tower", "image_output", "image_output"),
-    norm("norm", "Norm", "image_output", "layer"),
-    using(
-        FEED_FORWARD,
-        width="image_output",
-        ffn=lambda v: v["vision"]["projector_ffn"],
-        gated=1,
-        ffn_bias=0,
+_NETWORK = {
+    f.width: image_output,
+    f.ffn: Elsewhere(_projector_ffn, f.vision),
+    f.gated: 1,
+    f.ffn_bias: 0,
+}
+
+glm4v = output_in("out_hidden_size").derive(
+    "glm4v",
+    "GLM-4V",
+    text=glm4.derive(
+        "glm4v_text",
+        "GLM-4V",
+        fields={f.head_dim: WIDTH_OVER_HEADS, f.qkv_bias: 1, f.mrope_section: (8, 12, 12)},
+    ),
+    fields={**TIED_AT_EITHER_LEVEL, f.vision: Tower("vision_config", _VISION)},
+    towers=group(
+        tower(
+            f.vision,
+            "Vision",
+            video_patches(bias=True),
+            positions(PATCHES),
+            normed_layers(VISION_LAYERS),
+        ),
+        projector(
+            linear("merge", "Merging", "tower", MERGED_WIDTH, image_output, bias=True),
+            linear("input", "Input", "tower", image_output, image_output),
+            norm("norm", "Norm", image_output, "layer"),
+            using(FEED_FORWARD, {**_NETWORK}),
+        ),
     ),
 )
-_VISION = Vision(_VISION_FIELDS, group(_TOWER, _PROJECTOR), ("out_hidden_size", 4096))
-
-FAMILY = _VISION.beside(_TEXT, "glm4v", "GLM-4V", "Glm4v", TIED_AT_EITHER_LEVEL)

@@ -1,18 +1,16 @@
-from ..model.blocks.decoder import decoder
-from ..model.blocks.heads import BIASED_LANGUAGE_MODEL, decoder_classes
-from ..model.blocks.norm_variants import PARALLEL_NORM
-from ..model.family import Family
-from ..model.fields import with_defaults
-from . import _gpt
+from ..model import fields as f
+from ..model.blocks.attention import ATTENTION
+from ..model.blocks.decoder import PARALLEL_NORM
+from ..model.blocks.heads import BIASED_DECODER_HEADS
+from ..model.family import Published
+from ._decoders import gpt
 
-FIELDS = with_defaults(
-    _gpt.FIELDS, vocab=50_400, context=2048, width=4096, layers=28, heads=16, tied=False
-) | {"qkv_bias": 0, "output_bias": 0, "positions": "rotary"}
-
-FAMILY = Family(
+gptj = gpt.derive(
     "gptj",
     "GPT-J",
-    FIELDS,
-    decoder(norms=PARALLEL_NORM),
-    decoder_classes("GPTJ", "sequence", "answers", model=BIASED_LANGUAGE_MODEL),
+    fields={f.qkv_bias: 0, f.output_bias: 0, f.positions: "rotary"},
+    attention=ATTENTION,
+    norms=PARALLEL_NORM,
+    heads=BIASED_DECODER_HEADS,
+    published=Published(stores_masks=True),
 )

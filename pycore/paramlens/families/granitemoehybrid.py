@@ -1,72 +1,69 @@
 """Granite 4: Mamba-2 and attention, either of which may be absent, with or without experts."""
 
-from ..model.blocks.attention import ATTENTION
-from ..model.blocks.compose import layers
-from ..model.blocks.experts import EXPERTS, shared_expert
-from ..model.blocks.feed_forward import FEED_FORWARD
-from ..model.blocks.heads import decoder_classes
-from ..model.blocks.hybrid import (
-    ATTENDS,
-    ATTENTION_SETTINGS,
-    MIXER,
-    has,
-    hybrid,
-    listed_kinds,
-    without,
-)
-from ..model.blocks.layer_lists import depth_of
-from ..model.blocks.mixers import mamba2
+from ..model import fields as f
+from ..model.blocks.compose import NOTHING
+from ..model.blocks.decoder import HYBRID_NORMS
+from ..model.blocks.feed_forward import EXPERTS, shared_expert
+from ..model.blocks.mixers import ATTENDS, ATTENTION_SETTINGS, KINDS, MIXER, mamba2_mixer
 from ..model.config import Config
+from ..model.draft import Draft
 from ..model.family import Family
-from ..model.fields import Read, Size, omit
-from ..model.pattern import Pattern
-from ..model.values import Follows
-from . import _mamba, llama
+from ..model.patterns import Pattern, listed_kinds
+from ..model.readers import Fields, Read, Size
+from ._decoders import decoder
+from ._mamba import HEAD_KEYS, MIXER_KEYS, WHOLE_HEADS, heads_that_fill, write_heads
 
-_BASE = omit(llama.FIELDS, "ffn", "ffn_bias") | {
-    "positions": Read(lambda c: "rotary" if c.get("position_embedding_type") == "rope" else "none")
+_SHARED = Size("shared_intermediate_size")
+_MIXER: Fields = {
+    **MIXER_KEYS,
+    **heads_that_fill("mamba_expand", *HEAD_KEYS),
+    f.mixer_groups: Size("mamba_n_groups"),
 }
-_MIXER = {
-    **_mamba.MIXER_KEYS,
-    **_mamba.heads_that_fill(
-        Size("hidden_size", 4096), _mamba.EXPAND, _mamba.HEADS, _mamba.HEAD_DIM
-    ),
-    "groups": _mamba.GROUPS,
+_MIXTURE: Fields = {
+    f.experts: Size("num_local_experts"),
+    f.experts_per_token: Size("num_experts_per_tok"),
+    f.expert_ffn: Size("intermediate_size"),
+    f.shared_ffn: _SHARED,
+    f.fewest_experts: 0,
 }
-_EXPERTS, _SHARED = Size("num_local_experts", 8), Size("shared_intermediate_size", 1024)
-_MIXTURE = {
-    "experts": _EXPERTS,
-    "experts_per_token": Size("num_experts_per_tok", 2),
-    "expert_ffn": Size("intermediate_size", 11_008),
-    "shared_ffn": _SHARED,
-}
-# With no routed experts, the shared one is simply the FFN.
-_DENSE = {"ffn": _SHARED, "ffn_bias": 0}
-_DENSE_BODY = hybrid(ATTENTION, mamba2(), layers(FEED_FORWARD))
 
 
-def _adapt(config: Config) -> Family:
-    listed = listed_kinds(config, ("layers_block_type", "layer_types"), depth_of(config, 32))
-    pattern = listed or Pattern((), (MIXER,))
-    routed = _EXPERTS.read(config, "experts")
-    family = FAMILY._replace(
+def _adapt(family: Family, config: Config) -> Family:
+    pattern = listed_kinds(config, "layer_types", KINDS) or Pattern((), (MIXER,))
+    family = family.changed(
         fields={
-            **_BASE,
-            **(_MIXER if has(pattern, MIXER) else {}),
-            **(_MIXTURE if routed else _DENSE),
-            "attention_layers": Follows(lambda v: pattern.among(v["layers"], ATTENDS)),
+            **(_MIXER if pattern.has(MIXER) else {}),
+            f.attention_layers: pattern.layers(ATTENDS),
         },
-        body=FAMILY.body if routed else _DENSE_BODY,
+        without=() if pattern.has(ATTENDS) else ATTENTION_SETTINGS,
     )
-    return family if has(pattern, ATTENDS) else without(family, ATTENTION_SETTINGS)
+    if Size("num_local_experts").read(config, f.experts):
+        return family.changed(fields=_MIXTURE, ffn=NOTHING, experts=EXPERTS + shared_expert())
+    # With no routed experts, the shared one is simply the FFN.
+    return family.changed(fields={f.ffn: _SHARED, f.ffn_bias: 0})
 
 
-FAMILY: Family = Family(
+def _write(draft: Draft) -> None:
+    write_heads(draft)
+    if draft.changed(f.positions):
+        is_rotary = draft.values[f.positions] == "rotary"
+        draft.put("position_embedding_type", "rope" if is_rotary else "nope")
+    if not draft.has(f.mixer_heads) and draft.changed(f.width):
+        draft.text |= {"mamba_n_heads": 1, "mamba_d_head": "auto"}  # Checked, though unused.
+
+
+granitemoehybrid = decoder.derive(
     "granitemoehybrid",
     "Granite 4",
-    {**_BASE, **_MIXER, **_MIXTURE, "attention_layers": 0},
-    hybrid(ATTENTION, mamba2(), layers(EXPERTS, shared_expert())),
-    decoder_classes("GraniteMoeHybrid"),
-    _mamba.WHOLE_HEADS,
-    _adapt,
+    fields={
+        f.positions: Read(
+            lambda c: "rotary" if c.get("position_embedding_type") == "rope" else "none"
+        )
+    },
+    without=[f.ffn, f.ffn_bias],
+    mixer=mamba2_mixer(),
+    norms=HYBRID_NORMS,
+    rules=WHOLE_HEADS,
+    adapt=_adapt,
+    write=_write,
 )

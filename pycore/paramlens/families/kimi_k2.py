@@ -1,5 +1,5 @@
 """Kimi K2 names DeepSeek-V3's classes, and is read by them."""
 
-from . import deepseek_v3
+from .deepseek_v3 import deepseek_v3
 
-FAMILY = deepseek_v3.FAMILY._replace(model_type="kimi_k2", title="Kimi K2")
+kimi_k2 = deepseek_v3.derive("kimi_k2", "Kimi K2")

@@ -1,32 +1,28 @@
 """Liquid's LFM2: gated short convolutions, with attention in some layers."""
 
+from ..model import fields as f
 from ..model.blocks.attention import ATTENTION, HEAD_NORMS
-from ..model.blocks.compose import group, layers
-from ..model.blocks.feed_forward import FEED_FORWARD
-from ..model.blocks.heads import decoder_classes
-from ..model.blocks.hybrid import ATTENDS, MIXER, hybrid, listed_kinds
-from ..model.blocks.layer_lists import depth_of, listed_among
-from ..model.blocks.mixers import SHORT_CONVOLUTION
+from ..model.blocks.compose import group
+from ..model.blocks.decoder import HYBRID_NORMS
+from ..model.blocks.mixers import ATTENDS, MIXER, SHORT_CONVOLUTION
 from ..model.config import LARGEST, Config
-from ..model.family import Family
-from ..model.fields import Flag, Read, Size, with_defaults
-from ..model.values import Follows
-from . import llama
+from ..model.draft import Draft, round_up
+from ..model.expressions import Expr
+from ..model.patterns import depth_of, first, layers_where, listed, listed_kinds
+from ..model.readers import Flag, Read, Size
+from ._decoders import decoder
 
 _KINDS = {"conv": MIXER, ATTENDS: ATTENDS, "attention": ATTENDS}
+_FFN = ("block_ff_dim", "intermediate_size")
 _MULTIPLIER = "block_ffn_dim_multiplier"
 _LARGEST_MULTIPLIER = 1000
 
 
-def _attention_layers(config: Config) -> Follows:
-    depth = depth_of(config, 32)
-    if pattern := listed_kinds(config, "layer_types", depth, _KINDS):
-        return Follows(lambda v: pattern.among(v["layers"], ATTENDS))
+def _attention_layers(config: Config) -> Expr[int]:
+    if pattern := listed_kinds(config, "layer_types", _KINDS):
+        return pattern.layers(ATTENDS)
     indices = config.sizes("full_attn_idxs", low=-LARGEST)
-    if indices is None:
-        return Follows(lambda v: v["layers"])
-    among = listed_among(indices, depth)
-    return Follows(lambda v: among(v["layers"]))
+    return layers_where(first if indices is None else listed(indices, depth_of(config)))
 
 
 def _multiplier(config: Config) -> float:
@@ -41,29 +37,38 @@ def _multiplier(config: Config) -> float:
 
 def _ffn(config: Config) -> int:
     """The width that is built: usually two thirds of the config's, scaled and rounded up."""
-    width = config.size(("block_ff_dim", "intermediate_size"), 12_288, high=10_000_000)
-    if not config.flag("block_auto_adjust_ff_dim", True):
+    width = config.size(_FFN, high=10_000_000)
+    if not config.flag("block_auto_adjust_ff_dim"):
         return width
     width = 2 * width // 3
-    if config.find(_MULTIPLIER) and config.get(_MULTIPLIER) is None:
+    if config.is_null(_MULTIPLIER):
         return width
-    step = config.size("block_multiple_of", 256)
-    return -(-int(_multiplier(config) * width) // step) * step
+    return round_up(int(_multiplier(config) * width), config.size("block_multiple_of"))
 
 
-FIELDS = with_defaults(llama.FIELDS, vocab=65_536, context=128_000, width=2560, kv_heads=8) | {
-    **llama.NO_BIASES,
-    "ffn": Read(_ffn),
-    "tied": Flag(("tie_embedding", "tie_word_embeddings"), True),
-    "conv": Size("conv_L_cache", 3),
-    "conv_bias": Flag("conv_bias", False),
-    "attention_layers": Read(_attention_layers),
-}
+def _write(draft: Draft) -> None:
+    v = draft.values
+    draft.update_indices("full_attn_idxs", f.attention_layers)
+    if draft.changed(f.ffn):
+        draft.put(_FFN, v[f.ffn])
+        draft.put("block_auto_adjust_ff_dim", False)
+    for name in ("block_dim", "conv_dim", "conv_dim_out"):
+        draft.update(name, v[f.width])
+    draft.update("num_heads", v[f.heads])
 
-FAMILY = Family(
+
+lfm2 = decoder.derive(
     "lfm2",
     "LFM2",
-    FIELDS,
-    hybrid(group(ATTENTION, HEAD_NORMS), SHORT_CONVOLUTION, layers(FEED_FORWARD)),
-    decoder_classes("Lfm2"),
+    fields={
+        f.ffn: Read(_ffn),
+        f.tied: Flag(("tie_embedding", "tie_word_embeddings")),
+        f.conv: Size("conv_L_cache"),
+        f.conv_bias: Flag("conv_bias"),
+        f.attention_layers: Read(_attention_layers),
+    },
+    attention=group(ATTENTION, HEAD_NORMS),
+    mixer=SHORT_CONVOLUTION,
+    norms=HYBRID_NORMS,
+    write=_write,
 )

@@ -1,50 +1,33 @@
-from ..model.blocks.compose import NOTHING, group, linear, tower
-from ..model.blocks.heads import LANGUAGE_MODEL
-from ..model.blocks.towers import WITHOUT_TOWERS, with_towers
-from ..model.config import Config
-from ..model.family import Family
-from ..model.fields import Section, Size, with_defaults
-from . import _image_encoders, llama4_text
-from ._image_encoders import CLIP_BODY, projector
+from ..model import fields as f
+from ..model.blocks.compose import group, linear, tower
+from ..model.blocks.towers import IMAGE_ENCODER, MULTIMODAL, projector, text_only
+from ..model.expressions import Elsewhere, Field
+from ..model.readers import Fields, Size, Tower
+from ._image_encoders import CLIP
+from .llama4_text import llama4_text
 
-_VISION = with_defaults(_image_encoders.FIELDS, layers=34, ffn=5632, image=448, patch=14) | {
-    "heads": Size("num_attention_heads", 16),
-    "adapter_input": Size("projector_input_dim", 4096),
-    "adapter_output": Size("projector_output_dim", 4096),
-    "output": Size("vision_output_dim", 7680),
+_adapter_input, _adapter_output = Field[int]("adapter_input"), Field[int]("adapter_output")
+_output = Field[int]("output")
+_VISION: Fields = {
+    **IMAGE_ENCODER,
+    f.heads: Size("num_attention_heads"),
+    _adapter_input: Size("projector_input_dim"),
+    _adapter_output: Size("projector_output_dim"),
+    _output: Size("vision_output_dim"),
 }
-_TOWERS = group(
-    tower(
-        "vision",
-        "Vision",
-        CLIP_BODY,
-        linear("adapter.input", "Adapter’s input", "tower", "ffn", "adapter_input"),
-        linear("adapter.output", "Adapter’s output", "tower", "adapter_output", "adapter_output"),
-    ),
-    projector(linear("output", "Output", "tower", lambda v: v["vision"]["output"], "width")),
+_ADAPTER = group(
+    linear("adapter.input", "Adapter’s input", "tower", f.ffn, _adapter_input, term="input"),
+    linear("adapter.output", "Adapter’s output", "tower", _adapter_output, _adapter_output),
 )
 
-_WHOLE = with_towers(
+llama4 = MULTIMODAL.derive(
     "llama4",
     "Llama 4",
-    llama4_text.FAMILY,
-    {"vision": Section("vision_config", _VISION)},
-    _TOWERS,
-    {"Llama4ForConditionalGeneration": LANGUAGE_MODEL},
+    text=llama4_text,
+    fields={f.vision: Tower("vision_config", _VISION)},
+    towers=group(
+        tower(f.vision, "Vision", CLIP, _ADAPTER),
+        projector(linear("output", "Output", "tower", Elsewhere(_output, f.vision), f.width)),
+    ),
+    adapt=lambda family, config: family if config.get("architectures") else text_only(family),
 )
-_TEXT_ONLY = with_towers(
-    "llama4",
-    "Llama 4 (text only)",
-    llama4_text.FAMILY,
-    WITHOUT_TOWERS,
-    NOTHING,
-    {"Llama4ForCausalLM": LANGUAGE_MODEL},
-)
-
-
-def _adapt(config: Config) -> Family:
-    """Given no class, transformers' causal-LM loader builds the language model alone."""
-    return _WHOLE if config.get("architectures") else _TEXT_ONLY
-
-
-FAMILY = _WHOLE._replace(adapt=_adapt)

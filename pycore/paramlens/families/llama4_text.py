@@ -1,55 +1,43 @@
+from ..model import fields as f
 from ..model.blocks.attention import ATTENTION
-from ..model.blocks.compose import layers, when
-from ..model.blocks.decoder import NORMS, stack
-from ..model.blocks.experts import EXPERTS, shared_expert
-from ..model.blocks.feed_forward import FEED_FORWARD
-from ..model.blocks.heads import LANGUAGE_MODEL, NO_HEAD
-from ..model.blocks.layer_lists import Among, listed_among
+from ..model.blocks.compose import NOTHING, group, when
+from ..model.blocks.decoder import NORMS
+from ..model.blocks.feed_forward import EXPERTS, shared_expert
 from ..model.config import Config
-from ..model.family import Family
-from ..model.fields import Read, Size, with_defaults
-from ..model.values import Follows
-from . import llama
-
-_TEXT = with_defaults(
-    llama.FIELDS,
-    vocab=202_048,
-    context=131_072,
-    width=5120,
-    layers=48,
-    heads=40,
-    kv_heads=8,
-    head_dim=128,
-)
+from ..model.expressions import Expr, follows
+from ..model.patterns import LayerRule, Pattern, all_but, depth_of, every, layers_where, listed
+from ..model.readers import Read, Size
+from ..model.windows import Window, size_in
+from ._decoders import decoder
 
 
-def _with_experts(config: Config) -> Among:
+def _expert_layers(config: Config) -> Expr[int]:
     indices = config.sizes("moe_layers")
-    if indices is not None:
-        return listed_among(indices, _TEXT["layers"].read(config, "layers"))
-    step = config.size("interleave_moe_layer_step", 1)
-    return lambda layers: layers // step
+    if indices is None:
+        return layers_where(every(config.size("interleave_moe_layer_step")))
+    return layers_where(listed(indices, depth_of(config)))
 
 
-FIELDS = _TEXT | {
-    "ffn": Size("intermediate_size_mlp", 16_384),
-    "ffn_bias": 0,
-    "experts": Size("num_local_experts", 16),
-    "experts_per_token": Size("num_experts_per_tok", 1),
-    "expert_ffn": Size("intermediate_size", 8192),
-    "shared_ffn": Follows(lambda v: v["expert_ffn"], "expert width"),
-    "with_experts": Read(_with_experts),
-    "expert_layers": Follows(lambda v: v["with_experts"](v["layers"])),
-}
+def layers_with_rope(config: Config) -> LayerRule:
+    if flags := config.sizes("no_rope_layers"):
+        return Pattern.of([bool(flag) for flag in flags]).rule(True)
+    return all_but(every(config.size("no_rope_layer_interval")))
 
-FAMILY = Family(
+
+llama4_text = decoder.derive(
     "llama4_text",
     "Llama 4",
-    FIELDS,
-    stack(
-        layers(ATTENTION, NORMS),
-        layers(FEED_FORWARD, count=lambda v: v["layers"] - v["expert_layers"]),
-        layers(EXPERTS, when("shared_ffn", shared_expert(bias="ffn_bias")), count="expert_layers"),
-    ),
-    {"Llama4ForCausalLM": LANGUAGE_MODEL, "Llama4TextModel": NO_HEAD},
+    fields={
+        f.ffn: Size("intermediate_size_mlp"),
+        f.experts: Size("num_local_experts"),
+        f.experts_per_token: Size("num_experts_per_tok"),
+        f.expert_ffn: Size("intermediate_size"),
+        f.shared_ffn: follows(f.expert_ffn, "expert width"),
+        f.expert_layers: Read(_expert_layers),
+    },
+    attention=group(ATTENTION, NORMS),
+    experts=group(EXPERTS, when(f.shared_ffn, shared_expert(bias=f.ffn_bias))),
+    norms=NOTHING,
+    window=Window(layers_with_rope, size_in("attention_chunk_size"), "chunked"),
+    write=lambda draft: draft.update_indices("moe_layers", f.expert_layers),
 )

@@ -1,61 +1,61 @@
 """MiMo-V2-Flash. Its sliding-window layers have sinks, and twice the key-value heads."""
 
-from ..model.blocks.attention import KEY, OUTPUT, QUERY, VALUE
-from ..model.blocks.compose import group, layers, named, using
-from ..model.blocks.decoder import NORMS, stack
-from ..model.blocks.expert_layers import dense_or_experts, listed_ffn_kinds
-from ..model.blocks.experts import routed_experts, router
-from ..model.blocks.heads import decoder_classes
-from ..model.blocks.hybrid import ATTENDS, listed_kinds
-from ..model.blocks.layer_lists import depth_of
-from ..model.blocks.sinks import SINKS
+from ..model import fields as f
+from ..model.blocks.attention import KEY, OUTPUT, QUERY, SINKS, VALUE, attends
+from ..model.blocks.compose import group, named, only_in, using
+from ..model.blocks.feed_forward import listed_ffn_kinds, routed_experts, router
+from ..model.blocks.mixers import ATTENDS
 from ..model.config import Config
-from ..model.family import Family
-from ..model.fields import Read, Size, omit, with_defaults
-from ..model.pattern import Pattern
-from ..model.values import Follows
-from . import glm4_moe
+from ..model.expressions import Amount, Expr, Field, choose
+from ..model.family import USUAL_RULES
+from ..model.layers import Block
+from ..model.patterns import Pattern, listed_kinds
+from ..model.readers import Read, Size
+from ..model.windows import Window, size_in
+from .glm4_moe import glm4_moe
 
-_DEPTH = 48
 _SLIDES = "sliding_attention"
 _KINDS = {_SLIDES: _SLIDES, ATTENDS: ATTENDS, "attention": ATTENDS}
 _FIRST_AND_EVERY_SIXTH = Pattern((ATTENDS,), (*[_SLIDES] * 4, ATTENDS, _SLIDES))
+_sliding_layers = Field[int]("sliding_layers")
 
 
-def _sliding_layers(config: Config) -> Follows:
-    listed = listed_kinds(config, "layer_types", depth_of(config, _DEPTH), _KINDS)
-    pattern = listed or _FIRST_AND_EVERY_SIXTH
-    return Follows(lambda v: pattern.among(v["layers"], _SLIDES))
+def _read_sliding_layers(config: Config) -> Expr[int]:
+    return (listed_kinds(config, "layer_types", _KINDS) or _FIRST_AND_EVERY_SIXTH).layers(_SLIDES)
 
 
-FIELDS = with_defaults(
-    omit(glm4_moe.FIELDS, "shared_experts", "head_norms"),
-    vocab=152_576,
-    heads=64,
-    kv_heads=4,
-    head_dim=192,
-    ffn=16_384,
-    experts=256,
-    expert_ffn=2048,
-) | {
-    **listed_ffn_kinds(_DEPTH, 1),
-    "value_dim": Size("v_head_dim", 128),
-    "sliding_layers": Read(_sliding_layers),
-}
-_KEYS_AND_VALUES = group(KEY, using(VALUE, head_dim="value_dim"))
-_SLIDING = using(group(_KEYS_AND_VALUES, SINKS), kv_heads=lambda v: 2 * v["kv_heads"])
+def _window(config: Config) -> int:
+    """The publisher's key leaves out the token itself."""
+    if config.get("sliding_window_size") is None:
+        return size_in("sliding_window")(config)
+    return config.size("sliding_window_size") + 1
 
-FAMILY = Family(
+
+def _keys_and_values(kind: str, window: Amount = 0) -> Block:
+    both = f.head_dim + f.value_dim
+    cache = attends(kind, f.kv_heads * both, f.heads * both, window=window)
+    return group(KEY, using(VALUE, {f.head_dim: f.value_dim}), cache)
+
+
+_SLIDING = using(_keys_and_values("sliding", f.window) + SINKS, {f.kv_heads: 2 * f.kv_heads})
+
+mimo_v2_flash = glm4_moe.derive(
     "mimo_v2_flash",
     "MiMo-V2-Flash",
-    FIELDS,
-    stack(
-        layers(QUERY),
-        layers(_KEYS_AND_VALUES, count=lambda v: v["layers"] - v["sliding_layers"]),
-        layers(named("sliding", _SLIDING, label="Sliding window"), count="sliding_layers"),
-        layers(using(OUTPUT, head_dim="value_dim")),
-        dense_or_experts(group(router(), routed_experts("ffn_bias"))),
-        layers(NORMS),
+    fields={
+        **listed_ffn_kinds(1),
+        f.value_dim: Size("v_head_dim"),
+        _sliding_layers: Read(_read_sliding_layers),
+        f.kv_heads_factor: choose(_sliding_layers, 2, 1),
+    },
+    without=[f.shared_experts, f.qk_norm],
+    attention=group(
+        QUERY,
+        only_in(~_sliding_layers, _keys_and_values("full")),
+        only_in(_sliding_layers, named("sliding", _SLIDING, label="Sliding window")),
+        using(OUTPUT, {f.head_dim: f.value_dim}),
     ),
-    decoder_classes("MiMoV2Flash"),
+    experts=group(router(), routed_experts(f.ffn_bias)),
+    window=Window(size=_window),
+    rules=USUAL_RULES,
 )

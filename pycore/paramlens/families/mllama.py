@@ -1,31 +1,51 @@
 """Llama 3.2 Vision, in which some layers attend to the image instead of the text."""
 
-from ..model.blocks.attention import ATTENTION, HEAD_NORMS, WIDTH_OVER_HEADS
-from ..model.blocks.compose import Block, group, layers, linear, named, tower, using, weights
-from ..model.blocks.decoder import FINAL_NORM, NORMS
-from ..model.blocks.embeddings import EMBEDDINGS
+from ..model import fields as f
+from ..model.blocks.attention import (
+    ATTENTION,
+    HEAD_NORMS,
+    PROJECTIONS,
+    WIDTH_OVER_HEADS,
+    cross,
+    without_encoder,
+)
+from ..model.blocks.compose import (
+    as_input,
+    count_layers,
+    group,
+    layers,
+    linear,
+    named,
+    only_in,
+    runs,
+    tower,
+    using,
+    weights,
+    within,
+)
+from ..model.blocks.decoder import NORMS, stack
 from ..model.blocks.feed_forward import FEED_FORWARD
-from ..model.blocks.heads import output_table
-from ..model.blocks.layer_lists import Among, listed_among
-from ..model.blocks.towers import ENCODER_LAYERS, WITHOUT_TOWERS
+from ..model.blocks.heads import NO_HEAD, output_table
+from ..model.blocks.towers import IMAGE_ENCODER, MULTIMODAL, PATCHES, projector, text_only
 from ..model.config import Config
+from ..model.draft import Draft
+from ..model.expressions import Amount, Elsewhere, Expr, Field
 from ..model.family import Family, Head
-from ..model.fields import Read, Section, Size, omit, under, with_defaults
-from ..model.values import Follows, Values
-from . import _image_encoders, llama
-from ._image_encoders import CLIP_BODY, projector
+from ..model.layers import Block
+from ..model.patterns import depth_of, layers_where, listed
+from ..model.readers import Fields, Read, Size, Tower
+from ._decoders import decoder
+from ._image_encoders import CLIP
 
 _EXTRA_TOKENS = 8
 """Rows that the token table has and the output table lacks, so the two are never tied."""
-_LLAMA = with_defaults(
-    llama.FIELDS, vocab=128_256, context=131_072, layers=40, kv_heads=8, ffn=14_336
-)
+_cross_layers, _global_layers = Field[int]("cross_layers"), Field[int]("global_layers")
+_tiles, _ratios, _output = Field[int]("tiles"), Field[int]("ratios"), Field[int]("output")
 
 
-def _crossing(config: Config) -> Among:
+def _read_cross_layers(config: Config) -> Expr[int]:
     indices = config.sizes("cross_attention_layers")
-    depth = _LLAMA["layers"].read(config, "layers")
-    return listed_among(range(3, 40, 5) if indices is None else indices, depth)
+    return layers_where(listed(range(3, 40, 5) if indices is None else indices, depth_of(config)))
 
 
 def _aspect_ratios(config: Config) -> int:
@@ -35,87 +55,76 @@ def _aspect_ratios(config: Config) -> int:
     return 8 if ratios is None else len(ratios)
 
 
-_TEXT = omit(_LLAMA, "tied") | {
-    **llama.NO_BIASES,
-    "head_dim": WIDTH_OVER_HEADS,
-    "crossing": Read(_crossing),
-    "cross_layers": Follows(lambda v: v["crossing"](v["layers"])),
-}
-_VISION = with_defaults(
-    _image_encoders.FIELDS, width=1280, layers=32, ffn=5120, image=448, patch=14
-) | {
-    "heads": Size(("num_attention_heads", "attention_heads"), 16),
-    "qkv_bias": 0,
-    "output_bias": 0,
-    "global_layers": Size("num_global_layers", 8, low=0),
-    "tiles": Size("max_num_tiles", 4),
-    "ratios": Read(_aspect_ratios),
-    "output": Size("vision_output_dim", 7680),
-}
-
-_GATES = group(
-    weights("attention.gate", "Attention’s gate", "attention", 1),
-    weights("ffn.output_gate", "Feed-forward’s gate", "ffn", 1),
-)
-_BODY = group(
-    using(EMBEDDINGS, vocab=lambda v: v["vocab"] + _EXTRA_TOKENS),
-    layers(ATTENTION, count=lambda v: v["layers"] - v["cross_layers"]),
-    layers(
-        named("cross", ATTENTION, HEAD_NORMS, _GATES, label="Cross-attention"), count="cross_layers"
-    ),
-    layers(FEED_FORWARD, NORMS),
-    FINAL_NORM,
-)
-
-
-def _tile_table(name: str, label: str, per_patch: bool = False) -> Block:
+def _tile_table(name: str, label: str, rows_per_tile: Amount = 1) -> Block:
     """A row for each aspect ratio, and one for padding."""
-
-    def size(v: Values) -> int:
-        return int(v["tiles"] * v["width"] * (v["patches"] + 1 if per_patch else 1))
-
-    table = weights("table", "Table", "tower", lambda v: v["ratios"] + 1, size)
+    table = weights("table", "Table", "tower", _ratios + 1, _tiles * f.width * rows_per_tile)
     return named(name, table, weights("gate", "Gate", "tower", 1), label=label)
 
 
-_TOWERS = group(
-    tower(
-        "vision",
-        "Vision",
-        CLIP_BODY,
-        _tile_table("tile_positions", "Positions in tiles", per_patch=True),
-        _tile_table("tiles_before", "Tiles, before"),
-        _tile_table("tiles_after", "Tiles, after"),
-        using(
-            named("global", ENCODER_LAYERS, layers(_GATES), label="Across tiles"),
-            layers="global_layers",
-        ),
-    ),
-    projector(linear("output", "Output", "tower", lambda v: v["vision"]["output"], "width", True)),
-)
-_TOWER_FIELDS = {"vision": Section("vision_config", _VISION)}
-_OUTPUT = output_table(tied=False)
+def _write(draft: Draft) -> None:
+    if draft.changed(f.layers):
+        draft.put("cross_attention_layers", draft.indices(_cross_layers))
 
-_WHOLE = Family(
+
+_ATTENTION_GATE = weights(
+    "attention.gate", "Attention’s gate", "attention", 1, term="attention.switch"
+)
+_FFN_GATE = weights("ffn.output_gate", "Feed-forward’s gate", "ffn", 1)
+_CROSS = cross(PROJECTIONS, HEAD_NORMS, _ATTENTION_GATE) + within("ffn", cross(_FFN_GATE))
+_SELF_LAYERS = Expr(count_layers, f.layers, ~_cross_layers)
+_LAYERS = layers(
+    only_in(~_cross_layers, ATTENTION),
+    only_in(_cross_layers, without_encoder(_CROSS)),
+    runs(FEED_FORWARD, _SELF_LAYERS, f.layers),
+    NORMS,
+)
+_UNTIED = Head(output_table(tied=False))
+_TEXT = decoder.derive(
+    "mllama_text_model",
+    "Llama 3.2 Vision",
+    fields={f.head_dim: WIDTH_OVER_HEADS, _cross_layers: Read(_read_cross_layers)},
+    without=[f.tied],
+    body=using(stack(_LAYERS), {f.vocab: f.vocab + _EXTRA_TOKENS}),
+    heads={"ForCausalLM": _UNTIED},
+    write=_write,
+)
+_VISION: Fields = {
+    **IMAGE_ENCODER,
+    f.heads: Size("num_attention_heads"),
+    f.qkv_bias: 0,
+    f.output_bias: 0,
+    _global_layers: Size("num_global_layers", low=0),
+    _tiles: Size("max_num_tiles"),
+    _ratios: Read(_aspect_ratios),
+    _output: Size("vision_output_dim"),
+}
+_GLOBAL = layers(ATTENTION, FEED_FORWARD, NORMS, _ATTENTION_GATE, _FFN_GATE, depth=_global_layers)
+_ENCODER = group(
+    CLIP,
+    as_input(
+        _tile_table("tile_positions", "Positions in tiles", PATCHES + 1),
+        _tile_table("tiles_before", "Tiles, before"),
+    ),
+    _tile_table("tiles_after", "Tiles, after"),
+    named("global", _GLOBAL, label="Across tiles"),
+)
+
+
+def _adapt(family: Family, config: Config) -> Family:
+    named = str(config.get("architectures") or "ForCausalLM")
+    return text_only(family) if "ForCausalLM" in named else family
+
+
+mllama = MULTIMODAL.derive(
     "mllama",
     "Llama 3.2 Vision",
-    under("text_config", _TEXT),
-    _BODY,
-    {
-        "MllamaForConditionalGeneration": Head(group(_TOWERS, _OUTPUT), _TOWER_FIELDS),
-        "MllamaModel": Head(_TOWERS, _TOWER_FIELDS),
-        "MllamaForCausalLM": Head(_OUTPUT, WITHOUT_TOWERS),
-    },
+    text=_TEXT,
+    fields={f.vision: Tower("vision_config", _VISION)},
+    towers=group(
+        tower(f.vision, "Vision", _ENCODER),
+        projector(linear("output", "Output", "tower", Elsewhere(_output, f.vision), f.width, True)),
+    ),
+    heads={"ForConditionalGeneration": _UNTIED, "Model": NO_HEAD, "ForCausalLM": _UNTIED},
+    class_aliases={"MllamaForCausalLM": "ForCausalLM"},
+    adapt=_adapt,
 )
-_TEXT_ONLY = _WHOLE._replace(
-    title="Llama 3.2 Vision (text only)",
-    classes={"MllamaForCausalLM": Head(_OUTPUT, WITHOUT_TOWERS)},
-)
-
-
-def _adapt(config: Config) -> Family:
-    """Given no class, transformers' causal-LM loader builds the language model alone."""
-    return _WHOLE if config.get("architectures") else _TEXT_ONLY
-
-
-FAMILY = _WHOLE._replace(adapt=_adapt)

@@ -1,13 +1,10 @@
 """MPT as transformers builds it: expansion_ratio, no_bias and attn_config change no tensor."""
 
-from ..model.blocks.attention import FUSED_ATTENTION
-from ..model.blocks.decoder import decoder
+from ..model import fields as f
 from ..model.blocks.feed_forward import FOUR_TIMES_WIDTH
-from ..model.blocks.norm_variants import without_norm_biases
 from ..model.config import Config
-from ..model.family import Family
-from ..model.fields import Read, Size, omit
-from . import _gpt, llama
+from ..model.readers import Read, Size
+from ._decoders import NO_BIASES, gpt, without_norm_biases
 
 
 def _ignored_keys(config: Config) -> str | None:
@@ -27,18 +24,16 @@ def _ignored_keys(config: Config) -> str | None:
     )
 
 
-FIELDS = omit(_gpt.FIELDS, "norm") | {
-    "vocab": Size("vocab_size", 50_368),
-    "context": Size("max_seq_len", 2048),
-    "width": Size(("hidden_size", "d_model"), 2048),
-    "layers": Size(("num_hidden_layers", "n_layers"), 24),
-    "heads": Size(("num_attention_heads", "n_heads"), 16),
-    "ffn": FOUR_TIMES_WIDTH,
-    "positions": "none",
-    "note": Read(_ignored_keys),
-    **llama.NO_BIASES,
-}
-
-FAMILY = Family(
-    "mpt", "MPT", FIELDS, without_norm_biases(decoder(FUSED_ATTENTION)), _gpt.classes("Mpt")
+mpt = without_norm_biases(
+    gpt.derive(
+        "mpt",
+        "MPT",
+        fields={
+            **NO_BIASES,
+            f.context: Size("max_seq_len"),
+            f.ffn: FOUR_TIMES_WIDTH,
+            f.positions: "none",
+            f.note: Read(_ignored_keys),
+        },
+    )
 )

@@ -1,58 +1,65 @@
-from ..model.blocks.attention import ATTENTION, query_size
+from ..model import fields as f
+from ..model.blocks.attention import ATTENTION, output_gate
 from ..model.blocks.compose import group, linear, tower
-from ..model.blocks.decoder import NORMS, NORMS_AFTER, decoder
-from ..model.blocks.heads import LANGUAGE_MODEL, NO_HEAD
-from ..model.blocks.towers import ENCODER_LAYERS
-from ..model.family import Family
-from ..model.fields import Flag, Section, Size, under, with_defaults
-from ..model.values import Follows
-from . import _image_encoders, llama
-from ._image_encoders import normed_layers, patch_matrix, positions, projector
+from ..model.blocks.decoder import SANDWICH_NORMS
+from ..model.blocks.towers import (
+    ENCODER_LAYERS,
+    IMAGE_ENCODER,
+    MULTIMODAL,
+    normed_layers,
+    patch_matrix,
+    positions,
+    projector,
+)
+from ..model.config import Config
+from ..model.expressions import Field
+from ..model.patterns import LayerRule, all_but, every
+from ..model.readers import Fields, Size, Tower, omit
+from ..model.windows import Window
+from ._decoders import decoder
+from ._tying import TIED_AT_TOP
 
-_TEXT = with_defaults(
-    llama.FIELDS,
-    vocab=202_048,
-    context=131_072,
-    width=6656,
-    layers=52,
-    kv_heads=2,
-    head_dim=128,
-    ffn=19_968,
-) | {"ffn_bias": 0}
-_VISION = with_defaults(_image_encoders.FIELDS, width=1536, layers=50, ffn=8960, patch=14) | {
-    "image": 0,
-    "frames": Size("patch_temporal", 2),
-    "channels": Follows(lambda v: 3 * v["frames"]),
-    "rows": Size("pos_emb_height", 32),
-    "columns": Size("pos_emb_width", 32),
+_rows, _columns = Field[int]("rows"), Field[int]("columns")
+_input, _inner = Field[int]("projector_input"), Field[int]("projector_width")
+_VISION: Fields = {
+    **omit(IMAGE_ENCODER, f.image, f.channels),
+    f.frames: Size("patch_temporal"),
+    _rows: Size("pos_emb_height"),
+    _columns: Size("pos_emb_width"),
 }
-FIELDS = under("text_config", _TEXT) | {
-    "tied": Flag("tie_word_embeddings", False),
-    "vision": Section("vision_config", _VISION),
-    "projector_input": Size("out_hidden_size", 6144),
-    "projector_width": Size("projector_hidden_size", 4096),
-}
+_ENCODER = group(
+    patch_matrix(channels=3 * f.frames), positions(_rows, _columns), normed_layers(ENCODER_LAYERS)
+)
 
-_OUTPUT_GATE = linear("attention.gate", "Output gate", "attention", "width", query_size)
 
-FAMILY = Family(
+def _windowed(config: Config) -> LayerRule:
+    """All but every fourth, counted back from the last."""
+    return all_but(lambda depth: every(4, (depth - 1) % 4)(depth))
+
+
+muse_glimmer = MULTIMODAL.derive(
     "muse_glimmer",
     "Muse Glimmer",
-    FIELDS,
-    group(
-        decoder(group(ATTENTION, _OUTPUT_GATE), norms=group(NORMS, NORMS_AFTER)),
-        tower(
-            "vision",
-            "Vision",
-            patch_matrix(),
-            positions("rows", "columns"),
-            normed_layers(ENCODER_LAYERS),
-        ),
+    text=decoder.derive(
+        "muse_glimmer_text",
+        "Muse Glimmer",
+        fields={f.heads_divide_width: 1},
+        attention=group(ATTENTION, output_gate()),
+        norms=SANDWICH_NORMS,
+        window=Window(_windowed),
+    ),
+    fields={
+        **TIED_AT_TOP,
+        f.vision: Tower("vision_config", _VISION),
+        _input: Size("out_hidden_size"),
+        _inner: Size("projector_hidden_size"),
+    },
+    towers=group(
+        tower(f.vision, "Vision", _ENCODER),
         projector(
-            linear("input", "Input", "tower", "projector_input", "projector_width"),
-            linear("middle", "Middle", "tower", "projector_width", "projector_width"),
-            linear("output", "Output", "tower", "projector_width", "width"),
+            linear("input", "Input", "tower", _input, _inner),
+            linear("middle", "Middle", "tower", _inner, _inner),
+            linear("output", "Output", "tower", _inner, f.width),
         ),
     ),
-    {"MuseGlimmerForConditionalGeneration": LANGUAGE_MODEL, "MuseGlimmerModel": NO_HEAD},
 )

@@ -1,11 +1,6 @@
 """The first OLMo, whose norms have no parameters."""
 
-from ..model.blocks.decoder import decoder
-from ..model.blocks.heads import decoder_classes
-from ..model.family import Family
-from ..model.fields import with_defaults
-from . import llama
+from ..model import fields as f
+from ._decoders import decoder
 
-FIELDS = with_defaults(llama.FIELDS, vocab=50_304) | {"ffn_bias": 0, "norm": "none"}
-
-FAMILY = Family("olmo", "OLMo", FIELDS, decoder(), decoder_classes("Olmo", "sequence"))
+olmo = decoder.derive("olmo", "OLMo", fields={f.norm: "none"})

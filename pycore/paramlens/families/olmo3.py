@@ -1,9 +1,4 @@
-"""Olmo 3: OLMo 2 with sliding windows, which have no parameters."""
+from ..model.windows import Window, all_but_every
+from .olmo2 import olmo2
 
-from ..model.blocks.heads import decoder_classes
-from ..model.family import Family
-from . import olmo2
-
-FAMILY = Family(
-    "olmo3", "Olmo 3", olmo2.FIELDS, olmo2.FAMILY.body, decoder_classes("Olmo3", "sequence")
-)
+olmo3 = olmo2.derive("olmo3", "Olmo 3", window=Window(all_but_every(4)))

@@ -1,53 +1,46 @@
 """OPT. The 350M model has a narrower token table, and its norms come after each step."""
 
-from ..model.blocks import heads
+from ..model import fields as f
 from ..model.blocks.attention import ATTENTION
-from ..model.blocks.compose import group, layers, linear, using, when
-from ..model.blocks.decoder import FINAL_NORM, NORMS, NORMS_AFTER
-from ..model.blocks.embeddings import TOKENS, position_table
+from ..model.blocks.compose import as_input, group, layers, linear, unless, using, when
+from ..model.blocks.decoder import FINAL_NORM, NORMS, NORMS_AFTER, position_table, token_table
 from ..model.blocks.feed_forward import FEED_FORWARD
-from ..model.config import Config
-from ..model.family import Family
-from ..model.fields import Flag, Read, Size
-from ..model.values import Follows
-from . import _gpt
+from ..model.blocks.heads import DECODER_HEADS
+from ..model.expressions import Field, follows
+from ..model.readers import Flag, Read, Size
+from ._decoders import biases_by, gpt
 
-RESERVED_POSITIONS = 2
-
-
-def _norm(config: Config) -> str:
-    return "layer" if config.flag("layer_norm_elementwise_affine", True) else "none"
-
-
-FIELDS = {
-    **_gpt.FIELDS,
-    "vocab": Size("vocab_size", 50_272),
-    "context": Size("max_position_embeddings", 2048),
-    "width": Size("hidden_size", 768),
-    "embedding_width": Size("word_embed_proj_dim", Follows(lambda v: v["width"], "width")),
-    "layers": Size("num_hidden_layers", 12),
-    "heads": Size("num_attention_heads", 12),
-    "ffn": Size("ffn_dim", 3072),
-    **dict.fromkeys(("qkv_bias", "output_bias", "ffn_bias"), Flag("enable_bias", True)),
-    "norm": Read(_norm),
-    "norm_first": Flag("do_layer_norm_before", True),
-    "no_final_norm": Flag("_remove_final_layer_norm", False),
-}
-
+_RESERVED_POSITIONS = 2
+_AFFINE = "layer_norm_elementwise_affine"
+_norm_first, _no_final_norm = Field[int]("norm_first"), Field[int]("no_final_norm")
 _PROJECTIONS = group(
-    linear("embedding.project_in", "Embedding to width", "other", "embedding_width", "width"),
-    linear("embedding.project_out", "Width to embedding", "other", "width", "embedding_width"),
+    as_input(
+        linear("embedding.project_in", "Embedding to width", "other", f.embedding_width, f.width)
+    ),
+    linear("embedding.project_out", "Width to embedding", "other", f.width, f.embedding_width),
 )
-_BODY = group(
-    using(TOKENS, width="embedding_width"),
-    position_table(rows=lambda v: v["context"] + RESERVED_POSITIONS),
-    when(lambda v: v["embedding_width"] != v["width"], _PROJECTIONS),
-    layers(ATTENTION, FEED_FORWARD, when("norm_first", NORMS, otherwise=NORMS_AFTER)),
-    when(lambda v: v["norm_first"] and not v["no_final_norm"], FINAL_NORM),
-)
-_CLASSES = {
-    name: head._replace(block=using(head.block, width="embedding_width"))
-    for name, head in heads.decoder_classes("OPT", "sequence", "answers").items()
-}
 
-FAMILY = Family("opt", "OPT", FIELDS, _BODY, _CLASSES)
+opt = gpt.derive(
+    "opt",
+    "OPT",
+    fields={
+        **biases_by("enable_bias"),
+        f.embedding_width: Size("word_embed_proj_dim", follows(f.width, "width")),
+        f.ffn: Size("ffn_dim"),
+        f.norm: Read(lambda config: "layer" if config.flag(_AFFINE) else "none"),
+        _norm_first: Flag("do_layer_norm_before"),
+        _no_final_norm: Flag("_remove_final_layer_norm"),
+    },
+    body=group(
+        token_table(f.embedding_width),
+        position_table(rows=f.context + _RESERVED_POSITIONS),
+        unless(f.embedding_width.equals(f.width), _PROJECTIONS),
+        layers(ATTENTION, FEED_FORWARD, when(_norm_first, NORMS, otherwise=NORMS_AFTER)),
+        when(_norm_first, unless(_no_final_norm, FINAL_NORM)),
+    ),
+    heads={
+        task: head._replace(block=using(head.block, {f.width: f.embedding_width}))
+        for task, head in DECODER_HEADS.items()
+    },
+    write=lambda draft: draft.put(_AFFINE, draft.values[f.norm] != "none"),
+)

@@ -1,30 +1,27 @@
 """Phi-1, Phi-1.5 and Phi-2."""
 
+from ..model import fields as f
 from ..model.blocks.attention import ATTENTION, HEAD_NORMS, WIDTH_OVER_HEADS
 from ..model.blocks.compose import group, using, when
-from ..model.blocks.decoder import decoder
-from ..model.blocks.heads import BIASED_LANGUAGE_MODEL, decoder_classes
-from ..model.blocks.norm_variants import PARALLEL_NORM
-from ..model.family import Family
-from ..model.fields import Flag, with_defaults
-from . import llama
-
-FIELDS = with_defaults(llama.FIELDS, vocab=51_200, width=2048, layers=24, ffn=8192) | {
-    "qkv_bias": 1,
-    "output_bias": 1,
-    "ffn_bias": 1,
-    "gated": 0,
-    "norm": "layer",
-    "qk_norm": Flag("qk_layernorm", False),
-}
+from ..model.blocks.decoder import PARALLEL_NORM
+from ..model.blocks.heads import BIASED_DECODER_HEADS
+from ..model.readers import Flag
+from ._decoders import ALL_BIASES, decoder
 
 # These norms are width ÷ heads wide, whatever head_dim says.
-_QK_NORMS = when("qk_norm", using(HEAD_NORMS, head_dim=WIDTH_OVER_HEADS.compute))
+_QK_NORMS = when(f.qk_norm, using(HEAD_NORMS, {f.head_dim: WIDTH_OVER_HEADS}))
 
-FAMILY = Family(
+phi = decoder.derive(
     "phi",
     "Phi",
-    FIELDS,
-    decoder(group(ATTENTION, _QK_NORMS), norms=PARALLEL_NORM),
-    decoder_classes("Phi", "sequence", "token", model=BIASED_LANGUAGE_MODEL),
+    fields={
+        **ALL_BIASES,
+        f.gated: 0,
+        f.norm: "layer",
+        f.qk_norm: Flag("qk_layernorm"),
+        f.rotates_whole_pairs: 1,
+    },
+    attention=group(ATTENTION, _QK_NORMS),
+    norms=PARALLEL_NORM,
+    heads=BIASED_DECODER_HEADS,
 )

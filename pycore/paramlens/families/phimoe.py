@@ -1,17 +1,10 @@
-from ..model.blocks.heads import decoder_classes
-from ..model.family import Family
-from ..model.fields import with_defaults
-from . import granitemoe, mixtral
-from ._output_bias import biased_by
+from ..model import fields as f
+from ..model.blocks.heads import heads_biased_by
+from .mixtral import mixtral
 
-FIELDS = with_defaults(
-    granitemoe.FIELDS, vocab=32_064, context=131_072, kv_heads=8, ffn=6400, experts=16
-) | {"norm": "layer"}
-
-FAMILY = Family(
+phimoe = mixtral.derive(
     "phimoe",
     "Phi MoE",
-    FIELDS,
-    mixtral.FAMILY.body,
-    decoder_classes("Phimoe", "sequence", model=biased_by("lm_head_bias")),
+    fields={f.norm: "layer", f.fewest_experts: 2},
+    heads=heads_biased_by("lm_head_bias"),
 )

@@ -1,21 +1,26 @@
 """Qwen2-VL, with RMSNorm and a gated FFN in its tower."""
 
+from ..model import fields as f
 from ..model.blocks.compose import group
-from ..model.fields import Size
-from ._image_encoders import image_width, projector
-from ._patch_merger import merger
-from ._qwen_vision import FIELDS, Vision
-from .qwen2_vl import TOWER, flat_or_nested
+from ..model.blocks.towers import IMAGE_WIDTH, merger, projector
+from ..model.readers import Fields, Size, Tower
+from ._qwen_vision import VISION, image_output, output_in
+from ._tying import TIED_AT_EITHER_LEVEL
+from .qwen2_vl import TEXT, TOWER, flat_or_nested
 
-_VISION = Vision(
-    FIELDS
-    | {
-        "width": Size("hidden_size", 3584),
-        "ffn": Size("intermediate_size", 3420),
-        "gated": 1,
-        "norm": "rms",
-    },
-    group(TOWER, projector(merger(image_width, "image_output", "rms"))),
+_VISION: Fields = {
+    **VISION,
+    f.width: Size("hidden_size"),
+    f.ffn: Size("intermediate_size"),
+    f.gated: 1,
+    f.norm: "rms",
+}
+
+qwen2_5_vl = output_in("out_hidden_size").derive(
+    "qwen2_5_vl",
+    "Qwen2.5-VL",
+    text=TEXT.derive("qwen2_5_vl_text", "Qwen2.5-VL"),
+    fields={**TIED_AT_EITHER_LEVEL, f.vision: Tower("vision_config", _VISION)},
+    towers=group(TOWER, projector(merger(IMAGE_WIDTH, image_output, "rms"))),
+    adapt=flat_or_nested,
 )
-
-FAMILY = flat_or_nested(_VISION, "qwen2_5_vl", "Qwen2.5-VL", "Qwen2_5_VL")

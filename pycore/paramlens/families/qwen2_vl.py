@@ -1,39 +1,43 @@
+from ..model import fields as f
 from ..model.blocks.attention import WIDTH_OVER_HEADS
 from ..model.blocks.compose import group, tower
+from ..model.blocks.towers import IMAGE_WIDTH, merger, projector
+from ..model.config import Config
+from ..model.expressions import Field
 from ..model.family import Family
-from ..model.fields import Size, with_defaults
-from ..model.values import Follows
-from . import llama, qwen2
-from ._image_encoders import image_width, projector
-from ._patch_merger import merger
-from ._qwen_vision import FIELDS, LAYERS, TIED_AT_EITHER_LEVEL, Vision, video_patches
+from ..model.readers import Fields, Size, Tower
+from ._qwen_vision import VISION, VISION_LAYERS, image_output, output_in, video_patches
+from ._tying import TIED_AT_EITHER_LEVEL
+from .qwen2 import qwen2
 
-_TEXT = qwen2.FAMILY._replace(
-    fields=with_defaults(
-        qwen2.FIELDS, vocab=152_064, width=8192, layers=80, heads=64, kv_heads=8, ffn=29_568
-    )
-    | {"head_dim": WIDTH_OVER_HEADS, **llama.WHOLE_HEADS}
-)
-TOWER = tower("vision", "Vision", video_patches(bias=False), LAYERS)
-_VISION = Vision(
-    FIELDS
-    | {
-        "width": Size("embed_dim", 1280),
-        "ffn_ratio": Size("mlp_ratio", 4),
-        "ffn": Follows(lambda v: v["ffn_ratio"] * v["width"]),
-    },
-    group(TOWER, projector(merger(image_width, "image_output"))),
-    output=("hidden_size", 3584),
+_ratio = Field[int]("ffn_ratio")
+_VISION: Fields = {
+    **VISION,
+    f.width: Size("embed_dim"),
+    _ratio: Size("mlp_ratio"),
+    f.ffn: _ratio * f.width,
+}
+TOWER = tower(f.vision, "Vision", video_patches(bias=False), VISION_LAYERS)
+TEXT = qwen2.derive(
+    "qwen2_vl_text",
+    "Qwen2-VL",
+    fields={f.head_dim: WIDTH_OVER_HEADS, f.allows_uneven_heads: 0, f.mrope_section: (16, 24, 24)},
 )
 
 
-def flat_or_nested(vision: Vision, model_type: str, title: str, prefix: str) -> Family:
+def flat_or_nested(family: Family, config: Config) -> Family:
     """Configs without a text_config keep the language model's keys at the top level."""
-    flat, nested = (
-        vision.beside(_TEXT, model_type, title, prefix, TIED_AT_EITHER_LEVEL, section)
-        for section in ("", "text_config")
-    )
-    return nested._replace(adapt=lambda c: flat if c.get("text_config") is None else nested)
+    if config.get("text_config") is not None:
+        return family
+    defaults = config.section("text_config").facts.defaults
+    return family._replace(text_section="", facts=family.facts.with_defaults(defaults))
 
 
-FAMILY = flat_or_nested(_VISION, "qwen2_vl", "Qwen2-VL", "Qwen2VL")
+qwen2_vl = output_in("hidden_size").derive(
+    "qwen2_vl",
+    "Qwen2-VL",
+    text=TEXT,
+    fields={**TIED_AT_EITHER_LEVEL, f.vision: Tower("vision_config", _VISION)},
+    towers=group(TOWER, projector(merger(IMAGE_WIDTH, image_output))),
+    adapt=flat_or_nested,
+)

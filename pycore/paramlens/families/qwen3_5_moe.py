@@ -1,4 +1,4 @@
-from . import qwen3_5_moe_text
-from .qwen3_5 import with_or_without_vision
+from .qwen3_5 import qwen3_5
+from .qwen3_5_moe_text import qwen3_5_moe_text
 
-FAMILY = with_or_without_vision(qwen3_5_moe_text.FAMILY, "qwen3_5_moe", "Qwen3_5Moe")
+qwen3_5_moe = qwen3_5.derive("qwen3_5_moe", "Qwen3.5 MoE", text=qwen3_5_moe_text)

@@ -1,41 +1,48 @@
 """Qwen3-VL. Its DeepStack projectors also pass on what some of the tower's middle layers see."""
 
-from ..model.blocks.compose import as_role, group, named, tower
+from ..model import fields as f
+from ..model.blocks.compose import as_tower, group, layers, tower
+from ..model.blocks.towers import IMAGE_WIDTH, MERGED_WIDTH, merger, positions, projector
 from ..model.config import Config
-from ..model.fields import Read, Size, with_defaults
-from . import qwen3
-from ._image_encoders import image_width, positions, projector
-from ._patch_merger import merged_width, merger
-from ._qwen_vision import FIELDS, LAYERS, Vision, video_patches
+from ..model.expressions import Elsewhere, Field
+from ..model.readers import Fields, Read, Size, Tower
+from ._qwen_vision import VISION, VISION_LAYERS, image_output, output_in, video_patches
+from .qwen3 import qwen3
 
-
-def _taps(config: Config) -> int:
-    tapped = config.sizes("deepstack_visual_indexes")
-    return 3 if tapped is None else len(tapped)
-
-
-PLAIN_VISION = Vision(
-    with_defaults(FIELDS, layers=27, patch=16)
-    | {
-        "width": Size("hidden_size", 1152),
-        "ffn": Size("intermediate_size", 4304),
-        "patches": Size("num_position_embeddings", 2304),
-    },
-    group(
-        tower("vision", "Vision", video_patches(bias=True), positions("patches"), LAYERS),
-        projector(merger(image_width, "image_output")),
+_patches, _taps = Field[int]("patches"), Field[int]("taps")
+_VISION: Fields = {
+    **VISION,
+    f.width: Size("hidden_size"),
+    f.ffn: Size("intermediate_size"),
+    _patches: Size("num_position_embeddings"),
+}
+WITHOUT_DEEPSTACK = output_in("out_hidden_size").changed(
+    fields={f.vision: Tower("vision_config", _VISION)},
+    towers=group(
+        tower(f.vision, "Vision", video_patches(bias=True), positions(_patches), VISION_LAYERS),
+        projector(merger(IMAGE_WIDTH, image_output)),
     ),
 )
-_DEEPSTACK = named(
-    "deepstack.*",
-    merger(merged_width, "image_output"),
-    label="DeepStack projector",
-    count=lambda v: v["vision"]["taps"],
-)
-VISION = Vision(
-    {**PLAIN_VISION.fields, "taps": Read(_taps)},
-    group(PLAIN_VISION.blocks, as_role("tower", _DEEPSTACK)),
-)
-_TEXT = qwen3.FAMILY._replace(fields=with_defaults(qwen3.FIELDS, context=128_000))
+MROPE: Fields = {f.mrope_section: (24, 20, 20)}
 
-FAMILY = VISION.beside(_TEXT, "qwen3_vl", "Qwen3-VL", "Qwen3VL")
+
+def _count_taps(config: Config) -> int:
+    name = "deepstack_visual_indexes"
+    tapped = config.sizes(name)
+    return len(config.default(name) if tapped is None else tapped)
+
+
+_DEEPSTACK = layers(
+    merger(MERGED_WIDTH, image_output),
+    depth=Elsewhere(_taps, f.vision),
+    name="deepstack",
+    label="DeepStack projector",
+)
+
+qwen3_vl = WITHOUT_DEEPSTACK.derive(
+    "qwen3_vl",
+    "Qwen3-VL",
+    text=qwen3.derive("qwen3_vl_text", "Qwen3-VL", fields=MROPE, window=None),
+    fields={f.vision: Tower("vision_config", {**_VISION, _taps: Read(_count_taps)})},
+    towers=group(WITHOUT_DEEPSTACK.towers, as_tower("vision", _DEEPSTACK)),
+)

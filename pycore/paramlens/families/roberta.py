@@ -1,10 +1,16 @@
-from ..model.fields import with_defaults
-from . import bert
-from ._encoder import encoder_classes
+from collections.abc import Iterator
 
-FAMILY = bert.FAMILY._replace(
-    model_type="roberta",
-    title="RoBERTa",
-    fields=with_defaults(bert.FAMILY.fields, vocab=50_265),
-    classes={**encoder_classes("Roberta", bert.MASKED), "RobertaForCausalLM": bert.MASKED},
+from ..model import fields as f
+from ..model.draft import Constraint, Draft
+from .bert import bert
+
+
+def _constraints(draft: Draft) -> Iterator[Constraint]:
+    padding = draft.get("pad_token_id")
+    if isinstance(padding, int) and draft.values[f.context] < padding + 2:
+        yield Constraint(f.context, "its positions start after the padding token's", padding + 2)
+
+
+roberta = bert.derive(
+    "roberta", "RoBERTa", fields={f.needs_padding_token: 1}, constraints=_constraints
 )

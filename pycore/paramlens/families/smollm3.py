@@ -1,24 +1,15 @@
-from ..model.blocks.decoder import decoder
-from ..model.blocks.heads import decoder_classes
-from ..model.family import Family
-from ..model.fields import with_defaults
-from . import llama
+from ..model.config import Config
+from ..model.patterns import all_but
+from ..model.windows import Window, if_switched_on, size_in
+from ._decoders import decoder
+from .llama4_text import layers_with_rope
 
-FIELDS = with_defaults(
-    llama.FIELDS,
-    vocab=128_256,
-    context=32_768,
-    width=2048,
-    layers=36,
-    heads=16,
-    kv_heads=4,
-    tied=True,
-)
 
-FAMILY = Family(
-    "smollm3",
-    "SmolLM3",
-    FIELDS,
-    decoder(),
-    decoder_classes("SmolLM3", "sequence", "token", "answers"),
+def _window(config: Config) -> int:
+    """Listing the layers' types switches the window on too."""
+    return (size_in("sliding_window") if config.get("layer_types") else if_switched_on)(config)
+
+
+smollm3 = decoder.derive(
+    "smollm3", "SmolLM3", window=Window(lambda config: all_but(layers_with_rope(config)), _window)
 )

@@ -1,23 +1,28 @@
 """T5, T5 v1.1 and Flan-T5. Some classes have no decoder, so it goes with the head."""
 
-from ..model.blocks import heads
-from ..model.blocks.attention import ATTENTION, ONE_PER_HEAD
-from ..model.blocks.compose import NOTHING, Block, group, layers, named, weights, when
-from ..model.blocks.cross_attention import CROSS_NORM, cross
-from ..model.blocks.decoder import FINAL_NORM, NORMS
-from ..model.blocks.embeddings import TOKENS
+from collections.abc import Iterator
+
+from ..model import fields as f
+from ..model.blocks.attention import ATTENTION, CROSS_ATTENTION, CROSS_NORM, ONE_PER_HEAD
+from ..model.blocks.compose import as_input, group, in_section, layers, named, using, weights, when
+from ..model.blocks.decoder import FINAL_NORM, NORMS, token_table
 from ..model.blocks.feed_forward import FEED_FORWARD
+from ..model.blocks.heads import BIASED_CLASSIFIER, LANGUAGE_MODEL, NO_HEAD
 from ..model.config import Config
+from ..model.draft import Constraint, Draft
+from ..model.expressions import Amount, Expr, Field, follows
 from ..model.family import Family, Head
-from ..model.fields import Read, Size, Unsupported
-from ..model.values import Follows
-from ._encoder import LABELLED_SPANS, POOLED_CLASSIFIER
-from .llama import NO_BIASES
+from ..model.layers import Block, Section
+from ..model.readers import Read, Size, Unsupported
+from ._decoders import NO_BIASES
+from ._encoders import LABELLED_SPANS, POOLED_CLASSIFIER
+
+_buckets = Field[int]("buckets")
 
 
 def _gated(config: Config) -> int:
     if config.find("is_gated_act"):
-        return int(config.flag("is_gated_act", False))
+        return int(config.flag("is_gated_act"))
     return int(config.text("feed_forward_proj", "relu").split("-")[0] == "gated")
 
 
@@ -36,66 +41,82 @@ def _lost_flag(config: Config) -> str | None:
     )
 
 
-def _decoder_layers(config: Config) -> int | Follows:
-    same = Follows(lambda v: v["layers"], "the encoder’s layers")
-    if config.get("num_decoder_layers") is None and config.find("num_hidden_layers"):
+def _decoder_layers(config: Config) -> Amount:
+    if config.get("num_decoder_layers") is None and "num_hidden_layers" in config.data:
         # transformers copies the encoder's depth before it applies this alias.
-        return Size("num_layers", 6).read(config, "decoder_layers")
-    return Size("num_decoder_layers", same).read(config, "decoder_layers")
+        return Size("num_layers").read(config.without_aliases(), f.decoder_layers)
+    same = follows(f.layers, "the encoder’s layers")
+    return Size("num_decoder_layers", same).read(config, f.decoder_layers)
 
 
-FIELDS = NO_BIASES | {
-    "vocab": Size("vocab_size", 32_128),
-    "width": Size(("hidden_size", "d_model"), 512),
-    "layers": Size(("num_hidden_layers", "num_layers"), 6),
-    "heads": Size(("num_attention_heads", "num_heads"), 8),
-    "kv_heads": ONE_PER_HEAD,
-    "head_dim": Size(("head_dim", "d_kv"), 64),
-    "ffn": Size("d_ff", 2048),
-    "gated": Read(_gated),
-    "tied": Read(_tied),
-    "buckets": Size("relative_attention_num_buckets", 32),
-    "norm": "rms",
-    "note": Read(_lost_flag),
-}
-
-
-def _stack(name: str, depth: str, between: Block = NOTHING) -> Block:
+def _stack(name: Section, depth: Expr[int], *between: Block) -> Block:
     """The first layer holds the position biases for all of them."""
-    distances = weights("positions", "Relative positions", "position_embedding", "buckets", "heads")
-    return named(
-        name,
-        when(depth, distances),
-        layers(ATTENTION, between, FEED_FORWARD, NORMS, count=depth),
-        FINAL_NORM,
-        label=name.capitalize(),
+    distances = weights(
+        "positions", "Relative positions", "position_embedding", _buckets, f.heads, term="distances"
     )
+    layer = layers(ATTENTION, *between, FEED_FORWARD, NORMS, depth=depth)
+    blocks = (as_input(when(depth, distances)), layer, FINAL_NORM)
+    return in_section(name, named(name, *blocks, label=name.capitalize()))
 
 
-_DECODER = _stack("decoder", "decoder_layers", group(cross(ATTENTION), CROSS_NORM))
+_DECODER = _stack("decoder", f.decoder_layers, CROSS_ATTENTION, CROSS_NORM)
 
 
 def _after_decoder(head: Head) -> Head:
-    fields = {**head.fields, "decoder_layers": Read(_decoder_layers)}
+    fields = {**head.fields, f.decoder_layers: Read(_decoder_layers, "num_decoder_layers")}
     return Head(group(_DECODER, head.block), fields, head.ties)
 
 
 def _after_encoder(head: Head) -> Head:
-    return head._replace(fields={**head.fields, "is_decoder": Unsupported("is_decoder")})
+    return head._replace(
+        fields={**head.fields, Field[int]("is_decoder"): Unsupported("is_decoder")}
+    )
 
 
-FAMILY = Family(
+def _write(draft: Draft) -> None:
+    gated = bool(draft.values[f.gated])
+    draft.text.setdefault("decoder_start_token_id", 0)  # Training needs it, and it has no default.
+    if draft.changed(f.gated):
+        draft.put("feed_forward_proj", "gated-gelu" if gated else "relu")
+        draft.update("dense_act_fn", "gelu_new" if gated else "relu")
+        draft.update("is_gated_act", gated)
+
+
+def _constraints(draft: Draft) -> Iterator[Constraint]:
+    if draft.model.settings.get(f.tied.name) == 0:
+        yield Constraint(f.tied, "since version 5 it ties the head whatever the config says", 1)
+
+
+t5 = Family().derive(
     "t5",
     "T5",
-    FIELDS,
-    group(TOKENS, _stack("encoder", "layers")),
-    {
-        "T5ForConditionalGeneration": _after_decoder(heads.LANGUAGE_MODEL),
-        "T5WithLMHeadModel": _after_decoder(heads.LANGUAGE_MODEL),  # Its name in older configs.
-        "T5Model": _after_decoder(heads.NO_HEAD),
-        "T5EncoderModel": _after_encoder(heads.NO_HEAD),
-        "T5ForSequenceClassification": _after_decoder(POOLED_CLASSIFIER),
-        "T5ForTokenClassification": _after_encoder(heads.BIASED_CLASSIFIER),
-        "T5ForQuestionAnswering": _after_decoder(LABELLED_SPANS),
+    fields={
+        **NO_BIASES,
+        f.vocab: Size("vocab_size"),
+        f.width: Size("d_model"),
+        f.layers: Size("num_layers"),
+        f.heads: Size("num_heads"),
+        f.kv_heads: ONE_PER_HEAD,
+        f.head_dim: Size("d_kv"),
+        f.ffn: Size("d_ff"),
+        f.gated: Read(_gated),
+        f.tied: Read(_tied),
+        _buckets: Size("relative_attention_num_buckets"),
+        f.norm: "rms",
+        f.note: Read(_lost_flag),
+        f.usual_context: 512,
+        f.needs_padding_token: 1,
     },
+    body=group(token_table(), using(_stack("encoder", f.layers), {f.causal: 0})),
+    heads={
+        "ForConditionalGeneration": _after_decoder(LANGUAGE_MODEL),
+        "Model": _after_decoder(NO_HEAD),
+        "EncoderModel": _after_encoder(NO_HEAD),
+        "ForSequenceClassification": _after_decoder(POOLED_CLASSIFIER),
+        "ForTokenClassification": _after_encoder(BIASED_CLASSIFIER),
+        "ForQuestionAnswering": _after_decoder(LABELLED_SPANS),
+    },
+    class_aliases={"T5WithLMHeadModel": "ForConditionalGeneration"},
+    write=_write,
+    constraints=_constraints,
 )

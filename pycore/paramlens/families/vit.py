@@ -1,78 +1,79 @@
 """The Vision Transformer. All but its head is tower."""
 
+from ..model import fields as f
 from ..model.blocks.attention import WIDTH_OVER_HEADS
-from ..model.blocks.compose import as_role, linear, weights
+from ..model.blocks.compose import as_input, as_tower, linear, weights
 from ..model.blocks.decoder import FINAL_NORM
 from ..model.blocks.heads import BIASED_CLASSIFIER
-from ..model.blocks.towers import ENCODER_LAYERS, ENCODER_STYLE
+from ..model.blocks.towers import ENCODER_LAYERS, IMAGE_ENCODER
 from ..model.config import Config
+from ..model.draft import Draft
+from ..model.expressions import Amount, Field
 from ..model.family import USUAL_RULES, AtMost, Family, Head
-from ..model.fields import Flag, Read, Size
+from ..model.readers import Fields, Flag, Read, Size
 from ..model.settings import MILLION
-from ..model.values import Follows, Values
+from ._encoders import pooled
 
-_WIDTH = Size("hidden_size", 768)
+_image_across, _patch_across = Field[int]("image_across"), Field[int]("patch_across")
+_pooled = Field[int]("pooled")
+_SIDES = (("image_size", f.image, _image_across), ("patch_size", f.patch, _patch_across))
 
 
-def _sides(key: str, name: str, default: int) -> dict[str, Read]:
+def _sides(name: str, down: Field[int], across: Field[int]) -> Fields:
     """One number, or a height and a width. The setting is the height, and a square stays square."""
 
     def both(config: Config) -> list[int]:
         if not isinstance(config.get(name), list):
-            return [config.size(name, default, high=MILLION)] * 2
+            return [config.size(name, high=MILLION)] * 2
         sides = config.sizes(name, low=1) or []
         if len(sides) != 2 or max(sides) > MILLION:
             config.reject(name, "must be a number of pixels, or two")
         return sides
 
-    def across(config: Config) -> int | Follows:
+    def other(config: Config) -> Amount:
         height, width = both(config)
-        return Follows(lambda v: v[key]) if height == width else width
+        return down if height == width else width
 
-    return {key: Read(lambda config: both(config)[0]), f"{key}_across": Read(across)}
-
-
-def _pooled_width(config: Config) -> int | Follows:
-    own = Size("pooler_output_size", 0, null=0, low=0).read(config, "pooled")
-    return Follows(lambda v: v["width"]) if own in (0, _WIDTH.read(config, "width")) else own
+    return {down: Read(lambda config: both(config)[0]), across: Read(other)}
 
 
-def _patch_values(v: Values) -> int:
-    return int(v["channels"] * v["patch"] * v["patch_across"])
+def _pooled_width(config: Config) -> Amount:
+    own = Size("pooler_output_size", null=0, low=0).read(config, _pooled)
+    return f.width if own in (0, config.size("hidden_size")) else own
 
 
-def _positions(v: Values) -> int:
-    return int((v["image"] // v["patch"]) * (v["image_across"] // v["patch_across"]) + 1)
+def _write(draft: Draft) -> None:
+    v = draft.values
+    for name, down, across in _SIDES:
+        draft.put(name, v[down] if v[down] == v[across] else [v[down], v[across]])
+    if draft.has(_pooled):
+        draft.update("pooler_output_size", v[_pooled])
 
 
-FIELDS = ENCODER_STYLE | {
-    "width": _WIDTH,
-    "layers": Size("num_hidden_layers", 12),
-    "heads": Size("num_attention_heads", 12),
-    "head_dim": Size("head_dim", WIDTH_OVER_HEADS),
-    "ffn": Size("intermediate_size", 3072),
-    "qkv_bias": Flag("qkv_bias", True),
-    "channels": Size("num_channels", 3),
-    **_sides("image", "image_size", 224),
-    **_sides("patch", "patch_size", 16),
-}
-_POOLER = linear("head.pooler", "Pooler", "head", "width", "pooled", bias=True)
+_POSITIONS = (f.image // f.patch) * (_image_across // _patch_across) + 1
+_PATCH = f.channels * f.patch * _patch_across
+_EMBEDDINGS = as_input(
+    linear("embedding.patches", "Patch", "tower", _PATCH, f.width, bias=True, term="patches"),
+    weights("embedding.class", "Class token", "tower", f.width, term="class"),
+    weights("embedding.positions", "Position table", "tower", _POSITIONS, f.width),
+)
 
-FAMILY = Family(
+vit = Family().derive(
     "vit",
     "ViT",
-    FIELDS,
-    as_role(
-        "tower",
-        linear("embedding.patches", "Patch", "tower", _patch_values, "width", bias=True),
-        weights("embedding.class", "Class token", "tower", "width"),
-        weights("embedding.positions", "Position table", "tower", _positions, "width"),
-        ENCODER_LAYERS,
-        FINAL_NORM,
-    ),
-    {
-        "ViTModel": Head(_POOLER, {"pooled": Read(_pooled_width)}),
-        "ViTForImageClassification": BIASED_CLASSIFIER,
+    fields={
+        **IMAGE_ENCODER,
+        f.heads: Size("num_attention_heads"),
+        f.head_dim: Size("head_dim", WIDTH_OVER_HEADS),
+        f.qkv_bias: Flag("qkv_bias"),
+        **_sides(*_SIDES[0]),
+        **_sides(*_SIDES[1]),
     },
-    (*USUAL_RULES, AtMost("patch", "image")),
+    body=as_tower("vision", _EMBEDDINGS, ENCODER_LAYERS, FINAL_NORM),
+    heads={
+        "Model": Head(pooled(width=_pooled), {_pooled: Read(_pooled_width)}),
+        "ForImageClassification": BIASED_CLASSIFIER,
+    },
+    rules=(*USUAL_RULES, AtMost(f.patch.name, f.image.name)),
+    write=_write,
 )

@@ -1,40 +1,91 @@
 """Whisper. The settings are the decoder's; the encoder is a tower, and shares only its width."""
 
-from ..model.blocks.audio import WHISPER_ATTENTION, WHISPER_ENCODER, WHISPER_ENCODER_FIELDS
-from ..model.blocks.compose import group, tower
-from ..model.blocks.cross_attention import CROSS_NORM, cross
-from ..model.blocks.decoder import decoder
+from ..model import fields as f
+from ..model.blocks.attention import (
+    CACHE,
+    CROSS_NORM,
+    KEY,
+    OUTPUT,
+    QUERY,
+    VALUE,
+    attends,
+    cross,
+    without_encoder,
+)
+from ..model.blocks.compose import as_input, group, layers, runs, tower, using, weights, when
+from ..model.blocks.decoder import FINAL_NORM, NORMS
+from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.blocks.heads import LANGUAGE_MODEL, output_table
-from ..model.blocks.towers import ENCODER_STYLE
+from ..model.blocks.towers import ENCODER_STYLE, TEXT_WIDTH, positions
+from ..model.expressions import Amount, Elsewhere, Field
 from ..model.family import Family, Head
-from ..model.fields import Flag, Section, Size
-from ..model.values import Follows
+from ..model.layers import Block
+from ..model.readers import Fields, Flag, Size, Tower
+from ._encoders import write_other_heads
 
-FIELDS = ENCODER_STYLE | {
-    "vocab": Size("vocab_size", 51_865),
-    "context": Size("max_target_positions", 448),
-    "width": WHISPER_ENCODER_FIELDS["width"],
-    "layers": Size("decoder_layers", 4),
-    "heads": Size("decoder_attention_heads", 6),
-    "ffn": Size("decoder_ffn_dim", 1536),
-    "tied": Flag("tie_word_embeddings", True),
-    "positions": "learned",
+_mel_bins = Field[int]("mel_bins")
+AUDIO_FIELDS: Fields = {
+    **ENCODER_STYLE,
+    f.width: Size("d_model"),
+    f.layers: Size("encoder_layers"),
+    f.ffn: Size("encoder_ffn_dim"),
+    _mel_bins: Size("num_mel_bins"),
+    f.frames: Size("max_source_positions"),
+    f.heads: 1,  # However many heads share the width, the tensors are the same.
 }
-_ENCODER = tower("encoder", "Audio encoder", WHISPER_ENCODER)
-_ENCODER_FIELDS = {
-    "encoder": Section("", WHISPER_ENCODER_FIELDS | {"width": Follows(lambda v: v.outer["width"])})
-}
+_KEY_AND_VALUE = group(using(KEY, {f.qkv_bias: 0}), VALUE)
+_PROJECTIONS = group(QUERY, _KEY_AND_VALUE, OUTPUT)
 
-FAMILY = Family(
+
+def _convolution(name: str, label: str, inputs: Amount) -> Block:
+    return as_input(
+        weights(f"{name}.weight", f"{label} filters", "tower", 3, inputs, f.width),
+        weights(f"{name}.bias", f"{label} bias", "tower", f.width, kind="bias"),
+    )
+
+
+AUDIO_ENCODER = group(
+    _convolution("conv1", "First convolution", _mel_bins),
+    _convolution("conv2", "Second convolution", f.width),
+    positions(f.frames),
+    layers(_PROJECTIONS, FEED_FORWARD, NORMS),
+    FINAL_NORM,
+)
+"""Other models borrow it as their audio tower."""
+_ENCODER = tower(f.audio, "Audio encoder", AUDIO_ENCODER, name="encoder")
+_has_encoder = Field[int]("has_encoder", 0)
+_ENCODER_FIELDS: Fields = {
+    f.audio: Tower("", {**AUDIO_FIELDS, f.width: TEXT_WIDTH}),
+    _has_encoder: 1,
+}
+_CROSS = when(
+    _has_encoder,
+    # A sound's keys and values are made once.
+    cross(QUERY, runs(_KEY_AND_VALUE, 0), OUTPUT)
+    + attends("cross", frames=Elsewhere(f.frames, f.audio)),
+    otherwise=without_encoder(cross(_PROJECTIONS)),
+)
+
+whisper = Family(ffn=FEED_FORWARD, norms=NORMS).derive(
     "whisper",
     "Whisper",
-    FIELDS,
-    decoder(group(WHISPER_ATTENTION, cross(WHISPER_ATTENTION), CROSS_NORM)),
-    {
-        "WhisperForConditionalGeneration": Head(
-            group(_ENCODER, output_table()), _ENCODER_FIELDS, ties=True
-        ),
-        "WhisperModel": Head(_ENCODER, _ENCODER_FIELDS),
-        "WhisperForCausalLM": LANGUAGE_MODEL,
+    fields={
+        **ENCODER_STYLE,
+        f.vocab: Size("vocab_size"),
+        f.context: Size("max_target_positions"),
+        f.width: Size("d_model"),
+        f.layers: Size("decoder_layers"),
+        f.heads: Size("decoder_attention_heads"),
+        f.ffn: Size("decoder_ffn_dim"),
+        f.tied: Flag("tie_word_embeddings"),
+        f.positions: "learned",
+        f.needs_padding_token: 1,
     },
+    attention=group(_PROJECTIONS, CACHE, _CROSS, CROSS_NORM),
+    heads={
+        "ForConditionalGeneration": Head(_ENCODER + output_table(), _ENCODER_FIELDS, ties=True),
+        "Model": Head(_ENCODER, _ENCODER_FIELDS),
+        "ForCausalLM": LANGUAGE_MODEL,
+    },
+    write=lambda draft: write_other_heads(draft, "encoder_attention_heads"),
 )

@@ -1,10 +1,4 @@
-from . import bert
-from ._encoder import encoder_classes
+from ..model import fields as f
+from .roberta import roberta
 
-FAMILY = bert.FAMILY._replace(
-    model_type="xlm-roberta",
-    title="XLM-RoBERTa",
-    # In transformers its head is made before its embeddings; see analyses/conventions.py.
-    fields={**bert.FAMILY.fields, "head_comes_first": 1},
-    classes={**encoder_classes("XLMRoberta", bert.MASKED), "XLMRobertaForCausalLM": bert.MASKED},
-)
+xlm_roberta = roberta.derive("xlm-roberta", "XLM-RoBERTa", fields={f.head_comes_first: 1})

@@ -1,1 +1,1 @@
-"""From settings to an inventory: the settings, the shared blocks and the families."""
+"""From a config to an inventory: settings, fields, blocks and the layers that they make."""

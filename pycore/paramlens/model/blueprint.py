@@ -5,15 +5,17 @@ from functools import cached_property
 from typing import Any
 
 from ..errors import quote
-from ..families import find_family
+from . import fields as f
 from .config import Config, refuse
-from .family import Family, Head
-from .fields import Fields, Unsupported, read_fields, what_it_can_follow
-from .inventory import Inventory
+from .expressions import Expr, Values
+from .family import Family
+from .inventory import Inventory, Tensor
+from .layers import Attention, Block, CacheSpec, State, TensorSpec
 from .notes import notes_on, null_flag_warnings
+from .readers import Fields, Unsupported, read_fields, what_it_can_follow
+from .registry import find_family
 from .settings import SETTINGS
 from .unread_keys import unread_key_warnings
-from .values import Follows, Values
 
 NEXT_STEPS = (
     "For an exact count, give its safetensors or GGUF files, or its name on the Hub as "
@@ -30,24 +32,30 @@ class Blueprint:
     """Where the total may not be what the config's author meant."""
 
     def __init__(self, data: Mapping[str, Any]) -> None:
-        config = Config(data)
         self.data = data
-        self.family = _family_of(config)
-        self.head = _head_of(config, self.family)
-        fields = {**self.family.fields, **self.head.fields}
+        self.family, config = _family_of(data)
+        self.task = _task_of(config, self.family)
+        self.head = self.family.heads[self.task]
+        self.fields = fields = {**self.family.all_fields(), **self.head.fields}
+        """Where each field comes from."""
         _refuse_what_no_family_models(Config(data), fields)
         self.start = read_fields(fields, config)
-        """Each field's value, or what it follows."""
-        self.can_follow: dict[str, Follows] = {
+        """Each field's value, or the expression that it follows."""
+        self.can_follow: dict[str, Expr[int]] = {
             key: follows
-            for key in fields.keys() & SETTINGS.keys()
-            if (follows := what_it_can_follow(self.start[key]) or what_it_can_follow(fields[key]))
+            for key, field in f.BY_NAME.items()
+            if field in fields
+            and (
+                follows := what_it_can_follow(self.start[field])
+                or what_it_can_follow(fields[field])
+            )
         }
+        self.specs: Block = self.family.blocks() + self.head.block
         self.warnings = (
             *unread_key_warnings(config, fields, Values(self.start), self.family.model_type),
             *null_flag_warnings(config),
         )
-        own = (text for key, text in self.start.items() if key.endswith("note") and text)
+        own = (text for field, text in self.start.items() if field.name.endswith("note") and text)
         self.notes = (*own, *notes_on(config, self.family, self.head.ties))
         """A family adds one of its own as a field whose name ends in "note"."""
 
@@ -55,35 +63,57 @@ class Blueprint:
     def settings(self) -> tuple[str, ...]:
         """The keys that can be edited, in the order that links and forms list them."""
         idle = set() if self.head.ties else {"tied"}
-        if "experts" in self.start and "ffn" in self.start:
+        if f.experts in self.start and f.ffn in self.start:
             # Many mixtures keep a dense FFN's width in their config though no layer has one.
             values = Values(self.start)
-            wider = values.changed({"ffn": 2 * values["ffn"] + 1024})
-            if values["layers"] and self.build(wider).total == self.build(values).total:
+            wider = Values({**self.start, f.ffn: 2 * values[f.ffn] + 1024})
+            if values[f.layers] and self.build(wider).total == self.build(values).total:
                 idle.add("ffn")
-        return tuple(key for key in SETTINGS if key in self.start and key not in idle)
+        return tuple(key for key in SETTINGS if f.BY_NAME[key] in self.start and key not in idle)
+
+    @property
+    def text_config(self) -> Config:
+        """The part of the config that describes the language model."""
+        family = self.family
+        return Config(self.data, family.facts).section(family.text_section if family.text else "")
 
     def build(self, values: Values) -> Inventory:
-        tensors = self.family.body(values) + self.head.block(values)
+        tensors = []
+        for spec in self.specs:
+            if isinstance(spec, TensorSpec):
+                own = values[spec.repeat.scope] if spec.repeat.scope else values
+                if count := own[spec.repeat.copies]:
+                    shape = tuple([size.compute(own) for size in spec.sizes])
+                    tensors.append(
+                        Tensor(spec.name, spec.label, shape, spec.role, count, (spec, own))
+                    )
         if any(tensor.role == "experts" and tensor.total for tensor in tensors):
-            return Inventory(tensors, routing=(values["experts_per_token"], values["experts"]))
+            return Inventory(tensors, routing=(values[f.experts_per_token], values[f.experts]))
         return Inventory(tensors)
 
+    def caches(self, values: Values) -> list[Attention | State]:
+        """What the language model's layers keep from one token to the next."""
+        built = (spec.built(values) for spec in self.specs if isinstance(spec, CacheSpec))
+        return [cache for cache in built if cache]
 
-def _family_of(config: Config) -> Family:
-    model_type = config.text("model_type", "")
+
+def _family_of(data: Mapping[str, Any]) -> tuple[Family, Config]:
+    model_type = Config(data).text("model_type", "")
     if not model_type:
         refuse("This JSON has no model_type, so it is not the config.json of a transformers model.")
     family = find_family(model_type)
     if family is None:
         refuse(f"We cannot count the model type {quote(model_type)}. {NEXT_STEPS}")
-    return family.adapt(config) if family.adapt else family
+    config = Config(data, family.facts)
+    family = family.suited_to(config)
+    config.facts = family.facts
+    return family, config
 
 
 def _refuse_what_no_family_models(config: Config, fields: Fields) -> None:
     for name in NEVER_MODELLED:
-        for section in () if name in fields else ("", "text_config"):
-            Unsupported(name).read(config.section(section), name)
+        for section in () if any(field.name == name for field in fields) else ("", "text_config"):
+            Unsupported(name).read(config.section(section))
     _refuse_learned_activations(config)
 
 
@@ -95,17 +125,17 @@ def _refuse_learned_activations(config: Config) -> None:
             config.reject(key, "must be an activation with no parameters of its own")
 
 
-def _head_of(config: Config, family: Family) -> Head:
+def _task_of(config: Config, family: Family) -> str:
     named = config.get("architectures") or None
     name = named[0] if isinstance(named, list) else named
     if name is None:
-        return next(iter(family.classes.values()))
+        return next(iter(family.tasks.values()))
     # The first Llama configs say LLaMAForCausalLM.
-    head = {known.lower(): head for known, head in family.classes.items()}.get(str(name).lower())
-    if head is None:
+    task = {known.lower(): task for known, task in family.tasks.items()}.get(str(name).lower())
+    if task is None:
         refuse(
             f"We cannot count the class {quote(str(name))}, whose tensors may be its own. "
             "For an exact count, give its weight files or hf:org/name. "
-            f"To count the standard model, set architectures to one of {', '.join(family.classes)}."
+            f"To count the standard model, set architectures to one of {', '.join(family.tasks)}."
         )
-    return head
+    return task

@@ -6,10 +6,9 @@ from typing import Any, NoReturn
 
 from ..errors import ModelError, Problem, quote
 from ..numerals import NumeralError, exact, parse_whole
+from .registry import NO_FACTS, Facts, Names, facts_of
 
 LARGEST = 1_000_000_000
-Names = str | tuple[str, ...]
-"""A key, or several spellings of it. The first that is present wins."""
 
 
 def refuse(message: str) -> NoReturn:
@@ -18,9 +17,15 @@ def refuse(message: str) -> NoReturn:
 
 class Config:
     def __init__(
-        self, data: Mapping[str, Any], path: str = "", defaulted: dict[str, object] | None = None
+        self,
+        data: Mapping[str, Any],
+        facts: Facts = NO_FACTS,
+        path: str = "",
+        defaulted: dict[str, object] | None = None,
     ) -> None:
         self.data = data
+        self.facts = facts
+        """Its type's defaults and aliases. A caller's default serves only where it has none."""
         self.path = path
         self.defaulted = {} if defaulted is None else defaulted
         """Each missing key, by its whole path, and the default that stood in for it."""
@@ -32,7 +37,7 @@ class Config:
 
     def find(self, names: Names) -> str | None:
         """The spelling that this config uses, even if its value is null."""
-        spellings = (names,) if isinstance(names, str) else names
+        spellings = self.facts.spellings(names)
         found = next((name for name in spellings if name in self.data), None)
         for name in spellings:
             if self.asked.get(name) != name:
@@ -43,6 +48,24 @@ class Config:
         name = self.find(names)
         return None if name is None else self.data[name]
 
+    def knows(self, names: Names) -> bool:
+        """Whether its config class declares this key."""
+        return any(name in self.facts.defaults for name in self.facts.spellings(names))
+
+    def default(self, names: Names, otherwise: object = None) -> Any:  # noqa: ANN401 - JSON
+        recorded = map(self.facts.defaults.get, reversed(self.facts.spellings(names)))
+        return next((value for value in recorded if value is not None), otherwise)
+
+    def is_null(self, names: Names, default: object = None) -> bool:
+        """Whether it is given as null, or is missing and has no default."""
+        name = self.find(names)
+        return (self.data[name] if name else self.default(names, default)) is None
+
+    def without_aliases(self) -> "Config":
+        plain = Config(self.data, self.facts._replace(aliases={}), self.path, self.defaulted)
+        plain.asked = self.asked
+        return plain
+
     def section(self, name: str) -> "Config":
         """A nested config. One that is missing is empty, so its defaults apply."""
         if not name:
@@ -51,27 +74,32 @@ class Config:
         if not isinstance(data, dict | None):
             self.reject(name, "must be an object")
         if name not in self.sections:
-            self.sections[name] = Config(data or {}, f"{self.path}{name}.", self.defaulted)
+            known = self.facts.sections.get(name, {})
+            chosen = (data or {}).get("model_type") if known.get("any") else None
+            facts = facts_of(chosen if isinstance(chosen, str) else known.get("type") or "")
+            if data is None:
+                facts = facts.with_defaults(known.get("if_absent", {}))
+            self.sections[name] = Config(data or {}, facts, f"{self.path}{name}.", self.defaulted)
         return self.sections[name]
 
-    def size(self, names: Names, default: int, low: int = 1, high: int = LARGEST) -> int:
+    def size(
+        self, names: Names, default: int | None = None, low: int = 1, high: int = LARGEST
+    ) -> int:
         name = self.find(names)
         if name is None:
-            self._note(names, default)
-            return default
+            return int(self._defaulted(names, default))
         return self._whole(name, self.data[name], low, high)
 
-    def flag(self, names: Names, default: bool) -> bool:
+    def flag(self, names: Names, default: bool | None = None) -> bool:
         """Null is false, as it is to Python."""
         name = self.find(names)
         if name is None:
-            self._note(names, default)
-            return default
+            return bool(self._defaulted(names, bool(default)))
         word = str(self.data[name]).strip().lower()
         if word not in ("true", "1", "false", "0", "none"):
             self.reject(name, "must be true or false")
         if word == "none":
-            self.null_flags[name] = default
+            self.null_flags[name] = bool(self.default(names, default))
         return word in ("true", "1")
 
     def text(self, names: Names, default: str, options: Collection[str] | None = None) -> str:
@@ -120,5 +148,9 @@ class Config:
             self._reject_value(name, f"must be from {exact(low)} to {exact(high)}", value)
         return number
 
-    def _note(self, names: Names, default: object) -> None:
-        self.defaulted[self.path + (names if isinstance(names, str) else names[-1])] = default
+    def _defaulted(self, names: Names, otherwise: int | None) -> int:
+        name, value = self.path + self.facts.spellings(names)[-1], self.default(names, otherwise)
+        if not isinstance(value, int):
+            refuse(f"This config describes no model that could run. It needs {name}.")
+        self.defaulted[name] = value
+        return value

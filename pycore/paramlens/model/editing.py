@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from ..errors import ModelError, Problem, closest, quote
 from ..numerals import NumeralError, parse_whole
+from . import fields as f
 from .family import Divides, Rule
 from .model import AUTO, Model
 from .settings import SETTINGS, Number, Setting, Value, as_text, show
@@ -153,13 +154,13 @@ def _as_meant(model: Model, problem: Problem, text: str) -> Problem | None:
     size = None
     if text.startswith("+") and isinstance(SETTINGS[key], Number):
         with suppress(NumeralError):
-            size = model.values[key] + parse_whole(text)
-        advice = f"{problem.message} To add that to {show(model.values[key])}"
+            size = model.value(key) + parse_whole(text)
+        advice = f"{problem.message} To add that to {show(model.value(key))}"
     elif key in INNER_WIDTHS and (ratio := re.fullmatch(RATIO, text)) and not text.isdigit():
-        size = round(float(ratio[1]) * model.values["width"] / int(ratio[2] or 1))
+        size = round(float(ratio[1]) * model.values[f.width] / int(ratio[2] or 1))
         advice = (
             f"{SETTINGS[key].label} is a size, and {quote(text)} looks like a ratio. "
-            f"For that many times the width of {show(model.values['width'])}"
+            f"For that many times the width of {show(model.values[f.width])}"
         )
     if size is None or (fix := _suited(model, key, size)) is None:
         return None
@@ -181,7 +182,7 @@ def _with_advice(model: Model, problem: Problem) -> Problem:
     if key not in model.blueprint.settings:
         return problem
     # Text that is no number at all is near to nothing, so the model's own value is offered.
-    fix = _suited(model, key, model.values[key] if problem.fix is None else problem.fix)
+    fix = _suited(model, key, model.value(key) if problem.fix is None else problem.fix)
     kind = "A valid value" if problem.fix is None else "The nearest valid value"
     advice = "" if fix is None else f" {kind} is {show(fix)}."
     return problem._replace(message=problem.message + advice, fix=fix)

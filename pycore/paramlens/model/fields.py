@@ -1,126 +1,108 @@
-"""How a family says where each of its values comes from.
+"""The fields that blocks and features read. A family declares any others beside their use."""
 
-A field is one of the readers here, a `Follows`, or a constant that the architecture fixes.
-A field that is named after a setting is editable.
-"""
+from .expressions import Field, Values
 
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+EVERY_LAYER = -1
+"""A set of layers is a bit mask, with the first layer in the lowest bit."""
 
-from .config import LARGEST, Config, Names
-from .settings import SETTINGS, Number
-from .values import Follows, Values
+# Settings. settings.py says what each means.
+vocab = Field[int]("vocab")
+context = Field[int]("context")
+width = Field[int]("width")
+layers = Field[int]("layers")
+decoder_layers = Field[int]("decoder_layers")
+heads = Field[int]("heads")
+kv_heads = Field[int]("kv_heads")
+head_dim = Field[int]("head_dim")
+q_rank = Field[int]("q_rank")
+kv_rank = Field[int]("kv_rank")
+ffn = Field[int]("ffn")
+gated = Field[int]("gated")
+experts = Field[int]("experts")
+experts_per_token = Field[int]("experts_per_token")
+expert_ffn = Field[int]("expert_ffn")
+shared_experts = Field[int]("shared_experts")
+shared_ffn = Field[int]("shared_ffn")
+dense_layers = Field[int]("dense_layers")
+state = Field[int]("state")
+expand = Field[int]("expand")
+ssm_heads = Field[int]("ssm_heads")
+ssm_head_dim = Field[int]("ssm_head_dim")
+conv = Field[int]("conv")
+embedding_width = Field[int]("embedding_width")
+image = Field[int]("image")
+patch = Field[int]("patch")
+labels = Field[int]("labels")
+tied = Field[int]("tied")
+qkv_bias = Field[int]("qkv_bias")
+output_bias = Field[int]("output_bias")
+ffn_bias = Field[int]("ffn_bias")
+positions = Field[str]("positions")
+norm = Field[str]("norm")
+BY_NAME = {field.name: field for field in list(vars().values()) if isinstance(field, Field)}
+"""The settings' fields."""
 
-Fields = Mapping[str, Any]
+# Which layers have what.
+attention_layers = Field[int]("attention_layers", EVERY_LAYER)
+"""The others have the family's mixer."""
+expert_layers = Field[int]("expert_layers", EVERY_LAYER)
+"""The others have a dense FFN."""
+windowed_layers = Field[int]("windowed_layers", 0)
 
+# Attention.
+window = Field[int]("window", 0)
+"""How many tokens a windowed layer sees, its own included."""
+window_kind = Field[str]("window_kind", "sliding")
+causal = Field[int]("causal", 1)
+"""Off in an encoder, which reads a whole text at once and so caches nothing."""
+qk_norm = Field[int]("qk_norm")
+nope_dim = Field[int]("nope_dim")
+rope_dim = Field[int]("rope_dim")
+value_dim = Field[int]("value_dim")
+top_k = Field[int]("top_k", 0)
+"""The most tokens that an indexer picks for attention; 0 for all."""
+allows_uneven_heads = Field[int]("allows_uneven_heads", 0)
+"""Whether transformers builds heads that do not divide the width, by rounding their size down."""
 
-class Size(NamedTuple):
-    """A whole number."""
+# Mixers.
+mixer_width = Field[int]("mixer_width")
+mixer_heads = Field[int]("mixer_heads")
+mixer_key_heads = Field[int]("mixer_key_heads", 1)
+mixer_groups = Field[int]("mixer_groups", 1)
+"""The sets of state inputs and outputs that a Mamba-2 mixer's heads share."""
+mixer_bias = Field[int]("mixer_bias")
+conv_bias = Field[int]("conv_bias")
+step_rank = Field[int]("step_rank")
 
-    names: Names
-    default: int | Follows
-    null: int | Follows | None = None
-    """What null means. Unless given: the default if that is a Follows, and otherwise an error."""
-    low: int = 1
-    """The least that makes sense. A setting has its own limits instead."""
+# Towers.
+vision = Field[Values]("vision")
+audio = Field[Values]("audio")
+channels = Field[int]("channels")
+frames = Field[int]("frames")
 
-    def read(self, config: Config, key: str) -> int | Follows:
-        if config.get(self.names) is None:
-            if config.find(self.names) and self.null is not None:
-                return self.null
-            if isinstance(self.default, Follows):
-                return self.default
-        setting = SETTINGS.get(key)
-        limits = setting.limits if isinstance(setting, Number) else (self.low, LARGEST)
-        return config.size(
-            self.names, self.default if isinstance(self.default, int) else 0, *limits
-        )
+note = Field[str]("note")
+"""Shown with the total, as is any field whose name ends in "note"."""
 
-
-class Flag(NamedTuple):
-    """True or false, read as 1 or 0."""
-
-    names: Names
-    default: bool
-
-    def read(self, config: Config, key: str) -> int:
-        return int(config.flag(self.names, self.default))
-
-
-class Read(NamedTuple):
-    """Anything else. The function returns a value, or a Follows; it may refuse the config."""
-
-    function: Callable[[Config], Any]
-
-    def read(self, config: Config, key: str) -> object:
-        return self.function(config)
-
-
-class Unsupported(NamedTuple):
-    """A rare key that, when it is on, adds tensors that we do not model."""
-
-    name: str
-
-    def read(self, config: Config, key: str) -> None:
-        if str(config.get(self.name) or "").lower() not in ("", "false", "0"):
-            config.reject(
-                self.name, "changes the tensors in a way that we do not count; it must be off"
-            )
-
-
-class Under(NamedTuple):
-    """A field whose keys are in a nested config."""
-
-    section: str
-    field: object
-
-    def read(self, config: Config, key: str) -> object:
-        return read_field(self.field, config.section(self.section), key)
-
-
-class Section(NamedTuple):
-    """A tower's fields, read from a nested config ("" for this one) into Values of their own."""
-
-    section: str
-    fields: Fields
-
-    def read(self, config: Config, key: str) -> Follows:
-        inner = read_fields(self.fields, config.section(self.section))
-        return Follows(lambda outer: Values(inner, outer))
-
-
-def read_field(field: object, config: Config, key: str) -> object:
-    if isinstance(field, Size | Flag | Read | Unsupported | Under | Section):
-        return field.read(config, key)
-    return field
-
-
-def read_fields(fields: Fields, config: Config) -> dict[str, Any]:
-    return {key: read_field(field, config, key) for key, field in fields.items()}
-
-
-def under(section: str, fields: Fields) -> dict[str, Any]:
-    return {key: Under(section, field) for key, field in fields.items()}
-
-
-def omit(fields: Fields, *keys: str) -> dict[str, Any]:
-    return {key: field for key, field in fields.items() if key not in keys}
-
-
-def with_defaults(fields: Fields, **defaults: int | Follows) -> dict[str, Any]:
-    """The same keys with other defaults. Where the old one was a Follows, null still means that."""
-
-    def changed(field: Any, default: int | Follows) -> object:  # noqa: ANN401
-        if isinstance(field, Size) and field.null is None and isinstance(field.default, Follows):
-            field = field._replace(null=field.default)
-        return field._replace(default=default)
-
-    return {**fields, **{key: changed(fields[key], value) for key, value in defaults.items()}}
-
-
-def what_it_can_follow(field: object) -> Follows | None:
-    """What the value `auto` means for a setting with this field."""
-    if isinstance(field, Under):
-        return what_it_can_follow(field.field)
-    options = (field.default, field.null) if isinstance(field, Size) else (field,)
-    return next((option for option in options if isinstance(option, Follows)), None)
+# What costs, designs and exports must know about a type, though it changes no tensor.
+usual_context = Field[int]("usual_context", 0)
+"""For costs, in a type that has no context setting."""
+cache_remark = Field[str]("cache_remark", "")
+unlimited_context = Field[int]("unlimited_context", 0)
+"""The config has no key for the context, and the model serves any."""
+heads_multiple = Field[int]("heads_multiple", 1)
+"""What the number of heads must be a multiple of, besides the key-value heads."""
+kv_heads_factor = Field[int]("kv_heads_factor", 1)
+"""Some layers have this many times the key-value heads."""
+heads_of_other_layers = Field[int]("heads_of_other_layers", 0)
+"""The greatest common divisor of the head counts that do not follow the heads setting."""
+needs_padding_token = Field[int]("needs_padding_token", 0)
+fewest_experts = Field[int]("fewest_experts", 1)
+"""What the router needs in order to run."""
+heads_divide_width = Field[int]("heads_divide_width", 0)
+"""transformers insists on it, even where a head's size is stated."""
+rotates_whole_pairs = Field[int]("rotates_whole_pairs", 0)
+"""The rotated part of a head must be even. Other types round it up."""
+mrope_section = Field[tuple[int, ...]]("mrope_section", ())
+"""By default, how many rotary frequencies stand for time, height and width."""
+head_comes_first = Field[int]("head_comes_first", 0)
+"""transformers meets a tied table as the head first, and keeps it in its non-embedding count."""

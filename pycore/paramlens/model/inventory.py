@@ -5,39 +5,36 @@ from math import prod
 from typing import Literal, get_args
 
 from ..numerals import exact
+from .expressions import Values
+from .layers import Role, Site, TensorSpec
 
-Role = Literal[
-    "token_embedding",
-    "position_embedding",
-    "attention",
-    "state_space",
-    "ffn",
-    "experts",
-    "router",
-    "norm",
-    "head",
-    "tower",
-    "other",
-]
 ROLES: tuple[Role, ...] = get_args(Role)
 Certainty = Literal["exact", "inferred", "at least", "partial"]
 """Short of exact: a bit width is worked out, a packing cannot be undone, or files are missing."""
-_TIED_HEAD = "(tied)"
+TIED_HEAD = "(tied)"
 
 
 class Tensor:
     """`count` learned tensors of one shape. A `*` in the name stands for the layer's index."""
 
-    __slots__ = ("count", "inferred", "label", "name", "role", "shape", "unclassified")
+    __slots__ = ("count", "inferred", "label", "name", "origin", "role", "shape", "unclassified")
 
     def __init__(
-        self, name: str, label: str, shape: tuple[int, ...], role: Role, count: int = 1
+        self,
+        name: str,
+        label: str,
+        shape: tuple[int, ...],
+        role: Role,
+        count: int = 1,
+        origin: tuple[TensorSpec, Values] | None = None,
     ) -> None:
         self.name = name
         self.label = label
         self.shape = shape
         self.role = role
         self.count = count
+        self.origin = origin
+        """Only from a family: what declared it, and the values that sized it."""
         self.unclassified = False
         """Only in a checkpoint: its name gives no role, so it has the role "other"."""
         self.inferred = False
@@ -46,12 +43,35 @@ class Tensor:
     @classmethod
     def tied_head(cls) -> "Tensor":
         """Stands where an output table would, when the token table serves as one."""
-        return cls(_TIED_HEAD, "", (), "head", count=0)
+        return cls(TIED_HEAD, "", (), "head", count=0)
 
     @property
     def total(self) -> int:
         """The parameters in all `count` copies."""
         return self.count * prod(self.shape)
+
+    @property
+    def site(self) -> Site | None:
+        return self.origin[0].site if self.origin else None
+
+    @property
+    def dimensions(self) -> tuple[str, ...]:
+        """Its shape by name, such as ("width", "3 × width"). A checkpoint's has only numbers."""
+        from .dimensions import name
+
+        if not self.origin:
+            return tuple(map(exact, self.shape))
+        spec, values = self.origin
+        return tuple(name(size, values) for size in spec.sizes)
+
+    @property
+    def layers(self) -> int | None:
+        """The set of its stack's layers that have it, as a bit mask. None if that is not known."""
+        if not self.origin or self.origin[0].repeat.depth is None:
+            return None
+        (spec, values), depth = self.origin, self.origin[0].repeat.depth
+        every = (1 << values[depth]) - 1
+        return every & values[spec.repeat.where] if spec.repeat.where else every
 
     def __repr__(self) -> str:
         return f"Tensor({self.name!r}, shape={self.shape}, count={self.count}, role={self.role!r})"
@@ -82,7 +102,7 @@ class Inventory:
                 if tensor.unclassified:
                     self.unclassified += total
             else:
-                tied = tied or tensor.name.endswith(_TIED_HEAD)
+                tied = tied or tensor.name.endswith(TIED_HEAD)
         tables = (tensor for tensor in self.tensors if tensor.role == "token_embedding")
         self.head_reuses = next(tables, None) if tied else None
         """The table that a tied head shares. The head then has no row of its own."""

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from . import fields as f
 from .blueprint import Blueprint
+from .expressions import Expr, Field, Values
 from .inventory import Inventory
 from .settings import Value
-from .values import Follows, Values
 
 if TYPE_CHECKING:
     from ..sources.checkpoints.checkpoint import Checkpoint
@@ -39,8 +40,8 @@ class Model:
         for key in blueprint.settings if changes else ():
             value = (changes or {}).get(key)
             field = blueprint.can_follow[key] if value == AUTO else value
-            if value is not None and field != self._fields[key]:
-                self.changes[key], self._fields[key] = value, field
+            if value is not None and field != self._fields[f.BY_NAME[key]]:
+                self.changes[key], self._fields[f.BY_NAME[key]] = value, field
         self.values = Values(self._fields)
 
     def replace(self, values: Mapping[str, Value]) -> "Model":
@@ -63,15 +64,22 @@ class Model:
     @property
     def settings(self) -> dict[str, Value]:
         """Every setting that applies, and its value."""
-        return {key: self.values[key] for key in self.blueprint.settings}
+        return {key: self.value(key) for key in self.blueprint.settings}
 
     @cached_property
     def pinned(self) -> dict[str, int]:
         """The numbers that do not follow others."""
-        return {key: value for key, value in self._fields.items() if isinstance(value, int)}
+        return {field.name: n for field, n in self._fields.items() if isinstance(n, int)}
+
+    def value(self, key: str) -> Any:  # noqa: ANN401 - a number or a word, as the setting has it
+        """A setting's value, by its key."""
+        return self.values[f.BY_NAME[key]]
+
+    def has(self, field: Field[Any]) -> bool:
+        return field in self._fields
 
     def follows(self, key: str) -> bool:
-        return isinstance(self._fields[key], Follows)
+        return isinstance(self._fields[f.BY_NAME[key]], Expr)
 
     @cached_property
     def inventory(self) -> Inventory:

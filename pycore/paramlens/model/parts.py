@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from .inventory import Inventory, Role, Tensor
+from .inventory import Inventory, Tensor
+from .layers import Role
 
 GROUPS: dict[str, tuple[str, tuple[Role, ...]]] = {
     "embeddings": ("Embeddings", ("token_embedding", "position_embedding")),

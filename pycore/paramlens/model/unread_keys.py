@@ -11,10 +11,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..errors import quote
+from . import fields as f
 from .config import Config, refuse
-from .fields import Fields, Section, Under
+from .expressions import Values
+from .readers import Fields, Tower, Under
 from .settings import as_text
-from .values import Values
 
 _N = "(n|num|nb|numberof)?"
 _SIZE = "(size|dim|dimension|width)"
@@ -65,11 +66,11 @@ class _Stray(NamedTuple):
 
 def unread_key_warnings(config: Config, fields: Fields, values: Values, kind: str) -> list[str]:
     """Call this once `fields` have been read from `config`. `kind` is the model type."""
-    nested = {f.section for f in fields.values() if isinstance(f, Under) and f.section}
+    nested = {r.section for r in fields.values() if isinstance(r, Under) and r.section}
     groups = [([config, *map(config.section, sorted(nested))], fields, values)] + [
-        ([config.section(field.section)], field.fields, values[key])
-        for key, field in fields.items()
-        if isinstance(field, Section) and field.section
+        ([config.section(reader.section)], reader.fields, values[field])
+        for field, reader in fields.items()
+        if isinstance(reader, Tower) and reader.section
     ]
     strays = [stray for group in groups for stray in _strays(*group)]
     foreign = [stray for stray in strays if stray.is_foreign]
@@ -112,7 +113,7 @@ def _judged(
         return _section(section, key, homes)
     setting = _setting(plain)
     is_ratio = bool(re.fullmatch(FFN_RATIOS, plain))
-    if setting == "context" and ("positions" not in fields or values["positions"] != "learned"):
+    if setting == "context" and (f.positions not in fields or values[f.positions] != "learned"):
         return None
     asked = [(home, name) for home in homes for name in home.asked.values()]
     wanted = "ffn" if is_ratio else setting
@@ -120,13 +121,14 @@ def _judged(
     meant += [(home, name) for home, name in asked if wanted and _setting(_plain(name)) == wanted]
     if not wanted:
         meant += [(home, name) for home, name in asked if _is_misspelling(key, name, home)]
-    counted = _text(values[setting]) if setting and setting in fields else None
+    field = f.BY_NAME.get(setting or "")
+    counted = _text(values[field]) if field and field in fields else None
     if not meant:
         # The type has no key for this. Only the language model's values are all its real ones.
-        is_language = values.outer is values
+        is_language = values.outer is None
         # Where key-value heads are not a choice, transformers saves one for each head.
-        is_filler = setting == "kv_heads" and counted and _text(value) == _text(values["heads"])
-        differs = counted not in (None, _text(value)) and not is_filler and "kv_rank" not in fields
+        is_filler = setting == "kv_heads" and counted and _text(value) == _text(values[f.heads])
+        differs = counted not in (None, _text(value)) and not is_filler and f.kv_rank not in fields
         has_experts = setting == "experts" and not counted and _text(value) not in ("0", "1")
         found = is_language and (differs or has_experts)
         return _Stray(section.path, key, value, None) if found else None

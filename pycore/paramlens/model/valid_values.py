@@ -4,6 +4,7 @@ from functools import lru_cache
 from math import gcd, isqrt, lcm
 from typing import NamedTuple
 
+from . import fields as f
 from .family import AtMost, Divides, Rule
 from .model import Model
 from .settings import Number
@@ -63,7 +64,7 @@ def stops(model: Model, setting: Number, span: tuple[int, int] | None = None) ->
     allowed = _allowed(model, setting)
     low, high = span or setting.usual
     allowed = allowed._replace(low=max(low, allowed.low), high=min(high, allowed.high))
-    own = (model.values[setting.key], model.blueprint.start[setting.key])
+    own = (model.value(setting.key), model.blueprint.start[f.BY_NAME[setting.key]])
     return sorted(
         {*_spread(allowed), *(n for n in own if isinstance(n, int) and allowed.includes(n))}
     )

@@ -95,7 +95,7 @@ def describe(model: Model) -> str:
     if model.is_adapter and "adapter" not in model.title.lower():
         return f"{model.title}, an adapter"
     flipped = [s for key in model.changes if isinstance(s := SETTINGS[key], Switch)]
-    states = [switch.states[model.values[switch.key]] for switch in flipped]
+    states = [switch.states[model.value(switch.key)] for switch in flipped]
     return f"{model.title} with {' and '.join(states)}" if states else model.title
 
 
@@ -142,7 +142,7 @@ def routing(inventory: Inventory) -> str:
 
 def flip_html(model: Model, switch: Switch) -> Markup:
     """How the total changed when this switch was flipped to its present state."""
-    state = model.values[switch.key]
+    state = model.value(switch.key)
     change = model.inventory.total - model.replace({switch.key: 1 - state}).inventory.total
     effect = switch.effects[state] if change else "this model has nothing that it changes"
     return join(el("b", signed(change)), f": {effect}.")

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from ..errors import ModelError, Problem, closest, quote
+from ..model import fields as f
 from ..model.model import AUTO, Model
 from .configs import from_config
 
@@ -63,7 +64,7 @@ def model_of(name: str, entry: Entry) -> Model:
     model = from_config(entry.config, name, entry.title)
     blueprint = model.blueprint
     for key, value in entry.settings.items():
-        blueprint.start[key] = blueprint.can_follow[key] if value == AUTO else value
+        blueprint.start[f.BY_NAME[key]] = blueprint.can_follow[key] if value == AUTO else value
     return Model(blueprint, name, entry.title) if entry.settings else model
 
 

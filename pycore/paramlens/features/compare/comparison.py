@@ -5,7 +5,8 @@ from itertools import compress
 from typing import NamedTuple
 
 from ...model.editing import edit
-from ...model.inventory import Certainty, Role
+from ...model.inventory import Certainty
+from ...model.layers import Role
 from ...model.model import Model
 from ...model.parts import GROUPS
 from ...model.settings import SETTINGS, Switch, Value
@@ -89,4 +90,4 @@ def switches(model: Model) -> list[Switch]:
 
 
 def flipped(model: Model, switch: Switch) -> Model:
-    return edit(model, {switch.key: 1 - model.values[switch.key]})
+    return edit(model, {switch.key: 1 - model.value(switch.key)})

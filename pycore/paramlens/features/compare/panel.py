@@ -69,7 +69,7 @@ def _row(place: int, bar: Bar, lineup: Lineup, options: Options) -> str:
 
 def _advice(lineup: Lineup) -> str:
     if lineup.switch:
-        state = lineup.models[1].values[lineup.switch.key]
+        state = lineup.models[1].value(lineup.switch.key)
         return f"With this switch {'on' if state else 'off'}, {lineup.switch.effects[state]}."
     if not lineup.pins:
         return "These are suggestions. Pin this model, then change anything to see the difference."

@@ -47,7 +47,7 @@ def _variant(model: Model, alike: list[Model]) -> str:
     if not keys:
         return "unchanged" if any(other.changes for other in alike) else ""
     more = f" and {len(keys) - MOST_NAMED} more" if len(keys) > MOST_NAMED else ""
-    return ", ".join(_state(key, model.values[key]) for key in keys[:MOST_NAMED]) + more
+    return ", ".join(_state(key, model.value(key)) for key in keys[:MOST_NAMED]) + more
 
 
 def _state(key: str, value: Value) -> str:

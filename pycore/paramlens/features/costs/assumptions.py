@@ -1,9 +1,8 @@
 """What each formula takes for granted. A model is told only what applies to it."""
 
+from ...model import fields as f
 from .estimate import Costs, Running
-from .language_model import LanguageModel
 from .memory import PRECISIONS
-from .windows import ignores_window
 
 _WEIGHTS = (
     "Parameters × bits ÷ 8, idle experts and towers included. Quantised files are larger: they "
@@ -59,31 +58,29 @@ def assumptions(costs: Costs) -> dict[str, str]:
 
 
 def _on_cache(costs: Costs, kinds: set[str]) -> list[str]:
-    text, bits = LanguageModel.of(costs.model), PRECISIONS[costs.usage.cache_precision]
+    model, bits = costs.model, PRECISIONS[costs.usage.cache_precision]
     notes = [f"Layers × values kept × tokens × batch, at {bits} bits, with every sequence full."]
     if "full" in kinds or ("sliding" in kinds and "compressed" not in kinds):
         notes.append("A layer keeps a key and a value for each key-value head.")
     notes += [note for kind, note in _BY_KIND.items() if kind in kinds]
-    if text.model_type == "gpt_neo":
-        notes.append("For GPT-Neo, transformers keeps every token in the sliding layers too.")
-    if ignores_window(text):
+    if remark := model.values[f.cache_remark]:
+        notes.append(remark)
+    config = model.blueprint.text_config
+    asks = config.get("sliding_window") and config.get("use_sliding_window") is not False
+    if asks and not model.has(f.window):
         notes.append("The config’s sliding_window is ignored: this type’s attention has none.")
     return notes
 
 
 def _on_flops(costs: Costs, running: Running, kinds: set[str]) -> list[str]:
-    inventory, fields = costs.model.inventory, costs.model.blueprint.start
+    inventory = costs.model.inventory
     notes = [_FLOPS, *(note for kind, note in _FLOPS_BY_KIND.items() if kind in kinds)]
     if inventory.roles["tower"]:
         notes.append("Towers run once for each image or sound, and are left out.")
-    if "layers_per_group" in fields:
-        notes.append("Shared layers count each time that they run.")
-    if any(t.name == "head.pooler.weight" for t in inventory.tensors):
-        notes.append("The pooler, and what follows it, runs once for each text and is left out.")
+    remarks = (tensor.origin[0].repeat.remark for tensor in inventory.tensors if tensor.origin)
+    notes += filter(None, dict.fromkeys(remarks))
     if frames := max((layers.frames for layers in running.attention), default=0):
         notes.append(f"The decoder attends to, and caches, one sound of {frames:,} frames.")
-    elif "decoder_layers" in fields:
+    elif costs.model.has(f.decoder_layers):
         notes.append("Input and output are each a context long; a token is one of each.")
-    elif any(".cross." in t.name for t in inventory.tensors):
-        notes.append("With text alone, the cross-attention layers neither run nor cache.")
     return notes

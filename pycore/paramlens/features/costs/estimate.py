@@ -3,14 +3,12 @@
 from typing import NamedTuple
 
 from ...errors import ModelError, Problem
-from ...model.inventory import Role
+from ...model import fields as f
+from ...model.inventory import ROLES
+from ...model.layers import Attention, Role, State
 from ...model.model import Model
 from ...model.parts import GROUPS
 from ...numerals import NumeralError, exact, parse_whole
-from .attention import attention_of
-from .fixed_state import State, fixed_state
-from .layer_kinds import Attention
-from .matrices import matrix_flops
 from .memory import PRECISIONS, USUAL_PRECISION, bytes_of, read_precision, training_bytes
 
 LARGEST = 1_000_000_000
@@ -28,7 +26,7 @@ class Usage(NamedTuple):
 
 
 def own_context(model: Model) -> int | None:
-    return int(model.values["context"]) if "context" in model.blueprint.start else None
+    return model.values[f.context] if model.has(f.context) else None
 
 
 def read_usage(
@@ -38,7 +36,7 @@ def read_usage(
     weights = read_precision(precision or USUAL_PRECISION)
     # Quantising the weights leaves the cache as it was.
     cache = cache_precision or (weights if PRECISIONS[weights] >= 16 else USUAL_PRECISION)
-    usual = own_context(model) or (512 if model.family.model_type == "t5" else USUAL_CONTEXT)
+    usual = own_context(model) or model.values[f.usual_context] or USUAL_CONTEXT
     return Usage(
         _count("context", context) if context else min(usual, USUAL_CONTEXT),
         _count("batch", batch) if batch else 1,
@@ -63,6 +61,12 @@ class Running(NamedTuple):
     attention: list[Attention]
     state: list[State]
     matrices: dict[Role, int]
+
+    @classmethod
+    def of(cls, model: Model) -> "Running":
+        caches = model.blueprint.caches(model.values)
+        attention = [cache for cache in caches if isinstance(cache, Attention)]
+        return cls(attention, [c for c in caches if isinstance(c, State)], _matrix_flops(model))
 
     def state_bytes(self, usage: Usage) -> int:
         bits = PRECISIONS[usage.cache_precision]
@@ -90,6 +94,20 @@ class Running(NamedTuple):
         return sum(self.matrices.values()) + self.scores(context)
 
 
+def _matrix_flops(model: Model) -> dict[Role, int]:
+    """A product and a sum for each weight that a token meets. A tower's see no tokens."""
+    inventory, flops = model.inventory, dict.fromkeys(ROLES, 0)
+    for tensor in inventory.tensors:
+        if tensor.origin and tensor.origin[0].site.kind == "matrix" and tensor.role != "tower":
+            spec, values = tensor.origin
+            routing = inventory.routing if tensor.role == "experts" else None
+            times, out_of = routing or (values[n] for n in spec.repeat.passes)
+            flops[tensor.role] += 2 * tensor.total * times // out_of
+    if inventory.head_reuses:
+        flops["head"] += 2 * inventory.head_reuses.total
+    return flops
+
+
 class Costs:
     def __init__(self, model: Model, usage: Usage) -> None:
         self.model = model
@@ -110,13 +128,13 @@ class Costs:
                 "The cache and the FLOPs need a config of a type that we know: tensors alone do "
                 "not say how far each layer looks, or how many experts run."
             )
-        elif "vocab" not in model.blueprint.start:
+        elif not model.has(f.vocab):
             self.withheld = (
                 "This model reads images, not tokens, so it has no cache and no FLOPs per token."
             )
         else:
             try:
-                self.running = Running(attention_of(model), fixed_state(model), matrix_flops(model))
+                self.running = Running.of(model)
             except ModelError as error:
                 self.withheld = f"We cannot work out the cache or the FLOPs. {error}"
         self.cache = self.running.cache_bytes(usage) if self.running else 0
@@ -125,7 +143,7 @@ class Costs:
     def logits(self) -> int:
         """The bytes of one training step's scores for every token; 0 if it scores no tokens."""
         inventory = self.model.inventory
-        vocab = int(self.model.values["vocab"]) if self.running else 0
+        vocab = self.model.values[f.vocab] if self.running else 0
         heads = (tensor for tensor in inventory.tensors if tensor.role == "head")
         scores = inventory.head_reuses or any(vocab in tensor.shape for tensor in heads)
         return bytes_of(self.usage.batch * self.usage.context * vocab, "fp32") if scores else 0

@@ -1,10 +1,10 @@
 """What the costs come to, in plain words."""
 
+from ...model.layers import Attention
 from ...model.parts import total_of
 from ...numerals import exact, percent
 from ...render.words import Mention, Sentence, subject
 from .estimate import Costs, Running, own_context
-from .layer_kinds import Attention
 from .memory import ADAM_BYTES, PRECISIONS, bytes_of
 from .units import counted, decimal_bytes, flops
 
@@ -70,7 +70,7 @@ def training(costs: Costs) -> Sentence:
 
 
 def cache(costs: Costs, running: Running) -> Sentence:
-    caching = [layers for layers in running.attention if layers.keeps]
+    caching = [layers for layers in running.attention if layers.kv_values_per_entry]
     if not caching and not running.state:
         if running.attention:
             return ["An encoder reads a whole text at once, so it keeps no cache."]
@@ -98,7 +98,9 @@ def _growth(costs: Costs, caching: list[Attention]) -> str:
     growing = [layers for layers in caching if not layers.window and not layers.frames]
     if not growing:
         return "The cache stops growing." if caching else "The cache never grows."
-    values = sum(layers.layers * layers.keeps // layers.tokens_per_entry for layers in growing)
+    values = sum(
+        layers.layers * layers.kv_values_per_entry // layers.tokens_per_entry for layers in growing
+    )
     size = decimal_bytes(bytes_of(values, costs.usage.cache_precision))
     windowed = any(layers.window for layers in caching)
     return f"{'Past the window, each' if windowed else 'Each'} token adds {size} to the cache."

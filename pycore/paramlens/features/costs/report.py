@@ -40,7 +40,7 @@ def _running(costs: Costs, running: Running) -> dict[str, object]:
             "kind": each.kind,
             "layers": each.layers,
             "entries": each.entries(usage.context),
-            "values_per_entry": each.keeps,
+            "values_per_entry": each.kv_values_per_entry,
         }
         for each in running.attention
     ]

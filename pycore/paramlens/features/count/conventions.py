@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from ...model.inventory import Role
+from ...model import fields as f
+from ...model.layers import Role
 from ...model.model import Model
 
 
@@ -41,7 +42,7 @@ def conventions(model: Model) -> list[Convention]:
     ]
     # transformers goes by module: it also drops lookup tables inside a tower, and keeps a tied
     # table that it meets first as the head. We give no figure rather than one that is not its own.
-    kept_as_head = inventory.head_reuses and model.blueprint.start.get("head_comes_first")
+    kept_as_head = inventory.head_reuses and model.values[f.head_comes_first]
     if not (roles["tower"] or kept_as_head):
         rule = "less the embeddings; an untied head stays in"
         value = total - tokens - positions

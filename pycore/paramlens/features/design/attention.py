@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from math import isqrt, lcm, log, log2
 from typing import Any
 
+from ...model import fields as f
 from .brief import Brief
 
 USUAL_SIZE, LARGE_SIZE = 64, 128
@@ -17,7 +18,7 @@ class Heads:
     def __init__(self, brief: Brief) -> None:
         self.brief = brief
         own, fixed = brief.own, brief.fixed
-        span = max(own["width"] // own["heads"], 1)
+        span = max(own[f.width] // own[f.heads], 1)
         self.sized_by_width = "head_dim" in brief.like.blueprint.settings and brief.base.follows(
             "head_dim"
         )
@@ -25,21 +26,16 @@ class Heads:
         self.own_span = span if whole else max(2 ** round(log2(span)), 32)
         self.rotated = _rotated_share(brief.like.blueprint.data)
         shared = "kv_heads" in brief.free
-        self.group = own["heads"] // own["kv_heads"] if shared and own["kv_heads"] > 1 else 1
-        self.multi_query = shared and own["kv_heads"] == 1 < own["heads"]
-        # MiMo's sliding layers have twice the key-value heads.
-        self.doubled = 2 if brief.like.family.model_type == "mimo_v2_flash" else 1
-        self.multiple = lcm(
-            fixed.get("kv_heads", 1) * self.doubled,
-            brief.constant("global_kv_heads"),
-            brief.constant("output_groups"),
-        )
+        self.group = own[f.heads] // own[f.kv_heads] if shared and own[f.kv_heads] > 1 else 1
+        self.multi_query = shared and own[f.kv_heads] == 1 < own[f.heads]
+        self.doubled = own[f.kv_heads_factor]
+        self.multiple = lcm(fixed.get("kv_heads", 1) * self.doubled, own[f.heads_multiple])
 
     def span(self, width: int) -> int:
         """The family's own near its own width; far from it, that of models of this width."""
         if "head_dim" in self.brief.fixed:
             return max(self.brief.fixed["head_dim"], 8)
-        own, span = self.brief.own["width"], self.own_span
+        own, span = self.brief.own[f.width], self.own_span
         if width < min(16 * span, own * 3 // 4):
             span = LARGE_SIZE if span > LARGE_SIZE and width >= 1024 else min(span, USUAL_SIZE)
         elif width >= 2 * own and "head_dim" in self.brief.like.blueprint.settings:
@@ -62,7 +58,7 @@ class Heads:
         heads = self.brief.fixed.get("heads") or self._count(width)
         sizes = {"heads": heads, "kv_heads": self._key_value_heads(heads)}
         if "head_dim" in self.brief.free:
-            own = self.brief.own["head_dim"]
+            own = self.brief.own[f.head_dim]
             scaled = max(own * (width // heads) // self.own_span, 16)
             rounded = own if scaled == own else 2 ** round(log2(scaled))
             sizes["head_dim"] = min(rounded, max(own, LARGE_SIZE))
@@ -95,7 +91,7 @@ class Heads:
     def _key_value_heads(self, heads: int) -> int:
         if self.multi_query:
             return 1
-        others = self.brief.like.blueprint.start.get("heads_of_other_layers") or 0
+        others = self.brief.own[f.heads_of_other_layers]
         counts = [n for n in _divisors(heads) if heads % (n * self.doubled) == 0 == others % n]
         return min(counts, key=lambda n: abs(log(heads / n / self.group)), default=1)
 

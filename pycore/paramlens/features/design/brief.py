@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 
 from ...errors import ModelError, Problem
+from ...model import fields as f
 from ...model.editing import setting_of, statement
 from ...model.family import Divides
-from ...model.fields import Size
 from ...model.model import AUTO, Model
+from ...model.readers import Size
 from ...model.settings import Value, as_text
 from ...model.valid_values import broken_rules
 
@@ -54,14 +55,9 @@ class Brief:
 
     def _is_configurable(self, key: str) -> bool:
         """What follows other sizes goes on doing so, but for an FFN that a config can widen."""
-        if key == "ffn" and isinstance(self.like.family.fields.get(key), Size):
+        if key == "ffn" and isinstance(self.like.family.all_fields().get(f.ffn), Size):
             return True
         return not self.original.follows(key)
-
-    def constant(self, name: str) -> int:
-        """A number in the config that is not a setting, or 1 if it has none."""
-        number = self.like.blueprint.start.get(name)
-        return number if isinstance(number, int) and number else 1
 
 
 def _read(model: Model, key: str, text: str) -> Value:

@@ -1,5 +1,6 @@
 """Designs side by side: each a stack of layers drawn to one scale, its split, and a link."""
 
+from ...model import fields as f
 from ...model.model import Model
 from ...numerals import exact
 from ...render.markup import escape, hundredths
@@ -15,7 +16,7 @@ PITCHES_PX = (2, 12)
 
 
 def cards_html(candidates: list[Candidate], budget: Budget, current: Model, narrow: bool) -> str:
-    widest = max(candidate.model.values["width"] for candidate in candidates)
+    widest = max(candidate.model.values[f.width] for candidate in candidates)
     deepest = max(1, *(_depth(candidate.model) for candidate in candidates))
     room = TALLEST_ON_A_PHONE_PX if narrow else TALLEST_PX
     striped = room // deepest >= PITCHES_PX[0]
@@ -23,7 +24,7 @@ def cards_html(candidates: list[Candidate], budget: Budget, current: Model, narr
     cards = []
     for index, candidate in enumerate(candidates):
         model = candidate.model
-        size = f"width:{hundredths(model.values['width'] / widest)}%"
+        size = f"width:{hundredths(model.values[f.width] / widest)}%"
         size += f";height:{round(_depth(model) * pitch)}px"
         stack = f'<span class="design-stack" aria-hidden="true"><i style="{size}"></i></span>'
         loaded = (
@@ -37,7 +38,7 @@ def cards_html(candidates: list[Candidate], budget: Budget, current: Model, narr
 
 def _depth(model: Model) -> int:
     stacks = {"layers", "decoder_layers"}.intersection(model.blueprint.settings)
-    return sum(model.values[key] for key in stacks)
+    return sum(model.value(key) for key in stacks)
 
 
 def _card(candidate: Candidate, budget: Budget, stack: str, name: str, loaded: bool) -> str:

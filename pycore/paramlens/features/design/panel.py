@@ -1,5 +1,6 @@
 """Design to a budget. Options: `budget`, `count`, `like`, and any setting, as a pin."""
 
+from ...model import fields as f
 from ...model.model import Model
 from ...model.settings import OFF, SETTINGS, Choice, Number, show
 from ...render.controls import button, segmented, select, sets, text_field
@@ -77,7 +78,7 @@ def _usual_budget(like: Model) -> str:
 
 
 def _pin(like: Model, options: Options, key: str) -> str:
-    setting, value = SETTINGS[key], like.values[key]
+    setting, value = SETTINGS[key], like.value(key)
     if isinstance(setting, Number):
         return text_field(options, key, setting.label, "any" if key in SIZES else show(value))
     labels = setting.options if isinstance(setting, Choice) else {"1": "On", "0": "Off"}
@@ -86,7 +87,7 @@ def _pin(like: Model, options: Options, key: str) -> str:
 
 def _tying(like: Model, options: Options) -> str:
     """Both buttons pin: loading a design changes the model that an unpinned one would follow."""
-    tied = options.text("tied", str(like.values["tied"])).lower() not in OFF
+    tied = options.text("tied", str(like.values[f.tied])).lower() not in OFF
     buttons = "".join(
         f'<button type="button" {sets(options, "tied", str(int(state)))} '
         f'aria-pressed="{str(state == tied).lower()}">{label}</button>'

@@ -3,6 +3,7 @@
 from functools import cache
 from math import gcd, lcm
 
+from ...model import fields as f
 from ...model.model import Model
 from ...model.settings import MILLION, Value
 from .attention import Heads
@@ -22,7 +23,7 @@ class Proportions:
     def __init__(self, brief: Brief) -> None:
         self.brief = brief
         self.heads = Heads(brief) if "heads" in brief.base.settings else None
-        routed = "expert_ffn" in brief.free and brief.base.values["experts"]
+        routed = "expert_ffn" in brief.free and brief.base.values[f.experts]
         self.inner = "expert_ffn" if routed else "ffn" if "ffn" in brief.free else None
         """The feed-forward width that takes up what whole layers leave of the budget."""
         self.at = cache(self._at)
@@ -30,7 +31,7 @@ class Proportions:
         """The depth, if it is not ours to choose."""
         totals = [brief.base.replace({"layers": n}).inventory.total for n in (1, LONGEST_CYCLE)]
         if self.layers is None and totals[0] == totals[1]:  # ALBERT's layers share their weights.
-            self.layers = brief.own["layers"]
+            self.layers = brief.own[f.layers]
         self.fewest_layers = self._fewest_layers() if self.layers is None else self.layers
 
     def settings(self, width: int, layers: int, inner: int) -> dict[str, Value]:
@@ -39,9 +40,9 @@ class Proportions:
         if self.inner:
             sizes[self.inner] = inner
         if "decoder_layers" in brief.free:
-            sizes["decoder_layers"] = max(layers * own["decoder_layers"] // (own["layers"] or 1), 1)
+            sizes["decoder_layers"] = max(layers * own[f.decoder_layers] // (own[f.layers] or 1), 1)
         if "dense_layers" in brief.free:
-            sizes["dense_layers"] = min(own["dense_layers"], max(layers // 8, 1))
+            sizes["dense_layers"] = min(own[f.dense_layers], max(layers // 8, 1))
         return brief.kept | sizes | brief.pins
 
     def model(self, width: int, layers: int, inner: int) -> Model:
@@ -52,10 +53,8 @@ class Proportions:
         brief, values = self.brief, self.brief.base.values
         unit = self.heads.unit(width, same_groups) if self.heads else 1
         if "expand" in brief.base.settings and "ssm_head_dim" in brief.base.settings:
-            group = values["ssm_head_dim"] * brief.constant("groups")
-            unit = lcm(unit, values["ssm_head_dim"], group // gcd(group, values["expand"]))
-        if brief.like.family.model_type == "whisper" and "encoder" in brief.like.blueprint.start:
-            unit = lcm(unit, values["encoder"]["heads"])
+            group = values[f.ssm_head_dim] * values[f.mixer_groups]
+            unit = lcm(unit, values[f.ssm_head_dim], group // gcd(group, values[f.expand]))
         return unit
 
     def _at(self, width: int) -> dict[str, int]:
@@ -67,7 +66,7 @@ class Proportions:
             sizes[key] = min(self._scaled(key, width), limit)
         for key in free & {"kv_rank", "embedding_width"}:  # Larger models keep these as they are.
             least = max(width // 256 * 64, min(64, width // 2), 1)
-            sizes[key] = min(max(self._scaled(key, width), least), own[key])
+            sizes[key] = min(max(self._scaled(key, width), least), own[f.BY_NAME[key]])
         if "experts" in self.brief.base.settings:
             sizes |= self._experts(width)
         if "ssm_heads" in free:
@@ -78,7 +77,7 @@ class Proportions:
 
     def _scaled(self, key: str, width: int) -> int:
         own = self.brief.own
-        size = own[key] * width / own["width"]
+        size = own[f.BY_NAME[key]] * width / own[f.width]
         if not size or (self.brief.original.follows(key) and size % 1 == 0):
             return int(size)
         step = step_for(size, width)
@@ -88,7 +87,7 @@ class Proportions:
         """Half the width has half the experts, or each would be too thin to be of use."""
         own, fixed = self.brief.own, self.brief.fixed
         chosen = fixed.get("experts_per_token", 0)
-        experts, shrunk = own["experts"], own["width"] // 2
+        experts, shrunk = own[f.experts], own[f.width] // 2
         while width <= shrunk and experts % (2 * EXPERT_GROUPS) == 0:
             if experts // 2 < max(FEWEST_EXPERTS, 4 * chosen):
                 break
@@ -96,15 +95,15 @@ class Proportions:
         while 0 < experts < chosen:
             experts *= 2
         experts = fixed.get("experts", experts)
-        most = max(experts // 8, min(experts // 2, 2), 1) if experts < own["experts"] else experts
-        return {"experts": experts, "experts_per_token": min(own["experts_per_token"], most)}
+        most = max(experts // 8, min(experts // 2, 2), 1) if experts < own[f.experts] else experts
+        return {"experts": experts, "experts_per_token": min(own[f.experts_per_token], most)}
 
     def _mixer(self, width: int) -> dict[str, int]:
         """As wide for its model as the family's. Heads shrink once there can be no fewer."""
         brief, own = self.brief, self.brief.own
-        fewest = lcm(brief.constant("groups"), brief.constant("mixer_key_heads"))
-        wanted = own["ssm_heads"] * own["ssm_head_dim"] * width / own["width"]
-        size, state = brief.base.values["ssm_head_dim"], own["state"]
+        fewest = lcm(own[f.mixer_groups], own[f.mixer_key_heads])
+        wanted = own[f.ssm_heads] * own[f.ssm_head_dim] * width / own[f.width]
+        size, state = brief.base.values[f.ssm_head_dim], own[f.state]
         while "ssm_head_dim" in brief.free and size >= 32 and fewest * size > 1.5 * wanted:
             size, state = size // 2, max(state // 2, min(state, 16))
         heads = max(round(wanted / size / fewest), 1) * fewest
@@ -117,7 +116,7 @@ class Proportions:
         def kinds(model: Model) -> set[str]:
             return {role for role in LAYER_ROLES if model.inventory.roles[role]}  # type: ignore[index]
 
-        width = brief.own["width"]
+        width = brief.own[f.width]
         inner = self.at(width).get(self.inner or "", 0)
         first = brief.fixed.get("dense_layers", 0) + 1
         depths = range(first, first + LONGEST_CYCLE)

@@ -7,6 +7,7 @@ from itertools import islice
 from math import log
 from typing import NamedTuple
 
+from ...model import fields as f
 from ...model.editing import edit
 from ...model.model import Model
 from ...model.settings import SETTINGS, Value
@@ -114,7 +115,7 @@ class Search:
         brief, sizes = self.family.brief, self.family.settings(*shape[:3])
         if self.family.inner == "ffn" and brief.original.follows("ffn"):
             without = {key: value for key, value in sizes.items() if key != "ffn"}
-            if brief.original.replace(without).values["ffn"] == shape.inner:
+            if brief.original.replace(without).values[f.ffn] == shape.inner:
                 sizes = without
         settings = {key: sizes[key] for key in SETTINGS if key in sizes}
         return Candidate(settings, edit(brief.original, settings), self.spent(*shape[:3]))

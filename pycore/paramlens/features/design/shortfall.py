@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ...errors import ModelError, Problem
+from ...model import fields as f
 from ...model.model import Model
 from ...model.settings import MILLION, SETTINGS, Value
 from ...numerals import exact, short
@@ -55,10 +56,10 @@ def _smallest(brief: Brief, grid: Grid = GRIDS[-1]) -> Model:
 def _reason(model: Model, budget: Budget) -> str:
     inventory, values = model.inventory, model.values
     roles, least = inventory.roles, budget.spent_on(inventory)
-    shape = f"{exact(values['width'])} wide with {exact(values['layers'])} layer"
+    shape = f"{exact(values[f.width])} wide with {exact(values[f.layers])} layer"
     figure = exact if short(least) == short(budget.limit) else short
     reason = (
-        f"Nothing fits in {budget}. The smallest shape, {shape}{'s' * (values['layers'] != 1)}, "
+        f"Nothing fits in {budget}. The smallest shape, {shape}{'s' * (values[f.layers] != 1)}, "
         f"has {figure(least)}"
     )
     tables = "the two tables alone are" if roles["head"] else "the token table alone is"
@@ -84,7 +85,7 @@ def _remedies(brief: Brief, budget: Budget, smallest: Model) -> Iterator[Remedy]
     if settings.get("tied") == 0 and fits(brief.pins | {"tied": 1}):
         yield Remedy("tie the head to the token table", "tied", 1)
     for key, sizes in ROUND_SIZES.items():
-        smaller = [n for n in sizes if key in settings and n < smallest.values[key]]
+        smaller = [n for n in sizes if key in settings and n < smallest.value(key)]
         if smaller and fits(brief.pins | {key: smaller[-1]}):
             # Rather one that leaves room for a usual shape than one that only just fits.
             size = next(n for g in (GRIDS[0], GRIDS[-1]) for n in smaller

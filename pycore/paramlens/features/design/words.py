@@ -1,5 +1,6 @@
 """Designs in words, for the page and the terminal alike."""
 
+from ...model import fields as f
 from ...model.model import Model
 from ...model.parts import TABLES, total_of
 from ...model.settings import show
@@ -41,8 +42,8 @@ def character(index: int, candidates: list[Candidate]) -> str:
     if 0 < index < len(candidates) - 1:
         return ""
     differences = {
-        ("deep", "shallow"): first["layers"] > last["layers"],
-        ("narrow", "wide"): first["width"] < last["width"],
+        ("deep", "shallow"): first[f.layers] > last[f.layers],
+        ("narrow", "wide"): first[f.width] < last[f.width],
     }
     words = [pair[index > 0] for pair, differs in differences.items() if differs]
     return " and ".join(reversed(words) if index else words).capitalize()
@@ -60,10 +61,10 @@ def use(budget: Budget, candidate: Candidate) -> str:
 def outline(model: Model) -> str:
     """26 layers, 512 wide"""
     values = model.values
-    depth = exact(values["layers"])
+    depth = exact(values[f.layers])
     if "decoder_layers" in model.blueprint.settings:
-        depth += f" + {exact(values['decoder_layers'])}"
-    return f"{depth} layer{'s' * (depth != '1')}, {exact(values['width'])} wide"
+        depth += f" + {exact(values[f.decoder_layers])}"
+    return f"{depth} layer{'s' * (depth != '1')}, {exact(values[f.width])} wide"
 
 
 def details(model: Model) -> list[str]:
@@ -71,15 +72,15 @@ def details(model: Model) -> list[str]:
     values, has, found = model.values, model.blueprint.settings, []
     roles = model.inventory.roles
     if "heads" in has:
-        size = f" of {exact(values['head_dim'])}" if "head_dim" in has else ""
-        found.append(f"{exact(values['heads'])} head{'s' * (values['heads'] > 1)}{size}")
-    if "kv_heads" in has and values["kv_heads"] != values["heads"]:
-        found.append(f"{exact(values['kv_heads'])} key-value head{'s' * (values['kv_heads'] > 1)}")
+        size = f" of {exact(values[f.head_dim])}" if "head_dim" in has else ""
+        found.append(f"{exact(values[f.heads])} head{'s' * (values[f.heads] > 1)}{size}")
+    if "kv_heads" in has and values[f.kv_heads] != values[f.heads]:
+        found.append(f"{exact(values[f.kv_heads])} key-value head{'s' * (values[f.kv_heads] > 1)}")
     if "ssm_heads" in has:
-        found.append(f"{exact(values['ssm_heads'])} mixer heads")
+        found.append(f"{exact(values[f.ssm_heads])} mixer heads")
     if model.inventory.routing:
         chosen, experts = map(exact, model.inventory.routing)
-        found.append(f"{chosen} of {experts} experts, {exact(values['expert_ffn'])} wide")
+        found.append(f"{chosen} of {experts} experts, {exact(values[f.expert_ffn])} wide")
     elif "ffn" in has and roles["ffn"]:
-        found.append(f"FFN {exact(values['ffn'])}")
+        found.append(f"FFN {exact(values[f.ffn])}")
     return found

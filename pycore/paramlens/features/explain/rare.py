@@ -12,7 +12,6 @@ from .working import Explanation, Step, from_total, of_tensors, size, times, wit
 GPT1_VOCAB, GPT2_VOCAB, GPT2_CONTEXT = 40_478, 50_257, 1024
 GPT2_SHAPES = ((12, 768), (24, 1024), (36, 1280), (48, 1600))
 """The layers and widths in the paper."""
-GEMMA_VOCAB, GEMMA_REPORTED_VOCAB = 256_000, 256_128
 CHINCHILLA_VOCAB = 32_000
 CALCULATORS = "calculators that assume the classic design"
 BREAKDOWNS = "model cards and tables that list the parts"
@@ -36,12 +35,13 @@ def paper_counts(model: Model) -> Iterator[Explanation]:
             "This vocabulary gives all four sizes in the paper. OpenAI says only that they were "
             "an error.",
         )
-    if model.family.model_type.startswith("gemma") and vocab == GEMMA_VOCAB:
+    built, reported = model.family.published.reported_vocab or (None, 0)
+    if vocab == built:
         who = "the Gemma and Gemma 2 reports"
-        rows = working.with_vocabulary(model, GEMMA_REPORTED_VOCAB)
+        rows = working.with_vocabulary(model, reported)
         yield Explanation("gemma_rows", "With 128 more table rows", who, from_total(model, rows))
         table = [of_tensors("The token table", with_role(model, "token_embedding"))]
-        table.append(working.with_vocabulary(model.replace({"tied": 1}), GEMMA_REPORTED_VOCAB))
+        table.append(working.with_vocabulary(model.replace({"tied": 1}), reported))
         yield Explanation(
             "gemma_embedding", "The token table alone, with 128 more rows", who, table
         )
@@ -161,7 +161,7 @@ def parts_alone(model: Model) -> Iterator[Explanation]:
             name = "Dense feed-forward" if role == "ffn" else role.replace("_", " ").capitalize()
             steps = [of_tensors(name, with_role(model, role))]
             yield Explanation(f"only_role_{role}", f"{name} alone", BREAKDOWNS, steps)
-        if part.key == "attention" and model.family.model_type == "gpt2":
+        if part.key == "attention" and model.family.published.is_taught:
             qkv, title = working.no_qkv_bias(model), "Attention alone, without QKV bias"
             if qkv.amount:
                 yield Explanation("only_attention_no_qkv_bias", title, RASCHKA, [step, qkv])

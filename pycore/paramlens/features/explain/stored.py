@@ -4,16 +4,13 @@ from collections.abc import Iterator
 from math import prod
 from typing import Any
 
-from ...model.inventory import Role, Tensor
+from ...model.inventory import Tensor
+from ...model.layers import Role
 from ...model.model import Model
 from ...model.notes import PREDICTION_LAYER_KEYS
 from ...numerals import exact
 from .working import Explanation, Step, from_total, of_tensors, size, times, with_role
 
-TYPES_WITH_MASKS = ("gpt2", "gpt_neo", "gpt_neox", "gptj")
-TYPES_THAT_COPY_TABLES = ("deepseek_v3", "deepseek_v32", "glm4_moe")
-"""Each of their prediction layers is stored with a token table and a head of its own."""
-TYPES_RELEASED_IN_FP8 = ("deepseek_v3", "deepseek_v32")
 SMALLEST_QUANTISED = 500_000_000
 """Smaller models are seldom packed, so packing is not offered unless the config says so."""
 GROUP = 128
@@ -46,7 +43,7 @@ def stored_in_files(model: Model) -> Iterator[Explanation]:
 
 def masks(model: Model) -> Step:
     layers, context = size(model, "layers"), size(model, "context")
-    count = layers * context**2 if model.family.model_type in TYPES_WITH_MASKS else 0
+    count = layers * context**2 if model.family.published.stores_masks else 0
     count *= _has_files(model)
     return Step(
         "A mask in each layer, which is not learned", count, times(layers, context, context)
@@ -79,7 +76,7 @@ def _prediction_layers(model: Model) -> Iterator[_Way]:
         Step("A projection and three norms for each", extra * joint, each + joining),
     ]
     yield "prediction_layers", "With the multi-token-prediction layers", HUB, steps
-    if model.family.model_type not in TYPES_THAT_COPY_TABLES:
+    if not model.family.published.prediction_layers_copy_tables:
         return
     copies = (2 * extra, size(model, "vocab"), width)
     routers = (sum(t.count for t in with_role(model, "router")) + extra, size(model, "experts"))
@@ -89,7 +86,7 @@ def _prediction_layers(model: Model) -> Iterator[_Way]:
         Step("Routers’ balancing biases, which are buffers", prod(routers), times(*routers)),
     ]
     yield "prediction_layers_stored", "With prediction layers and their tables", HUB, steps
-    if model.family.model_type in TYPES_RELEASED_IN_FP8 or _method(model) == "fp8":
+    if "fp8" in (model.family.published.quantised_as, _method(model)):
         blocks = _blocks(model) + extra * (_blocks(model) - _blocks(shallower))
         scales = Step(f"An FP8 scale for each block of {times(GROUP, GROUP)}", blocks)
         yield (
@@ -101,7 +98,7 @@ def _prediction_layers(model: Model) -> Iterator[_Way]:
 
 
 def _packed(model: Model) -> Iterator[_Way]:
-    if model.family.model_type == "gpt_oss" or _method(model) == "mxfp4":
+    if "mxfp4" in (model.family.published.quantised_as, _method(model)):
         experts = of_tensors("", _matrices(model, "experts")).amount
         scales = _share("A scale for each group of experts’ weights", experts, MXFP4_GROUP)
         halved = _share("Experts’ weights, two to a byte", -experts, 2)

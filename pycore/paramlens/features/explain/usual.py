@@ -93,7 +93,7 @@ def _variants(model: Model) -> Iterator[_Way]:
     yield "base_model", "The base model’s class", "transformers’ AutoModel", [_base_class(model)]
     who = "MobileLLM, whose config says untied though its scripts tie"
     yield "as_if_tied", "One table for input and output", who, [working.no_output_table(model)]
-    if model.family.model_type == "gpt2":
+    if model.family.published.is_taught:
         qkv = working.no_qkv_bias(model)
         if again.amount:
             yield "untied_no_qkv_bias", "Untied, and without QKV bias", RASCHKA, [again, qkv]

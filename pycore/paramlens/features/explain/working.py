@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...model.inventory import Role, Tensor
+from ...model.inventory import Tensor
+from ...model.layers import Role
 from ...model.model import Model
 from ...numerals import exact
 
@@ -60,7 +61,7 @@ def with_setting(model: Model, label: str, key: str, value: int, working: str = 
 
 def size(model: Model, key: str) -> int:
     """A setting's value, or 0 where the model has none."""
-    return int(model.values[key]) if key in model.blueprint.settings else 0
+    return int(model.value(key)) if key in model.blueprint.settings else 0
 
 
 def with_vocabulary(model: Model, vocab: int) -> Step:

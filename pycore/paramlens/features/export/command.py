@@ -3,11 +3,12 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from ...errors import Inexpressible
+from ...families import PLAIN_DECODERS
 from ...hosts.terminal.streams import Output
 from ...render.arguments import CommandError, add_source, model_from
 from .formats import FORMATS, Ways, export, ways_round
-from .other_types import PLAIN_DECODERS
-from .result import Export, Inexpressible
+from .result import Export
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ...errors import ModelError, Problem, quote
+from ...errors import Inexpressible, ModelError, Problem, cannot, quote
+from ...families import PLAIN_DECODERS
 from ...model.editing import edit
 from ...model.model import Model
 from ...model.settings import Value
-from .other_types import PLAIN_DECODERS, export_as
-from .result import Export, Inexpressible, cannot
+from .other_types import export_as
+from .result import Export
 from .small_gpts import nanogpt_export, raschka_export
 from .tables import csv_export, markdown_export
 from .transformers_config import transformers_export

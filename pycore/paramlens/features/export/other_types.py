@@ -1,27 +1,11 @@
 """The same tensors under another of transformers' types, where the model's own has no key."""
 
-from ...errors import ModelError, Problem, quote
+from ...errors import ModelError, Problem, cannot, quote
+from ...families import PLAIN_DECODERS
 from ...model.model import Model
 from ...sources.configs import from_config
-from .draft import Json
-from .result import Export, cannot, same_tensors
+from .result import Export, same_tensors
 from .transformers_config import transformers_export
-
-PLAIN_DECODERS: dict[str, Json] = {
-    "gpt2": {},
-    "gpt_neo": {"attention_types": [[["global"], 1]]},
-    "gpt_bigcode": {},
-    "llama": {},
-    "mistral": {"sliding_window": None},
-    "qwen2": {},
-    "qwen3": {},
-    "starcoder2": {},
-    "stablelm": {"partial_rotary_factor": 1.0},
-    "olmo": {},
-    "mixtral": {},
-    "granitemoe": {},
-}
-"""In order of preference, each with the keys that turn off its own habits."""
 
 
 def export_as(model: Model, model_type: str) -> Export:

@@ -1,15 +1,16 @@
 """Take it away. Options: `format`, and `type`, to use where the model's own cannot express it."""
 
-from ...families import find_family
+from ...errors import Inexpressible
+from ...families import PLAIN_DECODERS
 from ...model.editing import edit
 from ...model.model import Model
+from ...model.registry import find_family
 from ...render.controls import button, segmented, takeaway
 from ...render.markup import escape
 from ...render.options import Options
 from ...sources.links import to_link
 from .formats import FORMATS, export, ways_round
-from .other_types import PLAIN_DECODERS
-from .result import Export, Inexpressible, spelled
+from .result import Export, spelled
 
 
 def controls(model: Model, options: Options) -> str:

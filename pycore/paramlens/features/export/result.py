@@ -5,9 +5,7 @@ from collections.abc import Mapping
 from math import prod
 from typing import NamedTuple
 
-from ...errors import ModelError, Problem
 from ...model.model import Model
-from ...model.settings import Value
 
 
 class Export(NamedTuple):
@@ -16,17 +14,6 @@ class Export(NamedTuple):
     usage: str = ""
     """The Python that builds the model from that file."""
     notes: tuple[str, ...] = ()
-
-
-class Inexpressible(ModelError):  # noqa: N818 - reads as what it says of the model
-    """The target cannot build this model. A problem's `fix` is the value that it could build."""
-
-    def __str__(self) -> str:
-        return " ".join(dict.fromkeys(problem.message for problem in self.problems))
-
-
-def cannot(key: str, message: str, fix: Value | None = None) -> Inexpressible:
-    return Inexpressible(Problem(key, message, fix))
 
 
 def spelled(settings: Mapping[str, object]) -> str:

@@ -1,23 +1,10 @@
 """The keys of rotary positions that depend on the size of a head."""
 
-from .draft import Draft, Json, section
+from ...model import fields as f
+from ...model.draft import Draft, Json, section
 
 SHARE = "partial_rotary_factor"
-ROTATED_SHARE = {
-    **dict.fromkeys(("glm4", "glm4_moe", "phi"), 0.5),
-    **dict.fromkeys(("gpt_neox", "stablelm", "qwen3_next"), 0.25),
-    **dict.fromkeys(("qwen3_5_text", "qwen3_5_moe_text"), 0.25),
-}
-"""transformers' default partial_rotary_factor, where it is not 1."""
-AXIS_SECTIONS = {
-    **dict.fromkeys(("qwen2_vl", "qwen2_5_vl"), (16, 24, 24)),
-    **dict.fromkeys(("qwen3_vl", "qwen3_vl_moe"), (24, 20, 20)),
-    **dict.fromkeys(("qwen3_5_text", "qwen3_5_moe_text"), (11, 11, 10)),
-    "glm4v": (8, 12, 12),
-}
-"""The default mrope_section: how many frequencies stand for time, height and width."""
-SLICE_HEADS_EXACTLY = ("phi", "stablelm")
-NOT_OF_THE_STRETCH = ("rope_theta", SHARE)
+NON_SCALING_ROPE_KEYS = ("rope_theta", SHARE)
 
 
 def rotated_size(draft: Draft, rope: Json) -> int:
@@ -26,22 +13,23 @@ def rotated_size(draft: Draft, rope: Json) -> int:
         rope.get(SHARE),
         draft.text.get(SHARE),
         draft.text.get("rotary_pct"),
-        ROTATED_SHARE.get(draft.text_type, 1),
+        draft.text_family.facts.defaults.get(SHARE),
+        1,
     )
     share = next(n for n in stated if isinstance(n, int | float) and 0 <= n <= 1)
-    return int(draft.values["head_dim"] * share)
+    return int(draft.values[f.head_dim] * share)
 
 
 def rotates_an_odd_head(draft: Draft) -> bool:
-    head = draft.values["head_dim"]
+    head = draft.values[f.head_dim]
     return head % 2 == 1 and any(rotated_size(draft, rope) == head for rope in _ropes(draft))
 
 
 def _pair_up(draft: Draft, rope: Json) -> None:
     """Most types round an odd part of a head up to whole pairs. We round the others' down."""
-    head, size = draft.values["head_dim"], rotated_size(draft, rope)
+    head, size = draft.values[f.head_dim], rotated_size(draft, rope)
     stretched = rope.get("rope_type", rope.get("type")) in ("yarn", "longrope")
-    if size % 2 and size < head and (stretched or draft.text_type in SLICE_HEADS_EXACTLY):
+    if size % 2 and size < head and (stretched or draft.values[f.rotates_whole_pairs]):
         share = (size - 1) / head
         # transformers truncates head × share, which a float can leave just short.
         share = share if int(head * share) == size - 1 else (size - 0.5) / head
@@ -49,22 +37,22 @@ def _pair_up(draft: Draft, rope: Json) -> None:
 
 
 def fit_rotary(draft: Draft) -> None:
-    if not draft.has("head_dim"):
+    if not draft.has(f.head_dim):
         return
     for own in _ropes(draft):
         _pair_up(draft, own)
-    head, rope = draft.values["head_dim"], _rope(draft)
+    head, rope = draft.values[f.head_dim], _rope(draft)
     pairs = (rotated_size(draft, rope) + 1) // 2
-    rotary_dim = draft.text.get("rotary_dim", 64 if draft.text_type == "gptj" else None)
+    rotary_dim = draft.get("rotary_dim")
     if isinstance(rotary_dim, int) and rotary_dim > head:
         draft.put("rotary_dim", head // 2 * 2)
     factors = rope.get("long_factor")
     if isinstance(factors, list) and len(factors) != pairs:
         name = _rope_name(draft)
-        kept = {key: rope[key] for key in NOT_OF_THE_STRETCH if key in rope}
+        kept = {key: rope[key] for key in NON_SCALING_ROPE_KEYS if key in rope}
         draft.text[name] = {"rope_type": "default", **kept}
         draft.notes.append("LongRoPE's factors were fitted to another head size, and are left out.")
-    sections = rope.get("mrope_section") or AXIS_SECTIONS.get(draft.text_type)
+    sections = rope.get("mrope_section") or draft.values[f.mrope_section] or None
     if isinstance(sections, list | tuple) and all(type(n) is int and n > 0 for n in sections):
         space = [n * pairs // sum(sections) for n in sections[1:]]
         if sum(sections) != pairs:

@@ -3,12 +3,12 @@
 Each is GPT-2 with some choices fixed, so a model is accepted if that GPT-2 has its tensors.
 """
 
-from ...errors import Problem
+from ...errors import Inexpressible, Problem, cannot
 from ...model.model import Model
 from ...model.settings import Value
 from ...numerals import exact
 from ...sources.presets import preset
-from .result import Export, Inexpressible, cannot, same_tensors, spelled
+from .result import Export, same_tensors, spelled
 
 BIASES = ("qkv_bias", "output_bias", "ffn_bias")
 SIZES = ("vocab", "context", "width", "layers", "heads")
@@ -130,7 +130,7 @@ def _other_tensors(model: Model, name: str, *keys: str) -> Inexpressible:
 
 
 def _notes(model: Model, sizes: dict[str, int]) -> tuple[str, ...]:
-    if model.family.model_type == "gpt2":
+    if model.family.published.is_taught:
         return ()
     spare = sizes["context"] != model.settings["context"]
     rows = ", and its context takes in the position table's spare rows" if spare else ""

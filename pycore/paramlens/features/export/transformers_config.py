@@ -2,25 +2,20 @@
 
 import json
 
-from ...errors import ModelError, Problem
+from ...errors import Inexpressible, ModelError, Problem, cannot
+from ...model import fields as f
 from ...model.blueprint import Blueprint
-from ...model.fields import Flag
+from ...model.draft import Draft, Json
 from ...model.model import Model
+from ...model.readers import Flag
 from ...model.settings import Value
 from ...numerals import exact
-from .demands import unmet_demands
-from .draft import Draft, Json
-from .layer_lists import resize_lists
-from .own_keys import write_own_keys
-from .result import Export, Inexpressible, cannot, same_tensors, spelled
+from .constraints import unmet_constraints
+from .dependent_keys import write_dependent_keys
+from .result import Export, same_tensors, spelled
 from .rotary import fit_rotary
 from .token_ids import fit_token_ids
 
-RENAMED_CLASSES = {
-    "ExaoneForCausalLM": "LlamaForCausalLM",
-    "KimiK25ForConditionalGeneration": "Kimi_K25ForConditionalGeneration",
-    "T5WithLMHeadModel": "T5ForConditionalGeneration",
-}
 UNSEEN_IN_TENSORS = ("layers", "heads", "context", "positions", "image", "patch")
 """Settings that can change the model and leave its tensors as they were."""
 LARGEST_BUILT = 2_000_000_000
@@ -33,13 +28,11 @@ DEFAULTS_NOTE = (
 def transformers_export(model: Model) -> Export:
     draft = Draft(model)
     draft.write_fields()
-    resize_lists(draft)
-    write_own_keys(draft)
+    write_dependent_keys(draft)
     fit_rotary(draft)
     fit_token_ids(draft)
-    name = class_name(model)
-    data = _finished(draft, RENAMED_CLASSES.get(name, name))
-    if problems := list(unmet_demands(draft)):
+    data = _finished(draft)
+    if problems := list(unmet_constraints(draft)):
         raise Inexpressible(*problems)
     _read_back(draft, data)
     built = data["architectures"][0]
@@ -59,18 +52,12 @@ def _usage(built: str, total: int) -> str:
     return f"{imports}{building}print(model.num_parameters())  # {exact(total)}"
 
 
-def class_name(model: Model) -> str:
-    """Classes can share a head, so the config's own word comes first."""
-    named = model.blueprint.data.get("architectures") or ""
-    word = str(named[0] if isinstance(named, list) else named).lower()
-    classes = model.family.classes
-    return next((name for name in classes if name.lower() == word), next(iter(classes)))
-
-
-def _finished(draft: Draft, built: str) -> Json:
-    data = draft.data
-    if built.endswith("ForCausalLM") and draft.text_type == f"{draft.type}_text":
-        data = draft.text | {"model_type": draft.text_type}  # Such a class takes no towers' keys.
+def _finished(draft: Draft) -> Json:
+    family, task, data = draft.model.family, draft.model.blueprint.task, draft.data
+    built = family.facts.classes.get(task) or next(n for n, t in family.tasks.items() if t == task)
+    if task == "ForCausalLM" and draft.text_family.model_type == f"{family.model_type}_text":
+        # Such a class takes no towers' keys.
+        data = draft.text | {"model_type": draft.text_family.model_type}
     first = {"architectures": [built], "model_type": data["model_type"]}
     return first | data | first
 
@@ -86,8 +73,8 @@ def _read_back(draft: Draft, data: Json) -> None:
         alike = same_tensors(model, read)
     except (ModelError, ZeroDivisionError):
         lost, alike = {}, False
-    if model.family.model_type == "bloom":
-        lost.pop("context", None)  # ALiBi sets no limit, so any context is served.
+    if model.values[f.unlimited_context]:
+        lost.pop(f.context.name, None)
     if alike:
         lost = {key: value for key, value in lost.items() if key in UNSEEN_IN_TENSORS}
     if lost:
@@ -102,15 +89,16 @@ def _problems(draft: Draft, lost: dict[str, Value], target: str) -> list[Problem
     model = draft.model
     problems: dict[str, Problem] = {}
     for key, fix in lost.items():
-        fellows = [k for k in model.settings if draft.fields[k] == draft.fields[key]]
-        if isinstance(draft.field(key), Flag) and len(fellows) > 1:
+        reader = draft.reader(f.BY_NAME[key])
+        fellows = [k for k in model.settings if draft.reader(f.BY_NAME[k]) == reader]
+        if isinstance(reader, Flag) and len(fellows) > 1:
             asked = next((k for k in fellows if k in model.changes), key)
-            values = spelled({k: model.values[k] for k in fellows})
+            values = spelled({k: model.value(k) for k in fellows})
             message = f"{target} cannot express {values}: it has one switch for them."
             for other in fellows:
-                if model.values[other] != model.values[asked]:
-                    problems[other] = Problem(other, message, model.values[asked])
+                if model.value(other) != model.value(asked):
+                    problems[other] = Problem(other, message, model.value(asked))
         else:
-            message = f"{target} cannot express {key}={model.values[key]}, only {key}={fix}."
+            message = f"{target} cannot express {key}={model.value(key)}, only {key}={fix}."
             problems[key] = Problem(key, message, fix)
     return list(problems.values())

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ...model.inventory import Role
+from ...model.layers import Role
 from ...model.model import Model
 from ...model.parts import GROUPS
 from ...sources.presets import entries, presets

@@ -4,11 +4,10 @@ from ...model.inventory import Inventory
 from ...numerals import exact, in_words, percent, short
 from ...render.words import whole
 from .focus import Focus
+from .glossary import BLOCKS, of_stage, of_tensor
 from .scene import Scene
-from .sections import SECTIONS
-from .sentences import BLOCKS, of_stage, of_tensor
 from .shapes import dimensions
-from .structure import size_of
+from .structure import SECTIONS, size_of
 
 HOW_TO_READ = "Each rectangle is a matrix of weights, and its area is its number of parameters."
 LARGEST_KEY = 18

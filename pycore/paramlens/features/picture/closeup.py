@@ -3,12 +3,11 @@
 from math import sqrt
 
 from ...numerals import percent, short
-from .blocks import Block, Piece
 from .focus import Focus
 from .geometry import Row, gaps_in, row, slab
 from .scene import Band, Caption, Cell, Link, Scene, Sheet
 from .shapes import Routing, Shape, dimensions, shapes_of, side_of
-from .structure import size_of
+from .structure import Block, Piece, size_of
 
 GAP = 3
 LEGIBLE = 56

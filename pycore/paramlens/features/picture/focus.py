@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from .blocks import Block, Piece, block_key
-from .structure import Layer, Stage
+from .guessed_sites import sublayer_named
+from .structure import Block, Layer, Piece, Stage
 
 
 class Focus(NamedTuple):
@@ -44,7 +44,9 @@ def find(stages: list[Stage], path: str) -> Focus | None:
         # A bare name of a block or a tensor, such as `attention`. The language model comes first.
         return _inside(stages[::-1], 1, key) if key else None
     number = min(max(number, 1), named[0].depth)
-    found = _inside(named, number, leaf) or _inside(named, number, block_key(leaf[:200], "other"))
+    found = _inside(named, number, leaf) or _inside(
+        named, number, sublayer_named(leaf[:200], "other")
+    )
     return found if found and leaf else Focus(named[0], number)
 
 

@@ -1,4 +1,10 @@
-"""What each of our tensors does, by the end of its name. The longest match wins."""
+"""One sentence on what a tensor, a block or a stage does."""
+
+import re
+
+from ...model.inventory import Tensor
+from .guessed_sites import site_of
+from .structure import Stage
 
 TENSORS = {
     "embedding.tokens": "Holds one row of numbers for each token; reading a token is looking up "
@@ -116,6 +122,7 @@ TENSORS = {
     "output": "The last step in turning the tower’s vectors into the language model’s.",
     "adapter.output": "Finishes reworking the merged patches, ready for the projector.",
 }
+"""By the `term` of a tensor's site."""
 
 BIASES = {
     "head": "Adds a learned number to each token’s score, whatever the input.",
@@ -137,3 +144,62 @@ ROLES = {
     "other": "Has a name that does not tell us what it does.",
 }
 """For names that we do not know, such as a checkpoint's."""
+BLOCKS = {
+    "attention": "Attention lets each position gather from others.",
+    "cross": "Cross-attention lets each token gather from the encoded input.",
+    "mixer": "The mixer carries information along the sequence, in a state of fixed size.",
+    "ffn": "The feed-forward network works on each position alone.",
+    "first": "The first of two feed-forward networks, each of which works on a frame alone.",
+    "second": "The second of two feed-forward networks, each of which works on a frame alone.",
+    "convolution": "The convolution blends each moment of sound with those just before it.",
+    "experts": "Each expert is a feed-forward network, and the router picks some for each token.",
+    "shared": "The shared expert is a feed-forward network that every token goes through.",
+    "input": "This layer is given a small embedding of the token that is its own.",
+    "rest": "What the layer has besides its main blocks.",
+}
+
+
+def of_tensor(tensor: Tensor) -> str:
+    site = site_of(tensor)
+    if norm := re.fullmatch(r"(?:.*: )?(.*), (scale|bias)", tensor.label):
+        return _of_norm(norm[1].lower(), norm[2] == "bias")
+    key = next((key for key in (f"{site.sublayer}.{site.term}", site.term) if key in TENSORS), None)
+    if key is None:
+        return ROLES[tensor.role]
+    if site.kind != "bias":
+        return TENSORS[key]
+    owner = re.sub(r" bias(es)?$", "", tensor.label.rpartition(": ")[2]).lower()
+    if tensor.role == "experts":
+        return f"Adds a learned number to each output of the {owner} matrices, whatever the token."
+    source = "convolution" if "conv" in key else "matrix"
+    owner = "its" if "." in owner or source in owner else f"the {owner}"
+    return BIASES.get(key, f"Adds a learned number to each output of {owner} {source}.")
+
+
+def of_stage(stage: Stage) -> str:
+    if stage.title == "Merger":
+        return "A merger joins neighbouring patches, and resizes them for what reads them next."
+    if stage.stacked:
+        return "Each block of a layer reads the vectors that reach it, and adds its result to them."
+    if stage.key == "embeddings":
+        return "The model starts by turning each token into a vector of numbers."
+    if stage.key == "unclassified":
+        return "Their names do not tell us what these do, or where they stand."
+    if stage.key == "head":
+        return "The head turns the last vectors into the model’s answer."
+    if stage.key.endswith(".in"):
+        return "What prepares the input for these layers."
+    return "What stands outside these layers, mostly to finish their output."
+
+
+def _of_norm(label: str, is_bias: bool) -> str:
+    if label.startswith(("before", "after", "in ", "on ")):
+        where = label
+    else:
+        places = {"final": "after the last layer", "input norm": "on the way in"}
+        where = places.get(label, "at this step")
+    action = "shifts" if is_bias else "scales"
+    return (
+        f"The norm {where} brings a vector’s numbers to a steady size, and this then {action} "
+        "each by a learned amount."
+    )

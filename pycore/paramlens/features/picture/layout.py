@@ -7,7 +7,6 @@ from ...numerals import exact
 from .captions import experts_note
 from .closeup import closeup_scene
 from .focus import Focus, find
-from .order import layer_order
 from .scene import Scene, Sheet
 from .structure import Stage, stages_of
 from .whole import whole_scene
@@ -26,7 +25,7 @@ class Picture(NamedTuple):
 
 def lay_out(model: Model, path: str, sheet: Sheet) -> Picture:
     inventory = model.inventory
-    stages = stages_of(inventory, layer_order(model))
+    stages = stages_of(inventory)
     if focus := find(stages, path):
         scene = closeup_scene(focus, inventory.routing, sheet)
     else:

@@ -50,7 +50,7 @@ def _name(model: Model) -> str:
 
 def _nudge(model: Model, key: str, double: bool) -> str:
     """Halves or doubles a setting, as nearly as the others allow."""
-    setting, now = SETTINGS[key], model.values[key]
+    setting, now = SETTINGS[key], model.value(key)
     wanted = max(2 * now, 1) if double else now // 2
     value = nearest(model, setting, wanted) if isinstance(setting, Number) else None
     moves = value is not None and (value > now if double else 0 < value < now)

@@ -4,10 +4,9 @@ import re
 from typing import NamedTuple
 
 from ...numerals import exact
-from .blocks import Block, Piece
+from .structure import Block, Piece
 
 Routing = tuple[int, int] | None
-_QKV = ("Query", "Key", "Value")
 
 
 class Shape(NamedTuple):
@@ -44,7 +43,7 @@ def shapes_of(block: Block, routing: Routing, *, whole_experts: bool) -> list[Sh
         )
         chosen, experts = routing or (piece.copies, piece.copies)
         if tensor.role != "experts" or experts < 2 or piece.size % experts:
-            shapes += _unfused(shape, block)
+            shapes += _unfused(shape)
         elif not whole_experts:
             shapes.append(shape._replace(experts=experts, chosen=chosen))
         elif grid is None:
@@ -73,17 +72,16 @@ def _name(piece: Piece) -> str:
     return name if name == piece.key else name[:1].upper() + name[1:]
 
 
-def _unfused(shape: Shape, block: Block) -> list[Shape]:
+def _unfused(shape: Shape) -> list[Shape]:
     """One matrix that makes queries, keys and values is drawn as those three."""
-    stem = shape.key.removesuffix("qkv.weight")
-    outputs = [p.tensor.shape for p in block.pieces if p.key == f"{stem}output.weight"]
-    if not (stem.endswith("attention.") and outputs):
+    tensor = shape.piece.tensor
+    if not (tensor.origin and tensor.origin[0].fused and shape.piece.site.kind == "matrix"):
         return [shape]
-    (width, fused), queries = shape.piece.tensor.shape, outputs[0][0]
-    keys = (fused - queries) // 2
+    (spec, values), width = tensor.origin, tensor.shape[0]
+    sizes = ((name, values[size]) for name, size in spec.fused)
     return [
         shape._replace(
             key=f"{shape.key}#{name}", size=width * size, name=name, note=dimensions((width, size))
         )
-        for name, size in zip(_QKV, (queries, keys, keys), strict=True)
+        for name, size in sizes
     ]

@@ -5,10 +5,9 @@ from math import ceil, log, sqrt
 from ...numerals import exact
 from ...render.svg import text_width
 from .geometry import Row, gaps_in, row, row_across, slab
-from .order import DEEPEST
 from .scene import Caption, Cell, Sheet
 from .shapes import Routing, Shape, shapes_of, side_of
-from .structure import Layer, Stage, size_of
+from .structure import DEEPEST, Layer, Stage, size_of
 
 GUTTER = 12
 FLATTEST = 24

@@ -3,15 +3,14 @@
 from itertools import groupby
 
 from ...model.inventory import Inventory
+from ...model.layers import Section
 from ...numerals import exact, percent, short
-from .blocks import Block, Piece
 from .focus import Focus, first_with
 from .geometry import Row, slab
 from .scene import Band, Caption, Cell, Link, Scene, Sheet
-from .sections import SECTIONS, WITHOUT_LAYERS
 from .shapes import Shape, dimensions, shapes_of
 from .stack import Stack
-from .structure import Stage
+from .structure import SECTIONS, WITHOUT_LAYERS, Block, Piece, Stage
 
 GAP = 2
 BETWEEN_STAGES = 6
@@ -69,7 +68,7 @@ def _tied_head(own: Band | None, row: Row, stages: list[Stage]) -> Band:
 
 
 def _heading(
-    section: str, members: list[Stage], stacks: dict[str, Stack], inventory: Inventory
+    section: Section, members: list[Stage], stacks: dict[str, Stack], inventory: Inventory
 ) -> Link:
     total = sum(stage.total for stage in members)
     main = max(members, key=lambda stage: (stage.stacked, stage.total))

@@ -10,7 +10,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 from ...errors import ModelError, Problem
-from ...model.inventory import Inventory, Role
+from ...model.inventory import Inventory
+from ...model.layers import Role
 from ...model.parts import GROUPS, TABLES, total_of
 from .sweep import Curve
 

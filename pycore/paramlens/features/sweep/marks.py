@@ -38,7 +38,7 @@ def tokenizer_marks(layout: Layout) -> list[Mark]:
 
 
 def own_mark(layout: Layout) -> Mark:
-    value = layout.model.values[layout.setting.key]
+    value = layout.model.value(layout.setting.key)
     size = exact(value) if layout.low <= value <= layout.high else f"{short(value)}, off the scale"
     if layout.setting is not VOCAB:
         return Mark(

@@ -21,7 +21,7 @@ def table(model: Model, key: str, points: list[Point], screen: Screen, *, counts
     titles = [f"{screen.fill(part)} {labels[part]}" for part in shown]
     rows = [[SETTINGS[key].label, "Total", *["Active"] * routed, *titles]]
     for value, at in points:
-        marker = "> " if value == model.values[key] else ""
+        marker = "> " if value == model.value(key) else ""
         held = (total_of(at, part) for part in shown)
         cells = [exact(n) if counts else percent(n, at.total, 1) for n in held]
         rows.append([marker + show(value), exact(at.total), *[exact(at.active)] * routed, *cells])

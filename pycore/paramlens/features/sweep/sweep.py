@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...errors import ModelError, Problem
+from ...model import fields as f
 from ...model.editing import edit, setting_of
 from ...model.inventory import Inventory
 from ...model.model import Model
@@ -59,7 +60,7 @@ def curve_of(
     model: Model, setting: Number, start: str | None = None, end: str | None = None
 ) -> Curve:
     """By default over the setting's usual range, stretched to reach the model's own value."""
-    current = model.values[setting.key]
+    current = model.value(setting.key)
     low = min(setting.usual[0], current) if start is None else setting.read(start)
     high = max(setting.usual[1], current) if end is None else setting.read(end)
     curve = Curve(model, setting, low, high)
@@ -75,5 +76,5 @@ def _built(model: Model, key: str, value: Value) -> Inventory | None:
     except ModelError:
         return None
     # Where the heads need not divide the width, a narrow one rounds their size down to nothing.
-    has_empty_heads = "head_dim" in model.blueprint.start and not edited.values["head_dim"]
+    has_empty_heads = model.has(f.head_dim) and not edited.values[f.head_dim]
     return None if has_empty_heads else edited.inventory

@@ -81,7 +81,7 @@ def _sizes(model: Model) -> str:
 def _control(model: Model, key: str) -> str:
     if key not in model.blueprint.settings:
         return ""
-    setting, value = SETTINGS[key], model.values[key]
+    setting, value = SETTINGS[key], model.value(key)
     if isinstance(setting, Number):
         values = sorted({*stops(model, setting), value})
         control = (

@@ -53,7 +53,7 @@ def extras(model: Model, names: Collection[str]) -> View:
 
 
 def _field(model: Model, key: str) -> dict[str, Any]:
-    setting, value = SETTINGS[key], model.values[key]
+    setting, value = SETTINGS[key], model.value(key)
     field: dict[str, Any] = {"text": show(value)}
     if isinstance(setting, Number):
         # A typed value beyond the slider's range becomes its last stop.

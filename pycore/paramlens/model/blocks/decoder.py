@@ -1,24 +1,33 @@
-"""The usual decoder: embeddings, layers of attention and feed-forward, and a final norm."""
+"""What surrounds a decoder's layers, and the norms inside them."""
 
-from .attention import ATTENTION
-from .compose import Block, group, layers, norm
-from .embeddings import EMBEDDINGS
-from .feed_forward import FEED_FORWARD
+from .. import fields as f
+from ..expressions import Amount
+from ..layers import Block
+from .compose import as_input, group, norm, norm_after, norm_before, weights, when
 
-ATTENTION_NORM = norm("attention_norm", "Before attention")
-FFN_NORM = norm("ffn_norm", "Before feed-forward")
+
+def token_table(width: Amount = f.width, rows: Amount = f.vocab) -> Block:
+    return as_input(weights("embedding.tokens", "Token table", "token_embedding", rows, width))
+
+
+def position_table(rows: Amount = f.context, width: Amount = f.width) -> Block:
+    table = weights("embedding.positions", "Position table", "position_embedding", rows, width)
+    return as_input(when(f.positions.equals("learned"), table))
+
+
+ATTENTION_NORM = norm_before("attention", "attention_norm", "Before attention")
+FFN_NORM = norm_before("ffn", "ffn_norm", "Before feed-forward")
 NORMS = group(ATTENTION_NORM, FFN_NORM)
-NORMS_AFTER = group(
-    norm("attention_output_norm", "After attention"), norm("ffn_output_norm", "After feed-forward")
-)
+ATTENTION_OUTPUT_NORM = norm_after("attention", "attention_output_norm", "After attention")
+FFN_OUTPUT_NORM = norm_after("ffn", "ffn_output_norm", "After feed-forward")
+NORMS_AFTER = group(ATTENTION_OUTPUT_NORM, FFN_OUTPUT_NORM)
+SANDWICH_NORMS = group(NORMS, NORMS_AFTER)
+PARALLEL_NORM = norm_before("leading", "input_norm", "Before attention and feed-forward")
+"""The only norm of a layer that runs its two halves side by side."""
+HYBRID_NORMS = group(norm_before("leading", "mixer_norm", "Before attention or mixer"), FFN_NORM)
 FINAL_NORM = norm("final_norm", "Final")
 
 
 def stack(*blocks: Block) -> Block:
-    """A decoder whose layers differ: each block is a `layers(...)` with its own count."""
-    return group(EMBEDDINGS, *blocks, FINAL_NORM)
-
-
-def decoder(attention: Block = ATTENTION, ffn: Block = FEED_FORWARD, norms: Block = NORMS) -> Block:
-    """A decoder whose layers are all alike."""
-    return stack(layers(attention, ffn, norms))
+    """Embeddings, then the blocks, each of which is a `layers(...)`, and a final norm."""
+    return group(token_table(), position_table(), *blocks, FINAL_NORM)

@@ -1,90 +1,93 @@
-"""What stands in for attention in state-space, linear-attention and convolutional layers.
+"""What stands in for attention in state-space, linear-attention and convolutional layers."""
 
-All read width and conv. The Mambas also read state, mixer_width, mixer_bias and conv_bias.
-"""
+from .. import fields as f
+from ..expressions import Amount
+from ..layers import LAST, Block, TensorKind
+from .compose import NOTHING, group, linear, norm, sited, state, weights, when
 
-from ..values import Values
-from .compose import NOTHING, Amount, Block, group, linear, norm, weights, when
+MIXER, ATTENDS = "linear_attention", "full_attention"
+KINDS = {MIXER: MIXER, ATTENDS: ATTENDS, "mamba": MIXER, "attention": ATTENDS}
+"""Each word that a config may use for a kind of layer, older ones included."""
+ATTENTION_SETTINGS = (f.heads, f.kv_heads, f.head_dim, f.qkv_bias, f.output_bias)
+"""They would do nothing in a hybrid that has no attention layers."""
 
 
-def _projection(name: str, label: str, inputs: Amount, outputs: Amount, bias: Amount = 0) -> Block:
+def mixer_projection(
+    name: str, label: str, inputs: Amount, outputs: Amount, bias: Amount = 0
+) -> Block:
     return linear(f"mixer.{name}", label, "state_space", inputs, outputs, bias)
 
 
-def _weights(name: str, label: str, *shape: Amount) -> Block:
-    return weights(f"mixer.{name}", label, "state_space", *shape)
+def mixer_output(inputs: Amount, bias: Amount = 0) -> Block:
+    return sited(mixer_projection("output", "Output", inputs, f.width, bias), step=LAST)
 
 
-def _convolution(channels: Amount, bias: Amount = "conv_bias") -> Block:
-    """Each channel has a filter of its own."""
+def mixer_weights(name: str, label: str, *shape: Amount, kind: TensorKind = "other") -> Block:
+    return weights(f"mixer.{name}", label, "state_space", *shape, kind=kind)
+
+
+def convolution(channels: Amount, bias: Amount = f.conv_bias) -> Block:
+    """Each channel has a filter of its own, and keeps one past input for each of its weights."""
     return group(
-        _weights("conv.weight", "Convolution filters", channels, "conv"),
-        when(bias, _weights("conv.bias", "Convolution bias", channels)),
+        mixer_weights("conv.weight", "Convolution filters", channels, f.conv, kind="matrix"),
+        when(bias, mixer_weights("conv.bias", "Convolution bias", channels, kind="bias")),
+        state("convolution", channels * f.conv),
     )
 
 
-def _output_norm(size: Amount) -> Block:
-    return norm("mixer.norm", "In the mixer", size)
+def mixer_norm(size: Amount, name: str = "norm", label: str = "In the mixer") -> Block:
+    return norm(f"mixer.{name}", label, size, of="mixer")
 
 
-def mamba(norms: Block = NOTHING) -> Block:
-    """Also reads step_rank."""
+def mamba_mixer(norms: Block = NOTHING) -> Block:
+    inner = f.mixer_width
     return group(
-        _projection("input", "Input", "width", lambda v: 2 * v["mixer_width"], "mixer_bias"),
-        _convolution("mixer_width"),
-        _projection(
-            "selection", "Selection", "mixer_width", lambda v: v["step_rank"] + 2 * v["state"]
-        ),
-        _projection("step", "Step size", "step_rank", "mixer_width", bias=True),
-        _weights("decay", "Decay rates", "mixer_width", "state"),
-        _weights("skip", "Skip weights", "mixer_width"),
+        mixer_projection("input", "Input", f.width, 2 * inner, f.mixer_bias),
+        convolution(inner),
+        mixer_projection("selection", "Selection", inner, f.step_rank + 2 * f.state),
+        mixer_projection("step", "Step size", f.step_rank, inner, bias=True),
+        mixer_weights("decay", "Decay rates", inner, f.state),
+        mixer_weights("skip", "Skip weights", inner),
         norms,
-        _projection("output", "Output", "mixer_width", "width", "mixer_bias"),
+        mixer_output(inner, f.mixer_bias),
+        state("recurrent", inner * f.state),
     )
 
 
-def mamba2(output_bias: Amount = "mixer_bias", normed: Amount = True) -> Block:
-    """Also reads mixer_heads, and groups: the sets of state inputs and outputs that they share."""
-
-    def convolved(v: Values) -> int:
-        return int(v["mixer_width"] + 2 * v["groups"] * v["state"])
-
-    def projected(v: Values) -> int:
-        return int(v["mixer_width"] + convolved(v) + v["mixer_heads"])
-
+def mamba2_mixer(output_bias: Amount = f.mixer_bias, normed: Amount = True) -> Block:
+    inner = f.mixer_width
+    convolved = inner + 2 * f.mixer_groups * f.state
     return group(
-        _projection("input", "Input", "width", projected, "mixer_bias"),
-        _convolution(convolved),
-        _weights("step.bias", "Step size bias", "mixer_heads"),
-        _weights("decay", "Decay rates", "mixer_heads"),
-        _weights("skip", "Skip weights", "mixer_heads"),
-        when(normed, _output_norm("mixer_width")),
-        _projection("output", "Output", "mixer_width", "width", output_bias),
+        mixer_projection(
+            "input", "Input", f.width, inner + convolved + f.mixer_heads, f.mixer_bias
+        ),
+        convolution(convolved),
+        mixer_weights("step.bias", "Step size bias", f.mixer_heads, kind="bias"),
+        mixer_weights("decay", "Decay rates", f.mixer_heads),
+        mixer_weights("skip", "Skip weights", f.mixer_heads),
+        when(normed, mixer_norm(inner)),
+        mixer_output(inner, output_bias),
+        state("recurrent", inner * f.state),
     )
 
 
-def _delta_values(v: Values) -> int:
-    return int(v["ssm_heads"] * v["ssm_head_dim"])
-
-
-def _delta_qkv(v: Values) -> int:
-    return int(2 * v["mixer_key_heads"] * v["state"] + _delta_values(v))
-
-
+_VALUES = f.ssm_heads * f.ssm_head_dim
+_QKV = 2 * f.mixer_key_heads * f.state + _VALUES
 GATED_DELTA_NET = group(
-    _projection("qkv", "Query, key and value", "width", _delta_qkv),
-    _projection("gate", "Output gate", "width", _delta_values),
-    _projection("rates", "Write and decay", "width", lambda v: 2 * v["ssm_heads"]),
-    _convolution(_delta_qkv, bias=False),
-    _weights("step.bias", "Step size bias", "ssm_heads"),
-    _weights("decay", "Decay rates", "ssm_heads"),
-    _output_norm("ssm_head_dim"),
-    _projection("output", "Output", _delta_values, "width"),
+    mixer_projection("qkv", "Query, key and value", f.width, _QKV),
+    mixer_projection("gate", "Output gate", f.width, _VALUES),
+    mixer_projection("rates", "Write and decay", f.width, 2 * f.ssm_heads),
+    convolution(_QKV, bias=False),
+    mixer_weights("step.bias", "Step size bias", f.ssm_heads, kind="bias"),
+    mixer_weights("decay", "Decay rates", f.ssm_heads),
+    mixer_norm(f.ssm_head_dim),
+    mixer_output(_VALUES),
+    state("recurrent", _VALUES * f.state),
 )
 """The ssm_ settings describe its values. A key's size is the state that each channel keeps."""
 
 SHORT_CONVOLUTION = group(
-    _projection("input", "Input", "width", lambda v: 3 * v["width"], "conv_bias"),
-    _convolution("width"),
-    _projection("output", "Output", "width", "width", "conv_bias"),
+    mixer_projection("input", "Input", f.width, 3 * f.width, f.conv_bias),
+    convolution(f.width),
+    mixer_output(f.width, f.conv_bias),
 )

@@ -1,46 +1,110 @@
-"""A language model with image or audio towers, and the layers that most towers are made of."""
+"""Image and audio towers, and what joins them to a language model."""
 
-from collections.abc import Mapping
+from math import prod
 
-from ..family import Family, Head
-from ..fields import Fields, under
+from .. import fields as f
+from ..config import Config
+from ..expressions import Amount, Elsewhere, Field
+from ..family import Family
+from ..layers import Block, Section
+from ..readers import Fields, Read, Size
 from .attention import ATTENTION, ONE_PER_HEAD, WIDTH_OVER_HEADS
-from .compose import Block, group, layers
-from .decoder import NORMS
+from .compose import NOTHING, as_input, as_tower, group, layers, linear, named, norm, weights
+from .decoder import FINAL_NORM, NORMS
 from .feed_forward import FEED_FORWARD
+from .heads import LANGUAGE_MODEL, NO_HEAD, SEQUENCE_CLASSIFIER, TOKEN_CLASSIFIER
 
-ENCODER_STYLE = {
-    "kv_heads": ONE_PER_HEAD,
-    "head_dim": WIDTH_OVER_HEADS,
-    "qkv_bias": 1,
-    "output_bias": 1,
-    "ffn_bias": 1,
-    "gated": 0,
-    "norm": "layer",
+MULTIMODAL = Family(
+    heads={
+        "ForConditionalGeneration": LANGUAGE_MODEL,
+        "Model": NO_HEAD,
+        "ForSequenceClassification": SEQUENCE_CLASSIFIER,
+        "ForTokenClassification": TOKEN_CLASSIFIER,
+    }
+)
+"""What a type with towers derives from. Its own fields are read from the config's top level."""
+
+ENCODER_STYLE: Fields = {
+    f.kv_heads: ONE_PER_HEAD,
+    f.head_dim: WIDTH_OVER_HEADS,
+    f.qkv_bias: 1,
+    f.output_bias: 1,
+    f.ffn_bias: 1,
+    f.gated: 0,
+    f.norm: "layer",
 }
 """With width, layers, heads and ffn, these are all the fields that ENCODER_LAYERS reads."""
 ENCODER_LAYERS = layers(ATTENTION, FEED_FORWARD, NORMS)
-WITHOUT_TOWERS = {
-    "note": "The towers are left out, because the config names no class that has them. "
-    "To count them, name the …ForConditionalGeneration class in architectures."
+IMAGE_ENCODER: Fields = {
+    **ENCODER_STYLE,
+    f.width: Size("hidden_size"),
+    f.layers: Size("num_hidden_layers"),
+    f.heads: 1,  # Attention is width × width however it is split.
+    f.ffn: Size("intermediate_size"),
+    f.channels: Size("num_channels", default=3),
+    f.image: Size("image_size"),
+    f.patch: Size("patch_size"),
 }
+PATCHES = (f.image // f.patch) * (f.image // f.patch)
+IMAGE_WIDTH = Elsewhere(f.width, f.vision)
+TEXT_WIDTH = Elsewhere(f.width)
+merged_patches = Field[int]("merged_patches")
+"""How many neighbouring patches become one token."""
+MERGED_WIDTH = IMAGE_WIDTH * Elsewhere(merged_patches, f.vision)
+INPUT_NORM = as_input(norm("input_norm", "Input norm"))
 
 
-def with_towers(
-    model_type: str,
-    title: str,
-    text: Family,
-    fields: Fields,
-    towers: Block,
-    classes: Mapping[str, Head],
-    section: str = "text_config",
-) -> Family:
-    """`text`, read from `section`, beside `towers`. `fields` are read from the top level."""
-    return Family(
-        model_type,
-        title,
-        {**under(section, text.fields), **fields},
-        group(text.body, towers),
-        classes,
-        text.rules,
+def patch_matrix(bias: bool = False, channels: Amount = f.channels) -> Block:
+    return as_input(
+        linear("patches", "Patch", "tower", channels * f.patch * f.patch, f.width, bias)
+    )
+
+
+def positions(*rows: Amount) -> Block:
+    return as_input(weights("positions", "Position table", "tower", *rows, f.width))
+
+
+def normed_layers(*blocks: Block) -> Block:
+    return group(INPUT_NORM, *blocks, FINAL_NORM)
+
+
+def projector(*blocks: Block, of: Section = "vision") -> Block:
+    """What joins a tower to the language model, sized by the latter's values."""
+    return as_tower(of, named("projector", *blocks, label="Projector"))
+
+
+def merger(normed: Amount, outputs: Amount, norm_kind: str = "layer") -> Block:
+    """The projector that joins `merged_patches` into one token."""
+    return group(
+        norm("norm", "Norm", normed, norm_kind, of="leading"),
+        linear("input", "Input", "tower", MERGED_WIDTH, MERGED_WIDTH, bias=True),
+        linear("output", "Output", "tower", MERGED_WIDTH, outputs, bias=True),
+    )
+
+
+def area_of(name: str) -> Read:
+    """The patches in a window that is given as [height, width]."""
+
+    def read(config: Config) -> int:
+        sides = config.sizes(name, low=1)
+        if sides is not None and len(sides) != 2:
+            config.reject(name, "must hold a height and a width")
+        return prod(sides or (2, 2))
+
+    return Read(read)
+
+
+def text_only(family: Family) -> Family:
+    """What transformers' causal-LM loader builds from a config that names no class."""
+    text = family.text or family
+    note = (
+        "The towers are left out, because the config names no class that has them. "
+        "To count them, name the …ForConditionalGeneration class in architectures."
+    )
+    return family._replace(
+        title=f"{family.title} (text only)",
+        fields={Field[str]("towers_note"): note},
+        towers=NOTHING,
+        heads={"ForCausalLM": text.heads["ForCausalLM"]},
+        class_aliases={text.facts.classes["ForCausalLM"]: "ForCausalLM"},
     )

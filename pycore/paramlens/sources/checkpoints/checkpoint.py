@@ -3,7 +3,8 @@
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ...model.inventory import ROLES, Inventory, Role
+from ...model.inventory import ROLES, Inventory
+from ...model.layers import Role
 from .bridge import DISAGREEMENTS, Step, bridge
 from .rows import Row, bytes_in
 

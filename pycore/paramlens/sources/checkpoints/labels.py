@@ -2,7 +2,7 @@
 
 import re
 
-from ...model.inventory import Role
+from ...model.layers import Role
 
 _ATTENTION = {
     "Query, key and value": r"(attn_|w)?qkv(_proj)?|c_attn|query_key_value",

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from math import prod
 
-from ...model.inventory import ROLES, Inventory, Role
+from ...model.inventory import ROLES, Inventory
+from ...model.layers import Role
 from .labels import label
 from .rows import Row
 

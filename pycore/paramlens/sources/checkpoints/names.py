@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
-from ...model.inventory import Role
+from ...model.layers import Role
 
 _OTHER_BUFFERS = re.compile(
     r"(?:^|\.)(?:(?:attn|attention|crossattention)\.(?:masked_)?bias|(?:att|attn)\.mask"

@@ -3,7 +3,7 @@
 from math import prod
 from typing import Literal, NamedTuple
 
-from ...model.inventory import Role
+from ...model.layers import Role
 
 Use = Literal["weight", "prediction", "buffer", "scale"]
 """What stored values are. A prediction layer's are learned, but a model runs without them."""

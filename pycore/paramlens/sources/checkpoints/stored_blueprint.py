@@ -2,19 +2,19 @@
 
 from ...model.blocks.heads import NO_HEAD
 from ...model.blueprint import Blueprint
+from ...model.expressions import Values
 from ...model.family import Family
 from ...model.inventory import ROLES, Certainty, Inventory, Tensor
-from ...model.values import Values
 from .checkpoint import Contents
 from .labels import label
 from .rows import Row, doubtful_heads
 
-FAMILY = Family("", "checkpoint", {}, NO_HEAD.block, {}, rules=())
+FAMILY = Family(title="checkpoint", rules=())
 
 
 class StoredBlueprint(Blueprint):
     def __init__(self, contents: Contents) -> None:
-        self.data, self.start, self.can_follow = {}, {}, {}
+        self.data, self.fields, self.start, self.can_follow, self.specs = {}, {}, {}, {}, ()
         self.family, self.head, self.notes = FAMILY, NO_HEAD, ()
         self._contents = contents
 

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ....families import all_families
+from ....model.registry import all_families
 from ....render.arguments import add_json, print_json
 from ....render.text import columns
 

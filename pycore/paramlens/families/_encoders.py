@@ -1,0 +1,109 @@
+"""What BERT's relatives share: norms that come after each block, and heads with a hidden layer."""
+
+from ..model import fields as f
+from ..model.blocks.attention import ATTENTION
+from ..model.blocks.compose import (
+    as_input,
+    group,
+    in_section,
+    layers,
+    norm,
+    runs,
+    unless,
+    weights,
+    when,
+)
+from ..model.blocks.decoder import NORMS_AFTER, position_table, token_table
+from ..model.blocks.feed_forward import FEED_FORWARD
+from ..model.blocks.heads import (
+    BIASED_CLASSIFIER,
+    LABELS,
+    OUTPUT_BIAS,
+    classifier,
+    head_projection,
+    output_table,
+)
+from ..model.blocks.towers import ENCODER_STYLE
+from ..model.config import Config
+from ..model.draft import Draft
+from ..model.expressions import Amount, Field
+from ..model.family import Family, Head
+from ..model.layers import Block
+from ..model.readers import Flag, Read, Size
+
+token_types = Field[int]("token_types")
+LAYER = group(ATTENTION, FEED_FORWARD, NORMS_AFTER)
+
+
+def embeddings(width: Amount = f.width) -> Block:
+    return as_input(
+        token_table(width),
+        weights("embedding.types", "Token-type table", "token_embedding", token_types, width),
+        position_table(width=width),
+        norm("embedding.norm", "On embeddings", width),
+    )
+
+
+def masked_tokens(width: Amount = f.width, spare_bias: bool = True) -> Block:
+    """Most of these heads hold their bias twice, and tie the two along with the table."""
+    spare = weights("head.spare_bias", "Unused second output bias", "head", f.vocab)
+    return in_section(
+        "head",
+        head_projection("transform", "Transform", width),
+        norm("head.norm", "In the head", width),
+        output_table(width),
+        OUTPUT_BIAS,
+        when(spare_bias, unless(f.tied, spare)),
+    )
+
+
+def pooled(*blocks: Block, width: Amount = f.width) -> Block:
+    """A pooler, and what follows it."""
+    remark = "The pooler, and what follows it, runs once for each text and is left out."
+    return runs(group(head_projection("pooler", "Pooler", width), *blocks), 0, remark=remark)
+
+
+POOLED_CLASSIFIER = Head(pooled(classifier()), LABELS)
+LABELLED_SPANS = Head(head_projection("spans", "Answer span", f.labels), LABELS)
+MASKED = Head(masked_tokens(), ties=True)
+ENCODER_HEADS = {
+    "ForMaskedLM": MASKED,
+    "Model": Head(pooled()),
+    "ForSequenceClassification": POOLED_CLASSIFIER,
+    "ForTokenClassification": BIASED_CLASSIFIER,
+    "ForQuestionAnswering": LABELLED_SPANS,
+    "ForMultipleChoice": Head(pooled(head_projection("choice", "Choice score", 1))),
+}
+
+
+def _relative_positions(config: Config) -> str | None:
+    if not config.text("position_embedding_type", "").startswith("relative"):
+        return None
+    return "Tables of relative positions are left out, since transformers 5 no longer builds them."
+
+
+encoder = Family(
+    fields={
+        **ENCODER_STYLE,
+        f.vocab: Size("vocab_size"),
+        f.context: Size("max_position_embeddings"),
+        f.width: Size("hidden_size"),
+        f.layers: Size("num_hidden_layers"),
+        f.heads: Size("num_attention_heads"),
+        f.ffn: Size("intermediate_size"),
+        f.tied: Flag("tie_word_embeddings", True),
+        token_types: Size("type_vocab_size", low=0),
+        f.positions: "learned",
+        f.note: Read(_relative_positions),
+        f.causal: 0,
+    },
+    body=group(embeddings(), layers(LAYER)),
+    heads=ENCODER_HEADS,
+)
+
+
+def write_other_heads(draft: Draft, name: str) -> None:
+    """In a model of two stacks, the heads of the one that `heads` is not about must fit too."""
+    own, v = draft.get(name), draft.values
+    if own == draft.before[f.heads] or not isinstance(own, int) or v[f.width] % (own or 1):
+        draft.put(name, v[f.heads])
