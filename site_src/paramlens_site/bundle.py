@@ -2,8 +2,12 @@
 
 from pathlib import Path
 
-from .cache import cached_bytes, code_version
+from paramlens.features import Feature
+from paramlens.features.registry import FEATURES
+
+from .cache import cached_bytes, cached_folder, code_version
 from .node import find_node
+from .runtime.core_modules import CORE
 
 STATIC = Path(__file__).parent / "static"
 BROWSERS = "chrome111,firefox115,safari16.4"
@@ -14,6 +18,22 @@ def bundle(packages: Path, entry: str) -> str:
     options = ["--bundle", "--minify", f"--target={BROWSERS}", "--charset=utf8"]
 
     def run() -> bytes:
-        return find_node().run(packages / "esbuild/bin/esbuild", entry, *options, cwd=STATIC)
+        alias = f"--alias:feature-styles={_feature_styles()}"
+        return find_node().run(packages / "esbuild/bin/esbuild", entry, alias, *options, cwd=STATIC)
 
     return cached_bytes(run, "bundle", code_version(), entry).decode().strip()
+
+
+def stylesheets(*features: Feature) -> list[Path]:
+    paths = (CORE / "features" / feature.name / "style.css" for feature in features)
+    return [path for path in paths if path.exists()]
+
+
+def _feature_styles() -> Path:
+    """One file for css/panel.css to import, since CSS has no way to import a list."""
+
+    def fill(folder: Path) -> None:
+        joined = b"\n".join(path.read_bytes() for path in stylesheets(*FEATURES))
+        (folder / "features.css").write_bytes(joined)
+
+    return cached_folder(f"made-{code_version()}", fill) / "features.css"

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from paramlens.features.count.table import table_html
-from paramlens.hosts.page.images import WITH_AN_IMAGE
 from paramlens.hosts.page.link import MAIN_FIELDS, USUAL_CONTROLS
 from paramlens.hosts.page.panels import PANELS
 from paramlens.hosts.page.view import complete_view
@@ -40,7 +39,6 @@ def render_pages(
         "main_switches": MAIN_SWITCHES,
         "main_fields": MAIN_FIELDS,
         "sizes": [preset(name) for name in SIZES],
-        "shareable": WITH_AN_IMAGE,
         "usual_controls": USUAL_CONTROLS,
         "panels": PANELS,
         "early_script": bundle(packages, "js/early.js"),

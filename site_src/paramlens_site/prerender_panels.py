@@ -1,4 +1,4 @@
-"""Each preset's picture and sweep, so that an embed of one needs no engine."""
+"""Each preset's prerendered panels, so that an embed of one needs no engine."""
 
 import json
 import re
@@ -19,7 +19,8 @@ from .runtime.core_modules import core_files
 
 def panel_scripts(progress: Progress) -> dict[str, str]:
     """One for each panel of each state, by the name that static/js/prepared.js asks for."""
-    announce_once = cache(partial(progress, "Drawing each model's picture and sweep"))
+    message = f"Drawing each model's {' and '.join(PRERENDERED_PANELS)}"
+    announce_once = cache(partial(progress, message))
 
     def draw(name: str) -> bytes:
         announce_once()

@@ -3,8 +3,7 @@ import re
 import markdown
 import pytest
 
-from paramlens.hosts.page.panels import Options, draw_panel
-from paramlens.hosts.page.proofreading import OPTIONS
+from paramlens.hosts.page.panels import PANELS, Options, draw_panel
 from paramlens.sources.presets import preset
 from paramlens_site.figures.extension import FigureError, FigureExtension
 

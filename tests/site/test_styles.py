@@ -2,15 +2,16 @@
 
 import re
 
-from paramlens_site.bundle import STATIC
+from paramlens.features.registry import FEATURES
+from paramlens_site.bundle import STATIC, stylesheets
 
 SPACES = {0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4}
 
 
 def declarations(properties):
     found = [
-        (path.name, value)
-        for path in (STATIC / "css").rglob("*.css")
+        (f"{path.parent.name}/{path.name}", value)
+        for path in (*(STATIC / "css").rglob("*.css"), *stylesheets(*FEATURES))
         for value in re.findall(rf"^ +(?:{properties}): ([^;]+);", path.read_text("utf-8"), re.M)
     ]
     assert found

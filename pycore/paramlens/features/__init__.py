@@ -1,1 +1,44 @@
-"""A folder for each feature: its computation, words, panel, image and command."""
+"""A folder for each feature, which declares itself as `FEATURE` in its `__init__.py`.
+
+Hosts read every declaration, so that file imports the rest of its folder only inside functions.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from ..model.model import Model
+    from ..render.options import Options
+
+
+class Feature(NamedTuple):
+    name: str
+    """Its folder, and its command if it has one."""
+    command: str = ""
+    """The line in `--help`. `command.py` then has `add_arguments(parser)` and `run(args)`."""
+
+    view: str = ""
+    """Its name in links: `view=costs`. `panel.py` then has `controls` and `body`."""
+    title: str = ""
+    """The heading of its panel in the page."""
+    section: Literal["explore", "compare", "plan"] | None = None
+    """Where the page puts that panel."""
+    menu: str = ""
+    """Its label in the page's menu, if it is listed there."""
+    needs: str = ""
+    """If set, the panel shows only while the link has this key and no other."""
+    controls: str = "options"
+    """What an embed shows unless its link has `controls`."""
+    has_image: bool = False
+    """If so, `panel.py` has `drawing(model, options, theme)`."""
+    prerendered: bool = False
+    """Whether the build draws it for every preset, so that an embed of one needs no engine."""
+    of_many_models: bool = False
+    """If so, one model's headline and total are not shown above it."""
+
+    options: tuple[str, ...] = ()
+    """Its link keys, without the view's name: `batch` for `costs.batch`."""
+    checks: "Mapping[str, Callable[[Model, str], object]]" = {}
+    """By option: raises ModelError for text that an author wrote and the panel would ignore."""
+    why_unused: "Callable[[Model, Options, str, Collection[str]], str] | None" = None
+    """Given one link key and all that an author wrote: why it has no effect, or ""."""

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, unquote
 from paramlens.errors import ModelError, quote
 from paramlens.hosts.page.link import OF_MANY_MODELS, Link
 from paramlens.hosts.page.live import live_html
-from paramlens.hosts.page.proofreading import passed_over, proofread
+from paramlens.hosts.page.validate_options import unused_options, validate_options
 from paramlens.model.settings import OFF, ON
 from paramlens.sources.links import STARTING_POINTS, Params, to_params
 from paramlens.sources.locate import load
@@ -81,9 +81,9 @@ def read_block(fence: Fence, folder: Path, has_default_model: bool) -> Block:
         link = Link.of(params)
         if link.view == "bar" and not link.controls:
             link = link._replace(controls="switches")
-        proofread(link, lines)
+        validate_options(link, lines)
         html = live_html(link)
-        warnings = [(lines[key], cause) for key, cause in passed_over(link, lines)]
+        warnings = [(lines[key], cause) for key, cause in unused_options(link, lines)]
         if not (given or has_default_model or link.view in OF_MANY_MODELS):
             cause = f"This figure names no model, so it shows {link.model.title}."
             warnings.append((fence.start + 1, f"{cause} Add model: {link.model.name}, or another."))

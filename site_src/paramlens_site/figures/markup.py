@@ -4,10 +4,11 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from paramlens.features.registry import VIEWS
 from paramlens.hosts.page.link import fragment
 from paramlens.render.markup import escape
 
-from ..bundle import STATIC
+from ..bundle import STATIC, stylesheets
 from ..palette import palette_css
 from .blocks import Block
 
@@ -53,8 +54,8 @@ def figure_html(block: Block, setting: Setting) -> str:
 @cache
 def _styles(view: str) -> str:
     """Joined here and not by esbuild, so that still figures need no Node."""
-    own = ("figure",) if view == "bar" else ("figure", f"panels/{view}")
-    files = (STATIC / f"css/{name}.css" for name in ("base", "controls", "options", *own, "live"))
+    shared = [STATIC / f"css/{name}.css" for name in ("base", "controls", "options", "figure")]
+    files = [*shared, *stylesheets(VIEWS[view]), STATIC / "css/live.css"]
     css = palette_css() + "".join(file.read_text(encoding="utf-8") for file in files)
     css = re.sub(r"/\*.*?\*/", "", css, flags=re.DOTALL)
     css = re.sub(r":root(\[.*?]|:not\(.*?\))", r":host(\1)", css).replace(":root", ":host")

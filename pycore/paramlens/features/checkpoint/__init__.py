@@ -1,1 +1,11 @@
 """What a checkpoint's files store, and the bridge from that to the total."""
+
+from .. import Feature
+
+FEATURE = Feature(
+    "checkpoint",
+    view="checkpoint",
+    title="What the file holds",
+    section="explore",
+    needs="checkpoint",
+)

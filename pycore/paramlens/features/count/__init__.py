@@ -1,1 +1,11 @@
 """A model's total and its parts: the bar, the table and the other counts."""
+
+from .. import Feature
+
+FEATURE = Feature(
+    "count",
+    command="a model's parameters, part by part",
+    view="bar",
+    controls="sizes,switches,sliders",
+    has_image=True,
+)

@@ -1,1 +1,29 @@
 """Shapes of one family that fit a budget. Start at `search.design`; docs/design.md says how."""
+
+from collections.abc import Collection
+
+from ...model.model import Model
+from ...model.settings import SETTINGS
+from ...render.options import Options
+from .. import Feature
+
+
+def _why_unused(model: Model, options: Options, key: str, written: Collection[str]) -> str:
+    from .panel import shaped_like
+
+    pinned = key.partition(".")[2]
+    if pinned in SETTINGS and pinned not in (like := shaped_like(model, options)).blueprint.settings:
+        return f"{like.family.title} has no such setting"
+    return ""
+
+
+FEATURE = Feature(
+    "design",
+    command="shapes that fit a budget",
+    view="design",
+    title="Design to a budget",
+    section="plan",
+    menu="Design",
+    options=("budget", "count", "like", *SETTINGS),
+    why_unused=_why_unused,
+)

@@ -1,15 +1,15 @@
 """A link as an image. The page, the terminal and the build all draw with these."""
 
 from ...errors import ModelError, Problem
-from ...features.count.image import bar_drawing
+from ...features.registry import MAIN_VIEW, VIEWS, module_of
 from ...model.model import Model
 from ...render import svg as image
+from ...render.options import Options
 from ...render.svg import THEMES, Drawing, Theme
 from ...sources.links import Params
 from .link import Link
-from .panels import panel_module
 
-WITH_AN_IMAGE = ("bar", "picture", "sweep", "compare", "overview")
+WITH_AN_IMAGE = tuple(view for view, feature in VIEWS.items() if feature.has_image)
 CARD = (1200, 630)
 
 
@@ -21,9 +21,11 @@ def draw(link: Link) -> Drawing:
     if link.view not in WITH_AN_IMAGE:
         message = f"The view {link.view} has no image. These do: {', '.join(WITH_AN_IMAGE)}."
         raise ModelError(Problem("view", message))
-    if link.view == "bar":
-        return bar_drawing(link.model, theme_of(link))
-    drawing: Drawing = panel_module(link.view).drawing(link.model, link.options(), theme_of(link))
+    return _drawing(link.model, link.options(), theme_of(link))
+
+
+def _drawing(model: Model, options: Options, theme: Theme) -> Drawing:
+    drawing: Drawing = module_of(VIEWS[options.panel], "panel").drawing(model, options, theme)
     return drawing
 
 
@@ -39,4 +41,5 @@ def svg_of(params: Params) -> str:
 def social_svg(model: Model) -> str:
     """The bar, in the shape that link previews have. Its notes would be too small to read."""
     theme = THEMES["light"]
-    return image.standalone(bar_drawing(model, theme)._replace(note=""), theme, CARD)
+    drawing = _drawing(model, Options(MAIN_VIEW), theme)
+    return image.standalone(drawing._replace(note=""), theme, CARD)

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ...errors import ModelError, Problem, closest, quote
+from ...features.registry import VIEWS
 from ...model.model import Model
 from ...model.settings import MAIN_SWITCHES, SETTINGS
+from ...render.options import Options
 from ...sources.escaping import escaped
 from ...sources.links import Params, from_params, to_params
-from .panels import PANELS, Options
 
 PRESENTATION = ("view", "theme", "controls", "saved")
 """With the dotted keys, these are what static/js/options.js keeps apart from the model."""
-VIEWS = ("bar", *PANELS)
 THEMES = ("auto", "light", "dark")
 MAIN_FIELDS = (
     *("vocab", "context", "width", "layers", "decoder_layers", "heads", "ffn"),
@@ -27,13 +27,8 @@ CONTROL_GROUPS = {
     "none": (),
 }
 """What `controls` may name, besides single settings. "options" are the view's own controls."""
-USUAL_CONTROLS = dict.fromkeys(VIEWS, "options") | {
-    "bar": "sizes,switches,sliders",
-    "picture": "switches,options",
-    "sweep": "switches,options",
-}
-OF_MANY_MODELS = ("compare", "overview")
-"""Views that the headline and total of one model do not belong above."""
+USUAL_CONTROLS = {view: feature.controls for view, feature in VIEWS.items()}
+OF_MANY_MODELS = [view for view, feature in VIEWS.items() if feature.of_many_models]
 _PLAIN = ",/:;=@"
 
 
@@ -47,7 +42,7 @@ class Link(NamedTuple):
 
     @classmethod
     def of(cls, params: Params) -> "Link":
-        view = _one_of("view", params.get("view") or "bar", VIEWS)
+        view = _one_of("view", params.get("view") or "bar", tuple(VIEWS))
         theme = _one_of("theme", params.get("theme") or "auto", THEMES)
         controls = [
             _one_of("controls", word, (*CONTROL_GROUPS, *SETTINGS))

@@ -12,14 +12,13 @@ from ...render import words
 from ...sources.links import Params
 from .images import draw, theme_of
 from .link import OF_MANY_MODELS, Link, fragment
-from .panels import draw_panel
+from .panels import PANELS, draw_panel
 from .view import view
 
 SAVED_VERSION = "1"
 """Raise it when markup saved earlier would no longer look right. Such embeds then recompute."""
 SAVED_SLOTS = ("headline", "total", "name", "bar", "notes")
-PRERENDERED_PANELS = ("picture", "sweep")
-"""The build draws these for every preset and its switches."""
+PRERENDERED_PANELS = [view for view, feature in PANELS.items() if feature.prerendered]
 
 
 def share(params: Params) -> dict[str, str]:

@@ -6,24 +6,21 @@ from collections.abc import Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
 from importlib import import_module
+from types import ModuleType
 from typing import Any, NoReturn
 
 from ... import __version__
 from ...errors import ModelError
+from ...features.registry import FEATURES, module_of
 from ...render.arguments import CommandError
 from .streams import Output
 
 HELP_WIDTH = 80
 REFUSED = 2
 INTERRUPTED = 130
+FEATURE_OF = {feature.name: feature for feature in FEATURES if feature.command}
 COMMANDS = {
-    "count": "a model's parameters, part by part",
-    "compare": "models side by side",
-    "sweep": "the split as one setting varies",
-    "explain": "which convention gives a number that you saw",
-    "design": "shapes that fit a budget",
-    "costs": "memory, cache and compute",
-    "export": "a config to train with, or the table",
+    **{name: feature.command for name, feature in FEATURE_OF.items()},
     "figure": "a standalone SVG or PNG",
     "models": "list the presets",
     "types": "list the model types that can be counted",
@@ -31,7 +28,6 @@ COMMANDS = {
     "serve": "preview a site, and reload it on changes",
     "build": "build a site, or the visualiser",
 }
-OWN = ("figure", "models", "types", "new", "serve", "build")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -85,8 +81,13 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     for name in COMMANDS:
         command = subparsers.add_parser(name, help=COMMANDS[name], description=COMMANDS[name])
         if name == asked:
-            feature = f"paramlens.features.{name}.command"
-            module = import_module(f"{__package__}.commands.{name}" if name in OWN else feature)
+            module = _command_module(name)
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     return parser
+
+
+def _command_module(name: str) -> ModuleType:
+    if name in FEATURE_OF:
+        return module_of(FEATURE_OF[name], "command")
+    return import_module(f".commands.{name}", __package__)

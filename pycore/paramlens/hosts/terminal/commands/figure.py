@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ....errors import quote
+from ....features.registry import MAIN_VIEW
 from ....render.arguments import (
     CommandError,
     add_json,
@@ -15,7 +16,7 @@ from ....render.arguments import (
 from ....render.svg import standalone
 from ...page.images import WITH_AN_IMAGE, draw, theme_of
 from ...page.link import Link
-from ...page.proofreading import proofread
+from ...page.validate_options import validate_options
 
 LONGEST_PATH = 200
 
@@ -24,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_source(parser)
     add_json(parser)
     parser.add_argument("--out", required=True, metavar="FILE", help="an .svg or a .png")
-    parser.add_argument("--view", choices=WITH_AN_IMAGE, default="bar", help="default: bar")
+    parser.add_argument("--view", choices=WITH_AN_IMAGE, default=MAIN_VIEW, help=f"default: {MAIN_VIEW}")
     parser.add_argument("--theme", choices=("light", "dark"), default="light")
     parser.add_argument(
         "--option",
@@ -43,7 +44,7 @@ def run(args: Namespace) -> None:
     prefix = f"{args.view}."
     options = {prefix + key.removeprefix(prefix): text for key, text in args.option}
     link = Link(model_from(args), args.view, args.theme, "", options)
-    proofread(link, options)
+    validate_options(link, options)
     drawing = draw(link)
     svg = standalone(drawing, theme_of(link))
     _write(out, svg.encode() if out.suffix.lower() == ".svg" else _png(svg))
