@@ -172,12 +172,12 @@ def test_a_sites_default_model_needs_no_naming():
     assert links(html) == ["model=gpt2"]
 
 
-@pytest.mark.parametrize("view", OPTIONS)
+@pytest.mark.parametrize("view", [view for view, feature in PANELS.items() if feature.options])
 def test_every_option_that_a_view_offers_may_be_written(view):
     drawn = draw_panel(preset("gpt2"), Options(view, {}, narrow=True))
     offered = set(re.findall(rf'data-option="{view}\.(\w+)"', "".join(drawn.values())))
     assert offered
-    assert offered <= set(OPTIONS[view])
+    assert offered <= set(PANELS[view].options)
 
 
 @pytest.mark.parametrize(

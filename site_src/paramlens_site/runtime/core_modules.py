@@ -1,69 +1,92 @@
-"""The core's files, and which of them the engine needs before its first answer."""
+"""Which of the core's files reach the browser, and which are needed before the first answer.
+
+A file ships if the worker can come to import it, so code for the terminal, the build or a notebook
+stays out whatever it is called.
+"""
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
+from fnmatch import fnmatchcase
+from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
 import paramlens
 
 CORE = Path(paramlens.__file__).parent
-NOT_IN_THE_BROWSER = (
-    "hosts/terminal/",
-    "__main__.py",
-    "sources/hub/client.py",
-    "sources/hub/local_cache.py",
-)
-TERMINAL_FILES = ("command.py", "report.py", "arguments.py", "text.py")
-STARTING_MODULES = (
+PUBLIC_API = "paramlens/__init__.py"
+"""Python runs it before any other module, but the worker calls none of its functions."""
+STARTING = (
     "paramlens/hosts/page/worker.py",
-    "paramlens/families/",
+    "paramlens/families/*",
     "paramlens/sources/packed_config.py",
-    "paramlens/sources/gallery/",
+    "paramlens/sources/gallery/*",
     "paramlens/sources/site.json",
 )
-"""What the worker imports by name, and what a link to any config needs."""
+"""The worker's entry point, and what a link to any config needs."""
+LATE = ("paramlens/features/*/panel.py", "*.json")
+"""Loaded by name, so no import statement leads to them."""
+REGISTRY = "paramlens/features/registry.py"
+DECLARATIONS = "paramlens/features/*/__init__.py"
+"""The registry imports these by name as it loads."""
 Files = Mapping[str, bytes]
 
 
 def core_files() -> dict[str, bytes]:
-    return {
+    """All that ships to the browser, by its name in the zip files."""
+    files = {
         path.relative_to(CORE.parent).as_posix(): path.read_bytes()
-        for path in sorted(CORE.rglob("*"))
+        for path in CORE.rglob("*")
         if path.suffix in (".py", ".json")
-        and not path.relative_to(CORE).as_posix().startswith(NOT_IN_THE_BROWSER)
-        and path.name not in TERMINAL_FILES
     }
+    public_api = _reachable(files, [PUBLIC_API], at_the_top=True)
+    del files[PUBLIC_API]
+    return dict(sorted((public_api | _reachable(files, (*STARTING, *LATE))).items()))
 
 
 def starting_files(core: Files) -> dict[str, bytes]:
-    """STARTING_MODULES and all that they import at the top. An import in a function can wait."""
+    """STARTING and all that it imports at the top. An import in a function can wait."""
+    return _reachable(core, STARTING, at_the_top=True)
+
+
+def _reachable(files: Files, patterns: Iterable[str], at_the_top: bool = False) -> dict[str, bytes]:
     found: set[str] = set()
-    waiting = [name for name in core if name.startswith(STARTING_MODULES)]
+    waiting = [name for pattern in patterns for name in _matching(files, pattern)]
     while waiting:
         name = waiting.pop()
-        if name in core and name not in found:
+        if name in files and name not in found:
             found.add(name)
             waiting += [f"{folder.as_posix()}/__init__.py" for folder in Path(name).parents]
-            waiting += _own_imports(name, core[name]) if name.endswith(".py") else ()
-    return {name: core[name] for name in sorted(found)}
+            waiting += _own_imports(name, files[name], at_the_top) if name.endswith(".py") else ()
+            waiting += _matching(files, DECLARATIONS) if name == REGISTRY else ()
+    return {name: files[name] for name in sorted(found)}
 
 
-def _own_imports(name: str, source: bytes) -> Iterator[str]:
+def _matching(files: Files, pattern: str) -> list[str]:
+    return [name for name in files if fnmatchcase(name, pattern)]
+
+
+@cache
+def _own_imports(name: str, source: bytes, at_the_top: bool) -> list[str]:
     """Every file that an import could mean."""
-    package = ".".join(name.split("/")[:-1])
-    for node in ast.parse(source).body:
+    package, paths = ".".join(name.split("/")[:-1]), []
+    for node in _statements(source, at_the_top):
         if isinstance(node, ast.ImportFrom) and node.level:
             base = resolve_name("." * node.level + (node.module or ""), package).replace(".", "/")
-            for path in (base, *(f"{base}/{alias.name}" for alias in node.names)):
-                yield from (f"{path}.py", f"{path}/__init__.py")
+            paths += [base, *(f"{base}/{alias.name}" for alias in node.names)]
+    return [file for path in paths for file in (f"{path}.py", f"{path}/__init__.py")]
+
+
+def _statements(source: bytes, at_the_top: bool) -> Iterable[ast.AST]:
+    tree = ast.parse(source)
+    return tree.body if at_the_top else ast.walk(tree)
 
 
 def imported_modules(files: Files, at_the_top: bool = False) -> list[str]:
     """Read from the source, so that an import that only a refusal reaches is found too."""
     names = set()
-    for tree in (ast.parse(source) for name, source in files.items() if name.endswith(".py")):
-        for node in tree.body if at_the_top else ast.walk(tree):
+    for source in (source for name, source in files.items() if name.endswith(".py")):
+        for node in _statements(source, at_the_top):
             if isinstance(node, ast.Import):
                 names |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and node.module and not node.level:

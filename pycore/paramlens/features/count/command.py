@@ -3,10 +3,10 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from ...hosts.python import Count
 from ...render.arguments import add_json, add_source, model_from, print_json
 from ...render.text import Screen
 from . import report
+from .result import Count
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -12,7 +12,10 @@ def _why_unused(model: Model, options: Options, key: str, written: Collection[st
     from .panel import shaped_like
 
     pinned = key.partition(".")[2]
-    if pinned in SETTINGS and pinned not in (like := shaped_like(model, options)).blueprint.settings:
+    if (
+        pinned in SETTINGS
+        and pinned not in (like := shaped_like(model, options)).blueprint.settings
+    ):
         return f"{like.family.title} has no such setting"
     return ""
 

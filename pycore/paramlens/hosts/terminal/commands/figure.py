@@ -25,7 +25,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_source(parser)
     add_json(parser)
     parser.add_argument("--out", required=True, metavar="FILE", help="an .svg or a .png")
-    parser.add_argument("--view", choices=WITH_AN_IMAGE, default=MAIN_VIEW, help=f"default: {MAIN_VIEW}")
+    parser.add_argument(
+        "--view", choices=WITH_AN_IMAGE, default=MAIN_VIEW, help=f"default: {MAIN_VIEW}"
+    )
     parser.add_argument("--theme", choices=("light", "dark"), default="light")
     parser.add_argument(
         "--option",

@@ -1,0 +1,58 @@
+"""What `paramlens.count` returns, and `count --json` prints."""
+
+from typing import Any
+
+from ...model.model import Model
+from ...render.notes import all_notes
+from .conventions import conventions
+
+
+class Count:
+    """A model's parameters: in all, by role and by tensor."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        inventory = model.inventory
+        self.total = inventory.total
+        self.certainty = inventory.certainty
+        """Of every figure here: "exact", "inferred", "at least" or "partial"."""
+        self.active = inventory.active if inventory.active_is_known else None
+        self.roles = dict(inventory.roles)
+        self.tensors = list(inventory.tensors)
+        self.notes = all_notes(model)
+        self.conventions = {c.key: c.value for c in conventions(model)}
+        self.settings = model.settings
+        checkpoint = model.checkpoint
+        self.stored = checkpoint.stored if checkpoint else None
+        """The number of values in a checkpoint's files."""
+        self.partial = bool(checkpoint and checkpoint.partial)
+        self.checkpoint = checkpoint.as_dict() if checkpoint else None
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `paramlens count --json` prints."""
+        of_files = {"stored": self.stored, "partial": self.partial, "checkpoint": self.checkpoint}
+        return {
+            "total": self.total,
+            "certainty": self.certainty,
+            "active": self.active,
+            "roles": dict(self.roles),
+            "tensors": [
+                {"name": t.name, "shape": list(t.shape), "count": t.count, "role": t.role}
+                | {mark: True for mark in ("unclassified", "inferred") if getattr(t, mark)}
+                for t in self.tensors
+            ],
+            "notes": list(self.notes),
+            "conventions": dict(self.conventions),
+            "settings": dict(self.settings),
+            **(of_files if self.checkpoint else {}),
+        }
+
+    def __repr__(self) -> str:
+        from ...render.words import describe, total_in
+
+        return f"<Count: {total_in(self._model.inventory, describe(self._model))}>"
+
+    def _repr_html_(self) -> str:
+        from .notebook import notebook_html
+
+        return notebook_html(self._model)
