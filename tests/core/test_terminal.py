@@ -141,6 +141,6 @@ def test_a_refusal_is_one_line_and_exit_2(arguments, cause):
 
 
 def test_counting_imports_only_the_standard_library():
-    script = "import paramlens.terminal.main as m; m.main(['count', 'gpt2'])"
+    script = "import paramlens.hosts.terminal.main as m; m.main(['count', 'gpt2'])"
     environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2] / "pycore")}
     assert subprocess.run([sys.executable, "-S", "-c", script], env=environment).returncode == 0

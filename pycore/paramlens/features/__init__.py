@@ -38,7 +38,7 @@ class Feature(NamedTuple):
 
     options: tuple[str, ...] = ()
     """Its link keys, without the view's name: `batch` for `costs.batch`."""
-    checks: "Mapping[str, Callable[[Model, str], object]]" = {}
+    checks: "Mapping[str, Callable[[Model, str], object]]" = {}  # noqa: RUF012
     """By option: raises ModelError for text that an author wrote and the panel would ignore."""
     why_unused: "Callable[[Model, Options, str, Collection[str]], str] | None" = None
     """Given one link key and all that an author wrote: why it has no effect, or ""."""

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple, TextIO
 
-from ..hosts.terminal.streams import ESCAPE
 from ..model.inventory import Inventory
 from ..model.parts import parts
 from .palette import PALETTE
+from .streams import ESCAPE
 
 PIPED_WIDTH = 100
 PLAIN_FILLS = dict(zip(PALETTE, "EASFHT.?", strict=True))

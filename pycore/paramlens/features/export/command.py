@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 
 from ...errors import Inexpressible
 from ...families import PLAIN_DECODERS
-from ...hosts.terminal.streams import Output
 from ...render.arguments import CommandError, add_source, model_from
+from ...render.streams import Output
 from .formats import FORMATS, Ways, export, ways_round
 from .result import Export
 

@@ -13,7 +13,7 @@ from ... import __version__
 from ...errors import ModelError
 from ...features.registry import FEATURES, module_of
 from ...render.arguments import CommandError
-from .streams import Output
+from ...render.streams import Output
 
 HELP_WIDTH = 80
 REFUSED = 2
