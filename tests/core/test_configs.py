@@ -9,7 +9,7 @@ import pytest
 import paramlens
 from paramlens.hosts.page.view import complete_view
 from paramlens.model.editing import edit
-from paramlens.model.pattern import Pattern
+from paramlens.model.patterns import Pattern
 from paramlens.sources.configs import from_config
 from paramlens.sources.links import from_params, to_link, to_params
 from paramlens.sources.presets import entries
@@ -136,7 +136,7 @@ def test_a_pattern_carries_on(seen, carried_on):
     pattern = Pattern.of(seen)
     assert "".join(map(pattern.at, range(12))) == carried_on
     for layers in range(13):
-        assert pattern.among(layers, seen[0]) == carried_on[:layers].count(seen[0])
+        assert pattern.rule(seen[0])(layers).bit_count() == carried_on[:layers].count(seen[0])
 
 
 @EACH_TYPE

@@ -88,7 +88,7 @@ def test_listed_windows_carry_on_at_any_depth():
 
 def test_the_larger_deepseek_v4_picks_more_entries():
     def picks(name):
-        return max(layers.picks for layers in costs_of(name).running.attention)
+        return max(layers.top_k for layers in costs_of(name).running.attention)
 
     assert (picks("deepseek-v4-flash"), picks("deepseek-v4-pro")) == (512, 1024)
 

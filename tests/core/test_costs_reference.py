@@ -13,7 +13,9 @@ from ..reference.record import read_lines
 from ..reference.small_configs import CONTEXT, masked_configs, small_configs
 
 SMALL, MASKED = small_configs(), masked_configs()
-RECORDED = {row.pop("case"): row for row in read_lines(real_costs.RECORDING)}
+RECORDED = {
+    row.pop("case"): row for path in real_costs.RECORDINGS.iterdir() for row in read_lines(path)
+}
 
 
 def ours(config, precision="fp32", **settings):

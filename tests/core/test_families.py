@@ -1,14 +1,17 @@
 """Every family against transformers. `-k "[llama]"` picks one."""
 
+import json
 import pkgutil
 
 import pytest
 
 from paramlens import ModelError, families
 from paramlens.model.editing import edit
+from paramlens.model.registry import find_family
 from paramlens.model.settings import SETTINGS, Number
 from paramlens.model.valid_values import nearest, stops
 from paramlens.sources.configs import from_config
+from tests.reference import facts
 from tests.reference.differential import one_key_changes, ours, sound_cases, theirs
 from tests.reference.record import CASES_PER_TYPE, RECORDED, read_lines
 
@@ -19,7 +22,7 @@ LIVE_CASES = 40
 @pytest.fixture(params=MODULES)
 def family(request):
     name = request.param
-    return families.find_family(name) or families.find_family(name.replace("_", "-"))
+    return find_family(name) or find_family(name.replace("_", "-"))
 
 
 @pytest.fixture
@@ -95,3 +98,10 @@ def test_no_key_that_transformers_knows_is_overlooked(recorded):
                 wrong.append((key, value, counted, reference))
     assert not wrong
     assert compared
+
+
+@pytest.mark.full
+def test_the_recorded_facts_are_those_of_transformers(family):
+    live = facts.facts_of(family.model_type)
+    assert live or family.built_as
+    assert live == {name: json.loads((facts.FOLDER / f"{name}.json").read_text()) for name in live}

@@ -12,7 +12,7 @@ import pytest
 from paramlens.features.picture import glossary
 from paramlens.features.picture import panel as picture
 from paramlens.features.picture.glossary import of_tensor
-from paramlens.features.picture.structure import layer_order, stages_of
+from paramlens.features.picture.structure import stages_of
 from paramlens.hosts.page.panels import Options
 from paramlens.model.editing import edit
 from paramlens.model.inventory import Inventory, Tensor
@@ -47,6 +47,15 @@ ODD = [
 def recorded_models(each):
     files = sorted(RECORDED.glob("*.jsonl"))
     return [from_config(case["config"]) for file in files for case in read_lines(file)[:each]]
+
+
+def layer_order(model):
+    """The names in each layer of the main stack; None if all its layers are alike."""
+    sets = {t.name: t.layers for t in model.inventory.tensors if t.name.startswith("layers.*.")}
+    if len(set(sets.values())) < 2:
+        return None
+    depth = max(sets.values()).bit_length()
+    return [{name for name, layers in sets.items() if layers >> n & 1} for n in range(depth)]
 
 
 def body(model, focus="", narrow=False):

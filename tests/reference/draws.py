@@ -9,13 +9,19 @@ from paramlens.model.registry import find_family
 from . import rows
 
 _ROWS = {}
+SMALL = {}
 
 
-def row(*model_types):
-    """Register a function from a Draw to config keys, for each of these types."""
+def row(*model_types, small=None):
+    """Register a function from a Draw to config keys, for each of these types.
+
+    `small` holds the keys, if any, that a model needs besides those in small_configs.py to be
+    small enough to run, and to have each of its kinds of layer. None drops a key.
+    """
 
     def register(function):
         _ROWS.update(dict.fromkeys(model_types, function))
+        SMALL.update(dict.fromkeys(model_types if small else (), small))
         return function
 
     return register

@@ -9,7 +9,7 @@ from . import meta_model
 from .record import RECORDED, write_lines
 from .small_configs import CONTEXT, masked_configs, small_configs
 
-RECORDING = RECORDED.with_name("recorded_costs.jsonl")
+RECORDINGS = RECORDED.with_name("recorded_costs")
 BATCH = 2
 SHORTER = 5
 
@@ -175,7 +175,11 @@ def _cached_bytes(cache):
     return {"cache": total, "windows": windows}
 
 
-def record():
-    rows = [{"case": name, **measure(config)} for name, config in small_configs().items()]
-    rows += [{"case": name, "seen": entries_seen(c)} for name, c in masked_configs().items()]
-    write_lines(RECORDING, rows)
+def record(model_type):
+    def own(configs):
+        return [(name, c) for name, c in configs.items() if name.split()[0] == model_type]
+
+    rows = [{"case": name, **measure(config)} for name, config in own(small_configs())]
+    rows += [{"case": name, "seen": entries_seen(c)} for name, c in own(masked_configs())]
+    if rows:
+        write_lines(RECORDINGS / f"{model_type}.jsonl", rows)

@@ -1,4 +1,4 @@
-"""Record transformers' counts and costs, so that the plain test command needs no torch.
+"""Record transformers' facts for the families, and its counts and costs for the plain tests.
 
 Usage: python -m tests.reference.record [MODEL_TYPE ...]
 """
@@ -7,7 +7,7 @@ import json
 import sys
 from pathlib import Path
 
-from . import gpt2_shapes
+from . import facts, gpt2_shapes
 from .differential import sound_cases
 from .draws import rows_by_type
 
@@ -25,15 +25,18 @@ def write_lines(path, rows):
 
 
 def main(model_types):
+    from . import real_costs  # It imports this module.
+
+    # Facts come first, since a family reads them as it is imported.
+    for model_type in (*(model_types or rows_by_type()), *facts.CHOSEN_ENCODERS):
+        facts.record(model_type)
     for model_type in model_types or rows_by_type():
         write_lines(RECORDED / f"{model_type}.jsonl", sound_cases(model_type, 0, CASES_PER_TYPE))
+        real_costs.record(model_type)
     if not model_types:
         shapes = [gpt2_shapes.random_settings(seed) for seed in range(150)]
         rows = [{"settings": s, "roles": gpt2_shapes.transformers_roles(s)} for s in shapes]
         write_lines(gpt2_shapes.RECORDING, rows)
-        from . import real_costs  # It imports this module.
-
-        real_costs.record()
 
 
 if __name__ == "__main__":

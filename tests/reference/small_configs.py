@@ -1,6 +1,10 @@
 """A config of each type that is small enough to run, and more for each rule about windows."""
 
-from paramlens.model.registry import all_families
+from collections import Counter
+
+from paramlens.model.registry import all_families, facts_of
+
+from .draws import SMALL, rows_by_type
 
 CONTEXT = 24
 S, F = "sliding_attention", "full_attention"
@@ -145,6 +149,11 @@ _TEXT = {
     **dict.fromkeys(("bert", "gpt_neox", "roberta", "xlm-roberta"), _UNGROUPED),
     **dict.fromkeys(("bloom", "falcon", "gpt2", "gpt_bigcode", "mpt"), _GPT),
 }  # fmt: skip
+_IF_DECLARED = {
+    **_QWEN_WINDOW, **_QWEN_EXPERTS, **_LOCAL_EXPERTS, **_DEEPSEEK_EXPERTS, **_INDEXER,
+    **_DELTA_NET, **_MAMBA2, **{key: n for key, n in _LATENT.items() if key not in _BASE},
+}  # fmt: skip
+"""A type that is not listed above gets those of these keys that its config class declares."""
 _BESIDE_TOWERS = {
     "gemma3": ("gemma3_text", {}),
     "gemma4": ("gemma4_text", {}),
@@ -194,7 +203,9 @@ _VARIANTS = [
 
 def _text(model_type, changes):
     """None drops a key."""
-    keys = _BASE | _TEXT.get(model_type, {}) | changes
+    known = facts_of(model_type).defaults
+    usual = {key: value for key, value in _IF_DECLARED.items() if key in known}
+    keys = _BASE | _TEXT.get(model_type, usual) | SMALL.get(model_type, {}) | changes
     return {key: value for key, value in keys.items() if value is not None}
 
 
@@ -210,10 +221,15 @@ def _config(family):
 
 def small_configs():
     """By name. ViT has no tokens, and so nothing to measure."""
+    rows_by_type()
     found = {f.model_type: _config(f) for f in all_families() if f.model_type != "vit"}
-    for index, (model_type, changes) in enumerate(_VARIANTS):
+    seen = Counter()
+    for model_type, changes in _VARIANTS:
         config = found[model_type] | changes
-        found[f"{model_type} {index}"] = {k: v for k, v in config.items() if v is not None}
+        seen[model_type] += 1
+        found[f"{model_type} {seen[model_type]}"] = {
+            k: v for k, v in config.items() if v is not None
+        }
     return found
 
 

@@ -1,7 +1,7 @@
 from ..draws import row
 
 
-@row("llama", "mistral", "qwen2", "qwen3", "gemma", "gemma2", "gemma3_text", "glm4")
+@row("llama", "mistral", "qwen2", "qwen3", "gemma", "gemma2", "gemma3_text", "glm4", "vaultgemma")
 def llama(d):
     return d.decoder()
 
