@@ -14,7 +14,7 @@ from paramlens.sources.presets import entries
 from .cache import cached_bytes, fingerprint
 from .errors import Progress
 from .prerender import spellings
-from .runtime.core_modules import core_files
+from .runtime.core_modules import source_files
 
 
 def panel_scripts(progress: Progress) -> dict[str, str]:
@@ -27,7 +27,7 @@ def panel_scripts(progress: Progress) -> dict[str, str]:
         return _scripts(name)
 
     # Not the generator's other files: these take seconds to draw, and only the core changes them.
-    code = fingerprint(*core_files().values(), Path(__file__).read_bytes())
+    code = fingerprint(*source_files().values(), Path(__file__).read_bytes())
     scripts: dict[str, str] = {}
     for name, entry in entries().items():
         drawn = cached_bytes(partial(draw, name), "panels", code, json.dumps([name, entry]))

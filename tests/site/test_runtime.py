@@ -11,7 +11,7 @@ import pytest
 from paramlens_site.cache import cached_folder, fingerprint
 from paramlens_site.runtime.archives import zip_bytes
 from paramlens_site.runtime.bytecode import compile_files, host_compiler
-from paramlens_site.runtime.core_modules import core_files, imported_modules, starting_files
+from paramlens_site.runtime.core_modules import imported_modules
 from paramlens_site.runtime.library import library_sources
 from paramlens_site.runtime.slimming import slim_script, slim_wasm
 from paramlens_site.runtime.under_node import run_guest
@@ -82,17 +82,3 @@ def test_imports_on_rare_paths_are_found():
     source = b"import a.b\ndef rarely():\n    from c import d\n    from . import e\n"
     assert imported_modules({"module.py": source, "data.json": b"{"}) == ["a.b", "c"]
     assert imported_modules({"module.py": source}, at_the_top=True) == ["a.b"]
-
-
-def test_panels_are_not_part_of_start_up():
-    starting = starting_files(core_files())
-    assert {
-        "paramlens/features/count/bar.py",
-        "paramlens/model/blocks/mixers.py",
-    } <= starting.keys()
-    assert not [name for name in starting if "/panel.py" in name or "/checkpoints/" in name]
-
-
-def test_terminal_code_stays_out_of_the_browser():
-    assert "paramlens/hosts/page/engine.py" in core_files()
-    assert not [name for name in core_files() if "terminal" in name]

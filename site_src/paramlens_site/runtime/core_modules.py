@@ -32,13 +32,18 @@ DECLARATIONS = "paramlens/features/*/__init__.py"
 Files = Mapping[str, bytes]
 
 
-def core_files() -> dict[str, bytes]:
-    """All that ships to the browser, by its name in the zip files."""
-    files = {
+def source_files() -> dict[str, bytes]:
+    """The core's code and data, by the names that they have in the zip files."""
+    return {
         path.relative_to(CORE.parent).as_posix(): path.read_bytes()
-        for path in CORE.rglob("*")
+        for path in sorted(CORE.rglob("*"))
         if path.suffix in (".py", ".json")
     }
+
+
+def core_files() -> dict[str, bytes]:
+    """All that ships to the browser."""
+    files = source_files()
     public_api = _reachable(files, [PUBLIC_API], at_the_top=True)
     del files[PUBLIC_API]
     return dict(sorted((public_api | _reachable(files, (*STARTING, *LATE))).items()))
