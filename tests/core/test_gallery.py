@@ -148,6 +148,13 @@ def test_a_preset_has_a_plain_name_a_date_and_a_source(name):
     assert entry.publisher
 
 
+def test_each_preset_is_one_size_of_one_publishers_series():
+    entries = presets.entries().values()
+    assert all(entry.series and 0 < len(entry.size) <= 10 for entry in entries)
+    assert len({(entry.series, entry.size) for entry in entries}) == len(entries)
+    assert len({(e.series, e.publisher) for e in entries}) == len({e.series for e in entries})
+
+
 @each_preset
 def test_a_preset_leaves_nothing_to_defaults(name):
     assert not [note for note in paramlens.count(name).notes if "Missing keys" in note]

@@ -29,6 +29,10 @@ class Entry(NamedTuple):
     """What the preset assumes, or why its total is not the number in its name."""
     settings: Mapping[str, int | str] = {}
     """Checked values that replace the config's, which need not have a key for them."""
+    series: str = ""
+    """The models that are shown as sizes of one another, such as "Qwen3". A site's own has none."""
+    size: str = ""
+    """What tells it from the rest of its series, short enough for a button: "4B", "Scout"."""
 
 
 @cache
