@@ -8,14 +8,12 @@ import pytest
 import paramlens
 from paramlens.features.compare import panel as compare
 from paramlens.features.compare.bars import bars
-from paramlens.features.compare.finding import finding
 from paramlens.features.compare.lineup import Lineup
-from paramlens.features.compare.words import names
+from paramlens.features.compare.words import finding, names
 from paramlens.hosts.page.panels import Options, draw_panel
 from paramlens.hosts.terminal.main import main
 from paramlens.model.editing import edit
 from paramlens.render import svg as image
-from paramlens.render import words
 from paramlens.sources import pins
 from paramlens.sources.configs import from_config
 from paramlens.sources.links import to_link
@@ -155,7 +153,7 @@ def test_variants_are_told_apart():
     ],
 )
 def test_the_finding(pair, said):
-    assert said in words.as_text(finding(models(pair), names(models(pair))))
+    assert said in str(finding(models(pair), names(models(pair))))
 
 
 def test_every_preset_and_odd_shape_is_drawn_with_its_exact_difference():

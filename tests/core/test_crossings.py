@@ -5,9 +5,8 @@ from itertools import combinations
 import pytest
 
 from paramlens import ModelError
-from paramlens.features.overview.vocab_line import VocabLine
 from paramlens.features.sweep.crossings import crossings
-from paramlens.features.sweep.sweep import curve_of
+from paramlens.features.sweep.sweep import VocabLine, curve_of
 from paramlens.model import fields as f
 from paramlens.model.editing import edit
 from paramlens.model.parts import GROUPS, total_of

@@ -8,17 +8,14 @@ import pytest
 
 import paramlens
 from paramlens.features.overview import panel as overview
-from paramlens.features.overview.chart import NARROW, WIDE
-from paramlens.features.overview.labels import labels
-from paramlens.features.overview.overview import AXES, MEASURES
-from paramlens.features.overview.scatter import Scatter
-from paramlens.features.overview.words import takeaway
+from paramlens.features.overview.overview import AXES, MEASURES, finding
+from paramlens.features.overview.panel import NARROW, WIDE
+from paramlens.features.overview.scatter import Scatter, labels
 from paramlens.hosts.page.panels import Options, draw_panel
 from paramlens.hosts.terminal.main import main
 from paramlens.model.editing import edit
 from paramlens.model.inventory import ROLES
 from paramlens.render import svg as image
-from paramlens.render import words
 from paramlens.sources.configs import from_config
 from paramlens.sources.presets import entries, preset, presets
 from tests.samples import LLAMA
@@ -37,12 +34,12 @@ def test_the_two_stories_are_what_the_gallery_shows():
         for count in counts.values()
         if count.total < 10**9
     ]
-    said = words.as_text(takeaway(MEASURES["embeddings"], "size"))
+    said = str(finding(MEASURES["embeddings"], "size"))
     assert f"{statistics.median(small):.0%} in the {len(small)} models under 1 billion" in said
     assert float(re.search(r"and ([\d.]+)%", said)[1]) < 1
 
     late = [counts[n].roles["experts"] > 0 for n, e in entries().items() if e.released >= "2025"]
-    said = words.as_text(takeaway(MEASURES["experts"], "date"))
+    said = str(finding(MEASURES["experts"], "date"))
     assert f"in {sum(late)} of the {len(late)} from 2025 on" in said
     assert sum(late) > len(late) / 2
 

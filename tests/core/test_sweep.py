@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paramlens import ModelError
-from paramlens.features.overview.vocab_line import VocabLine
-from paramlens.features.sweep.sweep import sweep
+from paramlens.features.sweep.sweep import VocabLine, sweep
 from paramlens.model.editing import edit
 from paramlens.sources.presets import preset
 from tests.reference.gpt2_shapes import random_settings

@@ -59,6 +59,15 @@ def comment(text: str) -> Markup:
     return Markup(f"<!--{escape(text)}-->")
 
 
+def breakable(text: str, after: str) -> Markup:
+    """Text whose lines may break after each `after`, such as the dots in a tensor's name."""
+    return Markup(f"{escape(after)}<wbr>".join(map(escape, text.split(after))))
+
+
+def table_head(*headings: Child) -> Markup:
+    return el("thead", el("tr", (el("th", heading, scope="col") for heading in headings)))
+
+
 @lru_cache(maxsize=1024)  # The same labels recur on every move of a slider.
 def escape(text: str) -> str:
     return text.translate(_ESCAPES)

@@ -140,6 +140,10 @@ def routing(inventory: Inventory) -> str:
     return f"active per token ({share}), with {exact(chosen)} of {exact(experts)} experts"
 
 
+def active_caption(inventory: Inventory) -> str:
+    return f"{inventory.marked(inventory.active)} {routing(inventory)}"
+
+
 def flip_html(model: Model, switch: Switch) -> Markup:
     """How the total changed when this switch was flipped to its present state."""
     state = model.value(switch.key)

@@ -3,111 +3,118 @@
 from ...model.inventory import Inventory
 from ...model.model import Model
 from ...numerals import exact, in_words, signed
-from ...render.citations import of_cited
-from ...render.markup import escape, hundredths
+from ...render.markup import (
+    Child,
+    Markup,
+    breakable,
+    el,
+    hundredths,
+    join,
+    table_head,
+)
 from ...render.options import Options
+from ...render.words import Finding
 from ...sources.checkpoints.bridge import DISAGREEMENTS, Step
 from ...sources.checkpoints.checkpoint import Checkpoint, Storage
 from ...sources.checkpoints.wording import in_bits, in_bytes, in_files, listed, some_of
-from .storage import by_part
+from .storage import by_part, of_cited
 
-MOST_CITED = 3
-"""Any more are behind a disclosure."""
-MOST_LISTED = 60
+MAX_TENSORS_SHOWN = 3
+"""A longer list starts collapsed."""
+MAX_TENSORS_LISTED = 60
 
 
 def controls(model: Model, options: Options) -> str:
     return ""
 
 
-def body(model: Model, options: Options) -> str:
+def body(model: Model, options: Options) -> Markup:
     checkpoint = model.checkpoint
     if checkpoint is None:
-        return ""
-    inventory = model.inventory
-    return (
-        f'<div class="checkpoint">'
-        f'<p class="takeaway">{escape(_finding(checkpoint, inventory))}</p>'
-        f"{_bridge(checkpoint, inventory)}<h3>Bytes on disk</h3>{_bytes(checkpoint)}"
-        '<p class="note">Sizes include any copies and unused tensors above, and the scales that '
-        "quantised weights need. "
-        "Only the headers were read. A megabyte is a million bytes.</p></div>"
+        return Markup()
+    return el(
+        "div.checkpoint",
+        el("p.takeaway", _finding(checkpoint, model.inventory).html()),
+        _bridge(checkpoint, model.inventory),
+        el("h3", "Bytes on disk"),
+        _bytes(checkpoint),
+        el(
+            "p.note",
+            "Sizes include any copies and unused tensors above, and the scales that quantised "
+            "weights need. Only the headers were read. A megabyte is a million bytes.",
+        ),
     )
 
 
-def _finding(checkpoint: Checkpoint, inventory: Inventory) -> str:
+def _finding(checkpoint: Checkpoint, inventory: Inventory) -> Finding:
     if checkpoint.partial:
-        return f"This is partial: we could not read {listed(checkpoint.missing)}."
+        return Finding(f"This is partial: we could not read {listed(checkpoint.missing)}.")
     if checkpoint.still_packed:
-        return "Some weights are packed in a way that these files do not explain."
+        return Finding("Some weights are packed in a way that these files do not explain.")
     if checkpoint.disagreements:
-        return "The config and the files disagree. The total is the config’s."
+        return Finding("The config and the files disagree.", "The total is the config’s.")
     if not checkpoint.bridge:
-        return "Every stored value is a parameter."
+        return Finding("Every stored value is a parameter.")
     form = exact if in_words(checkpoint.stored) == in_words(inventory.total) else in_words
     stored, counted = form(checkpoint.stored), inventory.marked(inventory.total, form, "parameters")
-    return f"The checkpoint stores {stored} values, but the model has {counted}."
+    return Finding(f"The checkpoint stores {stored} values, but the model has {counted}.")
 
 
-def _bridge(checkpoint: Checkpoint, inventory: Inventory) -> str:
+def _bridge(checkpoint: Checkpoint, inventory: Inventory) -> Markup:
     """A waterfall: each step's mark starts where the one before it ended."""
     levels = [checkpoint.stored]
     for step in checkpoint.bridge:
         levels.append(levels[-1] + step.change)
     scale = max(levels)
 
-    def line(key: str, label: str, figure: str, ends: tuple[int, int], about: str) -> str:
+    def line(key: str, label: str, figure: str, ends: tuple[int, int], about: Child) -> Markup:
         low, high = sorted(ends)
         place = f"--from:{hundredths(low / scale)}%;--size:{hundredths((high - low) / scale)}%"
         kind = "end" if key in ("stored", "total") else "step"
         kind += " disputed" * (key in DISAGREEMENTS)
-        return (
-            f'<li class="{kind}" data-key="{key}"><b>{label}</b><strong>{figure}</strong>'
-            f'<span class="track" aria-hidden="true"><i style="{place}"></i></span>{about}</li>'
-        )
+        track = el("span.track", el("i", style=place), aria_hidden=True)
+        name, count = el("b", label), el("strong", figure)
+        return el("li", name, count, track, about, class_=kind, data_key=key)
 
-    files = f"<p>{escape(in_files(checkpoint.contents))}.</p>"
+    files = el("p", f"{in_files(checkpoint.contents)}.")
     lines = [line("stored", "Stored values", exact(levels[0]), (0, levels[0]), files)]
     for step, before in zip(checkpoint.bridge, levels, strict=False):
         ends = (before, before + step.change)
         lines.append(line(step.key, step.label, signed(step.change), ends, _about(step)))
     label, total = inventory.heading("Parameters"), inventory.total
     lines.append(line("total", label, exact(total), (0, total), ""))
-    return f'<ol class="bridge">{"".join(lines)}</ol>'
+    return el("ol.bridge", lines)
 
 
-def _about(step: Step) -> str:
+def _about(step: Step) -> Markup:
     items = [
-        f"<li><code>{escape(tensor.name).replace('.', '.<wbr>')}</code> "
-        f"<span>{escape(of_cited(tensor))}</span></li>"
-        for tensor in step.tensors[:MOST_LISTED]
+        el("li", el("code", breakable(tensor.name, ".")), " ", el("span", of_cited(tensor)))
+        for tensor in step.tensors[:MAX_TENSORS_LISTED]
     ]
     if more := len(step.tensors) - len(items):
-        items.append(f"<li>and {exact(more)} smaller kinds</li>")
-    cited = f"<ul>{''.join(items)}</ul>"
-    if len(items) > MOST_CITED:
-        summary = f"<summary>{exact(len(step.tensors))} kinds of tensor</summary>"
-        cited = f"<details>{summary}{cited}</details>"
-    return f"<p>{step.reason}</p>{cited}"
+        items.append(el("li", f"and {exact(more)} smaller kinds"))
+    cited = el("ul", items)
+    if len(items) > MAX_TENSORS_SHOWN:
+        cited = el("details", el("summary", f"{exact(len(step.tensors))} kinds of tensor"), cited)
+    return join(el("p", step.reason), cited)
 
 
-def _bytes(checkpoint: Checkpoint) -> str:
+def _bytes(checkpoint: Checkpoint) -> Markup:
     parts = by_part(checkpoint)
     largest = max(checkpoint.buffer_bytes or 1, *(held.size or 1 for _, _, held in parts), 1)
 
-    def row(attribute: str, label: str, held: Storage, drawn: bool = True) -> str:
-        mark = f'<i style="--size:{hundredths((held.size or 0) / largest)}%"></i>'
-        return (
-            f'<tr {attribute}><th scope="row">{label} <small>{escape(some_of(held.dtypes))}</small>'
-            f"{mark if drawn and held.size else ''}</th><td>{in_bytes(held.size)}</td>"
-            f"<td>{in_bits(held.bits) if held.weights else ''}</td></tr>"
+    def cells(label: str, held: Storage, with_bar: bool = True) -> Markup:
+        bar = el("i", style=f"--size:{hundredths((held.size or 0) / largest)}%")
+        dtypes = el("small", some_of(held.dtypes))
+        return join(
+            el("th", label, " ", dtypes, bar if with_bar and held.size else None, scope="row"),
+            el("td", in_bytes(held.size)),
+            el("td", in_bits(held.bits) if held.weights else None),
         )
 
-    rows = "".join(row(f'data-part="{key}"', label, held) for key, label, held in parts)
-    ends = row('class="sum"', "All weights", checkpoint.storage()._replace(dtypes=[]), drawn=False)
+    rows = [el("tr", cells(label, held), data_part=key) for key, label, held in parts]
+    weights = checkpoint.storage()._replace(dtypes=[])
+    rows.append(el("tr.sum", cells("All weights", weights, with_bar=False)))
     if checkpoint.buffer_bytes != 0:
-        ends += row('class="buffers"', "Buffers", Storage(0, checkpoint.buffer_bytes, []))
-    return (
-        '<table class="bytes"><thead><tr><th scope="col">Part</th><th scope="col">Size</th>'
-        f'<th scope="col">Bits per weight</th></tr></thead><tbody>{rows}{ends}</tbody></table>'
-    )
+        rows.append(el("tr.buffers", cells("Buffers", Storage(0, checkpoint.buffer_bytes, []))))
+    return el("table.bytes", table_head("Part", "Size", "Bits per weight"), el("tbody", rows))

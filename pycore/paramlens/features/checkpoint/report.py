@@ -4,14 +4,13 @@ import textwrap
 
 from ...model.inventory import Inventory
 from ...numerals import exact, signed
-from ...render.citations import of_cited
 from ...render.text import Screen, columns
 from ...sources.checkpoints.bridge import Step
 from ...sources.checkpoints.checkpoint import Checkpoint, Storage
 from ...sources.checkpoints.wording import in_bits, in_bytes, in_files, some_of
-from .storage import by_part
+from .storage import by_part, of_cited
 
-MOST_CITED = 4
+MAX_TENSORS_SHOWN = 4
 
 
 def checkpoint_lines(
@@ -28,7 +27,10 @@ def checkpoint_lines(
     )
     lines = ["", screen.bold(in_files(checkpoint.contents)), first]
     for line, step in zip(middle, steps, strict=True):
-        lines += [line, *map(screen.dim, _cited(step, screen, None if tensors else MOST_CITED))]
+        lines += [
+            line,
+            *map(screen.dim, _cited(step, screen, None if tensors else MAX_TENSORS_SHOWN)),
+        ]
     return [*lines, last, "", *_bytes(checkpoint, inventory, screen)]
 
 

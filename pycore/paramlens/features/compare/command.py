@@ -14,10 +14,8 @@ from ...model.model import Model
 from ...render.arguments import CommandError, add_json, add_settings, print_json
 from ...render.notes import notes
 from ...render.text import Screen
-from ...render.words import as_text
 from ...sources.locate import LONGEST_PATH, load
 from ..overview import overview
-from ..overview.words import takeaway
 from . import report as comparison_report
 from .comparison import (
     active,
@@ -140,5 +138,5 @@ def _overview(args: Namespace) -> None:
         }
         for model, held, total, released in dots
     ]
-    summary = as_text(takeaway(measure, by))
+    summary = str(overview.finding(measure, by))
     print_json({"roles": measure.roles, "by": by, "summary": summary, "models": rows})

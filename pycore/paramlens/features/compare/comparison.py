@@ -43,7 +43,7 @@ def difference(count: int | None, first: int | None) -> int | None:
 
 
 def certainty_of_difference(model: Model, first: Model) -> Certainty:
-    """A difference from a lower bound bounds nothing: it is only between the parts that we read."""
+    """The difference from a lower bound is not itself a bound, so it counts as partial."""
     both = model.inventory, first.inventory
     if any(inventory.is_lower_bound for inventory in both):
         return "partial"

@@ -16,7 +16,7 @@ SWITCHES = {key: setting for key, setting in SETTINGS.items() if isinstance(sett
 
 
 class Lineup:
-    """Never raises, since the controls need one whatever the link says."""
+    """Collects problems instead of raising, so that controls can be drawn for any link."""
 
     def __init__(self, model: Model, options: Options) -> None:
         self.pins, self.problems = read_pins(options.text("models"))

@@ -1,37 +1,36 @@
 """Up to six pinned models side by side, or one model before and after a switch."""
 
+from collections.abc import Sequence
+
+from ...errors import ModelError
 from ...model.model import Model
-from ...render import words
-from ...render.controls import select, sets
-from ...render.markup import escape
+from ...model.settings import SETTINGS
+from ...numerals import short
+from ...render.controls import button, select, sets
+from ...render.markup import Child, Markup, el, join, table_head
 from ...render.options import Options
+from ...render.preset_menu import preset_menu
 from ...render.svg import Drawing, Theme
 from ...sources.links import to_link
-from ...sources.pins import MOST_PINS, write_pins
-from .bars import Bar, bar_html, bars, legend_html
-from .controls import controls
-from .finding import caveats, finding
-from .image import comparison_drawing
-from .lineup import Lineup, checked_lineup
-from .table import differences_html, name_html, settings_html
-
-__all__ = ["body", "controls", "drawing"]
+from ...sources.pins import MOST_PINS, to_pin, write_pins
+from ...sources.presets import entries
+from .bars import Bar, bar_html, bars, comparison_drawing, legend_html
+from .comparison import PART_OF, Row, differing_settings, flipped, role_rows, sum_rows, switches
+from .lineup import BARS, Lineup, checked_lineup
+from .words import Name, caveats, count_text, difference_text, finding, setting_text
 
 
-def body(model: Model, options: Options) -> str:
+def body(model: Model, options: Options) -> Markup:
     lineup = checked_lineup(model, options)
     models, names = lineup.models, lineup.names
-    alerts = "".join(f'<p class="alert" role="alert">{escape(p)}</p>' for p in lineup.problems)
-    advice = escape(" ".join([*caveats(models, names), _advice(lineup)]))
-    rows = "".join(
-        _row(place, bar, lineup, options)
-        for place, bar in enumerate(bars(models, names, lineup.bars == "absolute"))
-    )
-    return (
-        f'<div data-key="alerts">{alerts}</div>'
-        f'<p class="takeaway">{words.as_html(finding(models, names))}</p>'
-        f'<ol class="compare-bars">{rows}</ol>{legend_html(models)}'
-        f'<p class="note" role="status">{advice}</p>{_table(lineup, options)}'
+    drawn = bars(models, names, lineup.bars == "absolute")
+    return join(
+        el("div", (el("p.alert", p, role="alert") for p in lineup.problems), data_key="alerts"),
+        el("p.takeaway", finding(models, names).html()),
+        el("ol.compare-bars", (_bar_row(i, bar, lineup, options) for i, bar in enumerate(drawn))),
+        legend_html(models),
+        el("p.note", " ".join([*caveats(models, names), _advice(lineup)]), role="status"),
+        _tables(lineup, options),
     )
 
 
@@ -41,30 +40,26 @@ def drawing(model: Model, options: Options, theme: Theme) -> Drawing:
     return drawn._replace(note=" ".join([*lineup.problems, drawn.note]))
 
 
-def _row(place: int, bar: Bar, lineup: Lineup, options: Options) -> str:
-    model, name = lineup.models[place], escape(str(bar.name))
+def _bar_row(place: int, bar: Bar, lineup: Lineup, options: Options) -> Markup:
+    model, name = lineup.models[place], bar.name
 
-    def action(pins: list[Model], label: str, face: str) -> str:
-        return (
-            f'<button type="button" {sets(options, "models", write_pins(pins))} '
-            f'aria-label="{label}" title="{label}">{face}</button>'
-        )
+    def action(pins: list[Model], label: str, face: str) -> Markup:
+        pinning = sets(options, "models", write_pins(pins))
+        return el("button", face, type="button", **pinning, aria_label=label, title=label)
 
     others = [pin for pin in lineup.kept if pin is not model]
     if lineup.switch:
-        actions = f"<small>{'After' if place else 'Before'}</small>"
+        actions = el("small", "After" if place else "Before")
     elif model in lineup.pins:
         first = action([model, *others], f"Compare the others with {name}", "↑") if place else ""
         rest = [pin for pin in lineup.pins if pin is not model]
-        actions = first + action(rest, f"Remove {name}", "×")
+        actions = join(first, action(rest, f"Remove {name}", "×"))
     else:
         pins = lineup.kept if model in lineup.kept else [*lineup.kept, model]
         actions = action(pins, f"Pin {name}", "Pin")
-    return (
-        f'<li><p><a href="#{escape(to_link(model))}" data-opens>{name_html(bar.name)}</a> '
-        f'<span class="size">{bar.size}</span></p><p class="actions">{actions}</p>'
-        f"{bar_html(bar)}</li>"
-    )
+    link = el("a", name_html(name), href=f"#{to_link(model)}", data_opens=True)
+    title = el("p", link, " ", el("span.size", bar.size))
+    return el("li", title, el("p.actions", actions), bar_html(bar))
 
 
 def _advice(lineup: Lineup) -> str:
@@ -80,16 +75,127 @@ def _advice(lineup: Lineup) -> str:
     return "Differences are against the first model."
 
 
-def _table(lineup: Lineup, options: Options) -> str:
+def _tables(lineup: Lineup, options: Options) -> Markup:
     """A phone has room for the first model and one other."""
     models, names = lineup.models, lineup.names
     if len(models) == 1:
-        return ""
-    menu = ""
+        return Markup()
+    menu = None
     if options.narrow and len(models) > 2:
         places = {str(place): str(name) for place, name in enumerate(names[1:], start=2)}
         other = int(options.text("column")) - 1 if options.text("column") in places else 1
         menu = select(options, "column", f"Differences from {names[0]}", places)
         models, names = [models[0], models[other]], [names[0], names[other]]
     opened = bool(lineup.pins or lineup.switch)
-    return differences_html(models, names, opened, menu) + settings_html(models, names, opened)
+    return join(differences_html(models, names, opened, menu), settings_html(models, names, opened))
+
+
+def controls(model: Model, options: Options) -> Markup:
+    lineup = Lineup(model, options)
+    scales = (
+        el(
+            "button",
+            label,
+            type="button",
+            **sets(options, "bars", key),
+            aria_pressed=key == lineup.bars,
+        )
+        for key, label in BARS.items()
+    )
+    back = "← Back to the pinned models" if lineup.pins else "← Back to other models"
+    lead = (
+        button(options, "switch", "", back) if lineup.switch else _pinning(model, options, lineup)
+    )
+    scale = el("div.segmented", scales, role="group", aria_label="Bars")
+    return join(lead, scale, _switches(model, options, lineup))
+
+
+def _pinning(model: Model, options: Options, lineup: Lineup) -> Markup:
+    """The button uses aria-disabled, since `disabled` would drop the keyboard's focus."""
+    full, pinned = len(lineup.pins) == MOST_PINS, lineup.is_pinned(model)
+    pins = write_pins([*lineup.pins, model])
+    action = {"aria_disabled": "true"} if full or pinned else sets(options, "models", pins)
+    label = "This model is pinned" if pinned else "Pin this model"
+    kept = [to_pin(other) for other in lineup.kept]
+    names = [] if full else [name for name in entries() if name not in kept]
+    prefix = "".join(f"{pin}," for pin in kept)
+    prompt = "Six at most" if full else "Add a model…"
+    return join(
+        el("button", label, type="button", class_="chip", **action),
+        preset_menu("compare.models", "Add a model", prompt, names, prefix=prefix),
+    )
+
+
+def _switches(model: Model, options: Options, lineup: Lineup) -> Markup:
+    chips = []
+    for switch in switches(model):
+        try:
+            change = flipped(model, switch).inventory.total - model.inventory.total
+        except ModelError:
+            continue
+        effect = f"{'+' if change > 0 else '−' if change else '±'}{short(abs(change))}"
+        on = switch == lineup.switch
+        label = switch.label, " ", el("span", effect)
+        action = sets(options, "switch", "" if on else switch.key)
+        chips.append(el("button", label, type="button", class_="chip", aria_pressed=on, **action))
+    if not chips:
+        return Markup()
+    return el(
+        "div.chips.compare-switches",
+        el("span", "Before and after:"),
+        chips,
+        data_key="switches",
+        role="group",
+        aria_label="Before and after",
+    )
+
+
+def name_html(name: Name) -> Markup:
+    return join(el("b", name.title), name.variant and (" ", el("small", name.variant)))
+
+
+def differences_html(
+    models: Sequence[Model], names: Sequence[Name], opened: bool, menu: Child
+) -> Markup:
+    roles = el("tbody", (_row(row, models) for row in role_rows(models)))
+    sums = el("tbody.sums", (_row(row, models) for row in sum_rows(models)))
+    return _details("Exact differences", opened, menu, _table("Parameters", names, roles, sums))
+
+
+def settings_html(models: Sequence[Model], names: Sequence[Name], opened: bool) -> Markup | None:
+    rows = []
+    for key, values in differing_settings(models).items():
+        cells = (
+            el("td.same" if value in (values[0], None) else "td.change", setting_text(model, key))
+            for model, value in zip(models, values, strict=True)
+        )
+        rows.append(el("tr", el("th", SETTINGS[key].label, scope="row"), cells, data_key=key))
+    if not rows:
+        known = all(model.has_config for model in models)
+        return el("p.compare-more.note", "No setting differs.") if known else None
+    count = "1 setting differs" if len(rows) == 1 else f"{len(rows)} settings differ"
+    return _details(count, opened, _table("Setting", names, el("tbody", rows)))
+
+
+def _details(summary: str, opened: bool, *content: Child) -> Markup:
+    """The page keeps the reader's open or closed state until `data-key` changes."""
+    title = el("summary", summary)
+    return el("details.compare-more", title, content, data_key=str(opened), open=opened)
+
+
+def _table(corner: str, names: Sequence[Name], *bodies: Markup) -> Markup:
+    head = table_head(corner, *map(name_html, names))
+    table = el("table", head, bodies, aria_label=f"{corner}: differences from {names[0]}")
+    return el("div.compare-table", table, style=f"--columns:{len(names)}")
+
+
+def _row(row: Row, models: Sequence[Model]) -> Markup:
+    cells = []
+    for place, (model, count) in enumerate(zip(models, row.counts, strict=True)):
+        tied = row.key == "head" and not count and model.inventory.head_reuses
+        change = row.differences[place]
+        text = difference_text(change, model, models[0])
+        difference = (" ", el("span.change" if change else "span.same", text)) if place else None
+        cells.append(el("td", "0 (tied)" if tied else count_text(count, model), difference))
+    part = next((part for role, part in PART_OF.items() if role == row.key), None)
+    return el("tr", el("th", row.label, scope="row"), cells, data_key=row.key, data_part=part)

@@ -9,16 +9,13 @@ from ...model.settings import SETTINGS
 from ...numerals import percent, short
 from ...render.notes import notes
 from ...render.text import Screen, columns, visible_length
-from ...render.words import as_text
 from ..overview import overview
-from ..overview.words import takeaway
 from .bars import legend
 from .comparison import differing_settings, role_rows, sum_rows
-from .finding import caveats, finding
-from .words import Name, count_text, difference_text, setting_text
+from .words import Name, caveats, count_text, difference_text, finding, setting_text
 
-LONGEST_BAR = 80
-OVERVIEW_BAR = 40
+MAX_BAR_CELLS = 80
+OVERVIEW_BAR_CELLS = 40
 
 
 def comparison(
@@ -27,8 +24,8 @@ def comparison(
     """Models are numbered beside their bars, and those numbers head the columns."""
     places = [f"[{place}]" for place in range(1, len(models) + 1)]
     largest = max(model.inventory.total for model in models)
-    longest = min(screen.width, LONGEST_BAR)
-    lines = [screen.bold(_wrapped(as_text(finding(models, names)), screen))]
+    longest = min(screen.width, MAX_BAR_CELLS)
+    lines = [screen.bold(_wrapped(str(finding(models, names)), screen))]
     lines += [*(_wrapped(caveat, screen) for caveat in caveats(models, names)), ""]
     for place, name, model in zip(places, names, models, strict=True):
         total = model.inventory.total
@@ -77,13 +74,13 @@ def gallery(
         size = model.inventory.marked(total, short)
         rows.append([name, released or "", size, percent(held, total, 1)])
     heading, *lines = columns(rows, "<<>>")
-    room = min(screen.width - visible_length(heading) - 2, OVERVIEW_BAR)
+    room = min(screen.width - visible_length(heading) - 2, OVERVIEW_BAR_CELLS)
     highest = max(dot.share for dot in dots) or 1
     lines = [
         f"{line}  {screen.fill(measure.part, round(room * dot.share / highest))}".rstrip()
         for line, dot in zip(lines, dots, strict=True)
     ]
-    headline = screen.bold(_wrapped(as_text(takeaway(measure, by)), screen))
+    headline = screen.bold(_wrapped(str(overview.finding(measure, by)), screen))
     return "\n".join([headline, "", screen.dim(heading), *lines])
 
 

@@ -1,14 +1,18 @@
-"""Names that tell compared models apart, and the text of a table's cells."""
+"""A comparison in words: distinct names, the text of table cells, the finding and caveats."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...model.model import Model
+from ...model.parts import GROUPS, total_of
 from ...model.settings import SETTINGS, Choice, Switch, Value, show
-from ...numerals import signed
-from .comparison import certainty_of_difference, differing_settings
+from ...numerals import exact, percent, signed
+from ...render.words import SUBJECTS, Finding, Mention, Sentence
+from ..overview.overview import MEASURES
+from .comparison import certainty_of_difference, differing_settings, role_rows
+from .words import Name
 
-MOST_NAMED = 3
+MAX_SETTINGS_IN_NAME = 3
 UNKNOWN = "unknown"
 
 
@@ -21,7 +25,7 @@ class Name(NamedTuple):
 
 
 def names(models: Sequence[Model], titles: Sequence[str] = ()) -> list[Name]:
-    """No two are alike."""
+    """A distinct name for each model."""
     titles = titles or [model.title.replace("your ", "Your ", 1) for model in models]
     found = []
     for model, title in zip(models, titles, strict=True):
@@ -37,17 +41,21 @@ def _variant(model: Model, alike: list[Model]) -> str:
     if model.inventory.is_lower_bound:
         return "counted in part"
     differing = [key for key in differing_settings(alike) if key in model.settings]
-    # What merely follows a change, as the FFN follows the width, goes without saying.
+    # Leave out derived settings, such as an FFN width that follows the width.
     changed = [key for key in differing if any(key in other.changes for other in alike)]
     if any(other.blueprint is not model.blueprint for other in alike):
-        telling = [*changed, *differing]
+        distinguishing = [*changed, *differing]
     else:
-        telling = changed if len(changed) == 1 else [k for k in changed if k in model.changes]
-    keys = list(dict.fromkeys([*telling, *model.changes]))
+        distinguishing = (
+            changed if len(changed) == 1 else [k for k in changed if k in model.changes]
+        )
+    keys = list(dict.fromkeys([*distinguishing, *model.changes]))
     if not keys:
         return "unchanged" if any(other.changes for other in alike) else ""
-    more = f" and {len(keys) - MOST_NAMED} more" if len(keys) > MOST_NAMED else ""
-    return ", ".join(_state(key, model.value(key)) for key in keys[:MOST_NAMED]) + more
+    more = (
+        f" and {len(keys) - MAX_SETTINGS_IN_NAME} more" if len(keys) > MAX_SETTINGS_IN_NAME else ""
+    )
+    return ", ".join(_state(key, model.value(key)) for key in keys[:MAX_SETTINGS_IN_NAME]) + more
 
 
 def _state(key: str, value: Value) -> str:
@@ -76,3 +84,86 @@ def setting_text(model: Model, key: str) -> str:
     if isinstance(setting, Switch):
         return "On" if value else "Off"
     return setting.options[str(value)] if isinstance(setting, Choice) else show(value)
+
+
+def caveats(models: Sequence[Model], named: Sequence[Name]) -> list[str]:
+    """Reasons why a checkpoint's count may differ from the real model's."""
+    found = []
+    for model, (title, _) in zip(models, named, strict=True):
+        if model.inventory.is_lower_bound:
+            found.append(f"{title} has more parameters than we could count.")
+        if model.is_adapter:
+            found.append(f"{title} is an adapter, counted without its base model.")
+        if model.inventory.certainty == "inferred":
+            found.append(f"{title} is counted with a bit width that we inferred.")
+        if model.checkpoint and model.checkpoint.disagreements:
+            found.append(f"{title} is counted by its config, and its files disagree.")
+        if unclassified := model.inventory.unclassified:
+            found.append(f"{title} has {exact(unclassified)} of no known role, under Other.")
+        if not model.has_config:
+            found.append(f"{title} has no config, so its settings are unknown.")
+    return found
+
+
+def finding(models: Sequence[Model], named: Sequence[Name]) -> Finding:
+    """For a pair, how far apart they are and where; for more, the part that varies most."""
+    if len(models) == 1:
+        return Finding(f"{_size(models[0], named[0])}.")
+    if len(models) == 2:
+        return _pair(models, named)
+    return Finding(_widest_gap(models, named))
+
+
+def _size(model: Model, name: Name) -> str:
+    inventory = model.inventory
+    subject = name.title if inventory.is_lower_bound else name  # "At least" follows.
+    return f"{subject} has {inventory.marked(inventory.total, noun='parameters')}"
+
+
+def _pair(models: Sequence[Model], named: Sequence[Name]) -> Finding:
+    certainty = certainty_of_difference(*models)
+    if certainty == "partial":
+        sizes = ", and ".join(map(_size, models, named))
+        return Finding(f"{sizes}.", "The difference is unknown.")
+    mark = " (inferred)" * (certainty == "inferred")
+    before, after = (model.inventory.total for model in models)
+    change = after - before
+    if not change:
+        return Finding(f"Both have {exact(before)} parameters{mark}.", _widest_gap(models, named))
+    amount = f"{exact(abs(change))} {'more' if change > 0 else 'fewer'}"
+    noun = ("parameter" if abs(change) == 1 else "parameters") + mark
+    headline = f"{named[1]} has {amount} {noun} than {named[0]}: {_gap(before, after)}."
+    moved = [row for row in role_rows(models) if row.differences[1]]
+    most = max(moved, key=lambda row: abs(row.differences[1] or 0))
+    measure = MEASURES[most.key]
+    where = "the output head" if most.key == "head" else measure.subject
+    lead = "All of the difference" if len(moved) == 1 else "The largest difference"
+    return Finding(headline, [f"{lead} is in ", Mention(where, measure.part), "."])
+
+
+def _gap(before: int, after: int) -> str:
+    """31% more; 2.9 times as many; 2% as many"""
+    if 2 * after <= before:
+        return f"{percent(after, before)} as many"
+    if 10 * after < 19 * before:
+        return f"{percent(abs(after - before), before)} {'more' if after > before else 'fewer'}"
+    whole, tenths = ((2 * n * after + before) // (2 * before) for n in (1, 10))
+    return f"{exact(whole) if whole >= 10 else f'{tenths / 10:g}'} times as many"
+
+
+def _widest_gap(models: Sequence[Model], named: Sequence[Name]) -> Sentence:
+    def shares(part: str) -> list[float]:
+        return [total_of(model.inventory, part) / model.inventory.total for model in models]
+
+    def held(at: int) -> Sentence:
+        inventory, (title, variant) = models[at].inventory, named[at]
+        share = percent(total_of(inventory, part), inventory.total)
+        return [f"{share} of ", Mention(title), f" ({variant})" if variant else ""]
+
+    part = max(GROUPS, key=lambda part: max(shares(part)) - min(shares(part)))
+    found = shares(part)
+    if max(found) == min(found):
+        return ["Every part has the same share in each."]
+    low, high = held(found.index(min(found))), held(found.index(max(found)))
+    subject = Mention(SUBJECTS[part][0], part)
+    return ["The share of ", subject, " varies most, from ", *low, " to ", *high, "."]

@@ -1,17 +1,18 @@
 """The labelled bar. Widths are true shares; each label sits as near its segment as it can."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...model.inventory import Inventory
 from ...model.parts import Part, parts
 from ...numerals import percent, short
-from ...render.markup import escape, hundredths
+from ...render.markup import Child, Markup, el, hundredths, join
 from ...render.words import routing, whole
 
-MOST_IN_A_PHONES_ROW = 4
+MAX_LABELS_PER_PHONE_ROW = 4
 SLIVER = 0.01
 ROOMY = 0.16
-"""A segment this wide holds its own share, even on a 320 px screen."""
+"""A segment this wide has room for its percentage, even on a 320 px screen."""
 
 
 class Segment(NamedTuple):
@@ -29,40 +30,32 @@ def segments(inventory: Inventory) -> list[Segment]:
     return found
 
 
-def bar_html(inventory: Inventory) -> str:
+def bar_html(inventory: Inventory) -> Markup:
     drawn = segments(inventory)
     labelled = [segment for segment in drawn if segment.part.total and segment.part.key != "rest"]
-    crowded = " crowded" if len(labelled) > MOST_IN_A_PHONES_ROW else ""
-    return (
-        f'<div class="callouts">{"".join(map(_callout, drawn))}</div>'
-        f"{strip_html(inventory, with_shares=True)}"
-        f'<div class="labels{crowded}">{"".join(map(_label, labelled))}</div>'
-        f"{_active_html(inventory) if inventory.routing else ''}"
+    crowded = len(labelled) > MAX_LABELS_PER_PHONE_ROW
+    return join(
+        el("div.callouts", map(_callout, drawn)),
+        strip_html(inventory, with_shares=True),
+        el("div.labels.crowded" if crowded else "div.labels", map(_label, labelled)),
+        _active_html(inventory) if inventory.routing else None,
     )
 
 
-def _active_html(inventory: Inventory) -> str:
-    """The part of a mixture of experts that one token uses, on the scale of the bar above it."""
-    marks, start = [], 0.0
-    for part, _, size, _ in segments(inventory):
-        used = size - (inventory.idle / inventory.total if part.key == "ffn" else 0)
-        marks.append(_mark(part.key, start, used) if part.total else "")
-        start += used
-    return (
-        f'<div class="active"><span class="strip" aria-hidden="true">{"".join(marks)}</span>'
-        f'<p><strong data-active="{inventory.active}">'
-        f"{inventory.marked(inventory.active)}</strong> {escape(routing(inventory))}</p></div>"
-    )
+def _active_html(inventory: Inventory) -> Markup:
+    marks = (_mark(p.key, start, size) for p, start, size in active_spans(inventory) if p.total)
+    count = el("strong", inventory.marked(inventory.active), data_active=inventory.active)
+    strip = el("span.strip", marks, aria_hidden=True)
+    return el("div.active", strip, el("p", count, " ", routing(inventory)))
 
 
-def _mark(key: str, start: float, size: float, text: str = "") -> str:
-    place = f"left:{hundredths(start, 3)}%;width:{hundredths(size, 3)}%"
-    kind = ' class="sliver"' if size < SLIVER else ""
-    return f'<i data-part="{key}" style="{place}"{kind}>{escape(text)}</i>'
+def _mark(key: str, start: float, size: float, text: str = "") -> Markup:
+    kind = "sliver" if size < SLIVER else None
+    return el("i", text, data_part=key, style=placement(start, size), class_=kind)
 
 
-def strip_html(inventory: Inventory, with_shares: bool = False) -> str:
-    """The bar alone. A tied head is an outline on the table that it shares."""
+def strip_html(inventory: Inventory, with_shares: bool = False) -> Markup:
+    """The bar without its labels."""
     drawn = segments(inventory)
     marks = [
         _mark(part.key, start, size, share if with_shares and size >= ROOMY else "")
@@ -70,33 +63,47 @@ def strip_html(inventory: Inventory, with_shares: bool = False) -> str:
         if part.total
     ]
     if inventory.head_reuses:
-        width = hundredths(inventory.head_reuses.total / inventory.total, 3)
-        marks.append(f'<u class="shared" data-part="head" style="width:{width}%"></u>')
+        marks.append(tied_head_html(inventory.head_reuses.total / inventory.total))
     summary = ", ".join(
         f"{s.part.label} {s.share if s.part.total else 'shared with the embeddings'}" for s in drawn
     )
     if inventory.certainty != "exact":
         summary = f"{inventory.heading(f'Shares of {whole(inventory)}')}: {summary}"
-    return f'<span class="strip" role="img" aria-label="{escape(summary)}">{"".join(marks)}</span>'
+    return el("span.strip", marks, role="img", aria_label=summary)
 
 
-def _callout(segment: Segment) -> str:
-    """A note above the bar for what has no width to speak of: a tied head, and the norms."""
+def _callout(segment: Segment) -> Markup | None:
+    """A label above the bar for parts too narrow to see: a tied head, and the norms."""
     part = segment.part
     if part.reuses:
-        text = f"<b>{part.label}</b> shares this table"
+        text: Child = el("b", part.label), " shares this table"
     elif part.key == "rest":
-        text = f"{part.label} {escape(segment.share)}"
+        text = f"{part.label} {segment.share}"
     else:
-        return ""
-    return f'<button type="button" data-part="{part.key}">{text}</button>'
+        return None
+    return el("button", text, type="button", data_part=part.key)
 
 
-def _label(segment: Segment) -> str:
+def _label(segment: Segment) -> Markup:
     part, _, size, share = segment
-    kind = "roomy" if size >= ROOMY else "narrow"
-    return (
-        f'<button type="button" class="{kind}" data-part="{part.key}" '
-        f'style="--size:{hundredths(size)}%"><b>{part.label}</b> '
-        f"<strong>{escape(share)}</strong> <span>{short(part.total)}</span></button>"
-    )
+    text = el("b", part.label), " ", el("strong", share), " ", el("span", short(part.total))
+    kind, style = "roomy" if size >= ROOMY else "narrow", f"--size:{hundredths(size)}%"
+    return el("button", *text, type="button", class_=kind, data_part=part.key, style=style)
+
+
+def active_spans(inventory: Inventory) -> Iterator[tuple[Part, float, float]]:
+    """The start and size of what one token uses of each part, as fractions of the total."""
+    start = 0.0
+    for part, _, size, _ in segments(inventory):
+        used = size - (inventory.idle / inventory.total if part.key == "ffn" else 0)
+        yield part, start, used
+        start += used
+
+
+def placement(start: float, size: float) -> str:
+    return f"left:{hundredths(start, 3)}%;width:{hundredths(size, 3)}%"
+
+
+def tied_head_html(size: float) -> Markup:
+    """An outline on the table that the head shares."""
+    return el("u.shared", data_part="head", style=f"width:{hundredths(size, 3)}%")

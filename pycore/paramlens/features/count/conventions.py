@@ -40,8 +40,8 @@ def conventions(model: Model) -> list[Convention]:
             ("position_embedding",),
         ),
     ]
-    # transformers goes by module: it also drops lookup tables inside a tower, and keeps a tied
-    # table that it meets first as the head. We give no figure rather than one that is not its own.
+    # transformers excludes by module type, so it also drops a tower's embeddings, and keeps a tied
+    # table if the head is registered first. We cannot match it in those cases, and omit the row.
     kept_as_head = inventory.head_reuses and model.values[f.head_comes_first]
     if not (roles["tower"] or kept_as_head):
         rule = "less the embeddings; an untied head stays in"

@@ -6,9 +6,10 @@ from ...model.inventory import Inventory
 from ...model.model import Model
 from ...numerals import short
 from ...render import words
+from ...render.markup import Attribute, Markup, el, join
 from ...render.notes import notes
 from ...render.svg import WIDTH, Drawing, Theme, text, text_width
-from .bar import Segment, segments
+from .bar import Segment, active_spans, segments
 
 BAR_HEIGHT = 84
 LABEL_SIZE = 14
@@ -31,41 +32,35 @@ def bar_drawing(model: Model, theme: Theme) -> Drawing:
     if inventory.idle:
         pieces.append(_active(inventory, height + 12, theme))
         height += 52
-    total = words.total_in(inventory, named(model))
+    total = words.total_in(inventory, words.describe_changes(model, ", "))
     alt = f"Bar chart of {'the ' * (inventory.certainty == 'exact')}{total}. {headline} {detail}"
     subtitle = total[0].upper() + total[1:]
-    return Drawing(headline, subtitle, "".join(pieces), height, alt, " ".join(notes(model)))
+    return Drawing(headline, subtitle, join(pieces), height, alt, " ".join(notes(model)))
 
 
-def named(model: Model) -> str:
-    """An image travels without its settings, so it says what makes the model custom."""
-    if not words.is_custom(model):
-        return words.describe(model)
-    return f"{model.title} with {', '.join(f'{k}={v}' for k, v in model.changes.items())}"
+def _rect(x: float, y: float, width: float, height: float, **paint: Attribute) -> Markup:
+    return el("rect", x=f"{x:.2f}", y=y, width=f"{width:.2f}", height=height, **paint)
 
 
-def _rect(x: float, y: float, width: float, height: float, paint: str) -> str:
-    return f'<rect x="{x:.2f}" y="{y:g}" width="{width:.2f}" height="{height:g}" {paint}/>'
-
-
-def _segment(segment: Segment, top: int, theme: Theme) -> str:
+def _segment(segment: Segment, top: int, theme: Theme) -> Markup:
     x, width = segment.start * WIDTH, segment.size * WIDTH
-    # Nothing that exists is drawn as nothing.
-    paint = f'fill="{theme.parts[segment.part.key]}"'
-    mark = _rect(min(x, WIDTH - 1), top, max(width - 1, 1), BAR_HEIGHT, paint)
+    fill = theme.parts[segment.part.key]
+    mark = _rect(min(x, WIDTH - 1), top, max(width - 1, 1), BAR_HEIGHT, fill=fill)  # At least 1 px.
     if width < text_width(segment.share, SHARE_SIZE, bold=True) + 20:
         return mark
     baseline = top + BAR_HEIGHT / 2 + SHARE_SIZE * 0.35
-    return mark + text(x + 12, baseline, segment.share, SHARE_SIZE, theme.paper, bold=True)
+    return join(mark, text(x + 12, baseline, segment.share, SHARE_SIZE, theme.paper, bold=True))
 
 
-def _tied_head(inventory: Inventory, top: int, theme: Theme) -> str:
+def _tied_head(inventory: Inventory, top: int, theme: Theme) -> Markup | None:
     if not inventory.head_reuses:
-        return ""
+        return None
     colour, width = theme.parts["head"], WIDTH * inventory.head_reuses.total / inventory.total
-    dashed = f'rx="2" fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="6 4"'
-    label = text(0, top - 12, "Output head shares this table", LABEL_SIZE, colour, bold=True)
-    return label + _rect(-3, top - 3, width + 4, BAR_HEIGHT + 6, dashed)
+    box = -3, top - 3, width + 4, BAR_HEIGHT + 6
+    return join(
+        text(0, top - 12, "Output head shares this table", LABEL_SIZE, colour, bold=True),
+        _rect(*box, rx=2, fill="none", stroke=colour, stroke_width=2, stroke_dasharray="6 4"),
+    )
 
 
 def _figures(segment: Segment) -> str:
@@ -88,20 +83,19 @@ def _placed(drawn: list[Segment]) -> Iterator[tuple[Segment, float]]:
         free = x + widths[index]
 
 
-def _label(segment: Segment, x: float, y: int, theme: Theme) -> str:
+def _label(segment: Segment, x: float, y: int, theme: Theme) -> Markup:
     colour = theme.parts[segment.part.key]
-    return (
-        _rect(x, y - 3, _label_width(segment) * 0.9, 3, f'fill="{colour}"')
-        + text(x, y + 18, segment.part.label, LABEL_SIZE, colour, bold=True)
-        + text(x, y + 37, _figures(segment), LABEL_SIZE - 1, theme.muted)
+    return join(
+        _rect(x, y - 3, _label_width(segment) * 0.9, 3, fill=colour),
+        text(x, y + 18, segment.part.label, LABEL_SIZE, colour, bold=True),
+        text(x, y + 37, _figures(segment), LABEL_SIZE - 1, theme.muted),
     )
 
 
-def _active(inventory: Inventory, y: int, theme: Theme) -> str:
-    marks, x = [_rect(0, y, WIDTH, 14, f'fill="{theme.wash}"')], 0.0
-    for part, _, size, _ in segments(inventory):
-        used = WIDTH * (size - (inventory.idle / inventory.total if part.key == "ffn" else 0))
-        marks.append(_rect(x, y, used, 14, f'fill="{theme.parts[part.key]}"'))
-        x += used
-    caption = f"{inventory.marked(inventory.active)} {words.routing(inventory)}"
-    return "".join(marks) + text(0, y + 34, caption, LABEL_SIZE, theme.muted)
+def _active(inventory: Inventory, y: int, theme: Theme) -> Markup:
+    marks = (
+        _rect(WIDTH * start, y, WIDTH * size, 14, fill=theme.parts[part.key])
+        for part, start, size in active_spans(inventory)
+    )
+    caption = text(0, y + 34, words.active_caption(inventory), LABEL_SIZE, theme.muted)
+    return join(_rect(0, y, WIDTH, 14, fill=theme.wash), marks, caption)

@@ -11,9 +11,8 @@ from ...render.text import Screen, columns, visible_length
 from .conventions import conventions
 
 SMALL_BAR = 24
-NARROWEST_ARITHMETIC = 30
-GLUE = "\xa0"
-"""A space that a line does not break at."""
+MIN_ARITHMETIC_WIDTH = 30
+NBSP = "\xa0"
 
 
 def breakdown(model: Model, screen: Screen, *, tensors: bool) -> str:
@@ -38,23 +37,19 @@ def breakdown(model: Model, screen: Screen, *, tensors: bool) -> str:
             ]
     rows.append(row(screen.bold(inventory.heading("  Total")), inventory.total, ""))
 
-    total = words.total_in(inventory, _named(model))
-    headline = textwrap.fill(words.as_text(words.finding(model)[0]), screen.width)
+    total = words.total_in(inventory, words.describe_changes(model))
+    headline = textwrap.fill(words.as_text(words.finding(model).headline), screen.width)
     return "\n".join(
         [
             screen.bold(headline),
             total[0].upper() + total[1:],
-            *(
-                [f"{inventory.marked(inventory.active)} {words.routing(inventory)}"]
-                if inventory.routing
-                else []
-            ),
+            *([words.active_caption(inventory)] if inventory.routing else []),
             *(textwrap.fill(f"Warning: {text}", screen.width) for text in warned),
             "",
             screen.bar(inventory, min(screen.width, 80)),
             "",
             *_fitted(rows, screen),
-            *_on_files(model, screen, tensors),
+            *_checkpoint_lines(model, screen, tensors),
             "",
             *columns(
                 [
@@ -68,7 +63,7 @@ def breakdown(model: Model, screen: Screen, *, tensors: bool) -> str:
     )
 
 
-def _on_files(model: Model, screen: Screen, tensors: bool) -> list[str]:
+def _checkpoint_lines(model: Model, screen: Screen, tensors: bool) -> list[str]:
     if model.checkpoint is None:
         return []
     from ..checkpoint.report import checkpoint_lines
@@ -80,15 +75,15 @@ def _fitted(rows: list[list[str]], screen: Screen) -> list[str]:
     """The table, with arithmetic that is too long for the screen carried over to further lines."""
     figures = columns([row[:-1] for row in rows], "<>>")
     indent = max(map(visible_length, figures)) + 2
-    room = max(screen.width - indent, NARROWEST_ARITHMETIC)
+    room = max(screen.width - indent, MIN_ARITHMETIC_WIDTH)
     lines = []
     for start, row in zip(figures, rows, strict=True):
-        first, *rest = textwrap.wrap(row[-1].replace(" × ", f"{GLUE}×{GLUE}"), room) or [""]
+        first, *rest = textwrap.wrap(row[-1].replace(" × ", f"{NBSP}×{NBSP}"), room) or [""]
         lines += [
             f"{start}  {screen.dim(first)}".rstrip(),
             *(" " * indent + screen.dim(t) for t in rest),
         ]
-    return [line.replace(GLUE, " ") for line in lines]
+    return [line.replace(NBSP, " ") for line in lines]
 
 
 def listing(models: list[Model], screen: Screen) -> str:
@@ -104,9 +99,3 @@ def listing(models: list[Model], screen: Screen) -> str:
     shown = {p.key: p.label for m in models for p in parts(m.inventory) if p.total}
     legend = "  ".join(f"{screen.fill(key)} {label}" for key, label in shown.items())
     return "\n".join([*columns(rows, "<<><"), "", legend])
-
-
-def _named(model: Model) -> str:
-    if not words.is_custom(model):
-        return words.describe(model)
-    return f"{model.title} with {' '.join(f'{k}={v}' for k, v in model.changes.items())}"

@@ -5,72 +5,73 @@ from ...model.model import Model
 from ...model.parts import Part, parts
 from ...numerals import exact, percent
 from ...render import arithmetic
-from ...render.markup import escape
+from ...render.markup import (
+    Child,
+    Markup,
+    breakable,
+    comment,
+    el,
+    join,
+    table_head,
+)
 from .conventions import conventions
 
-TOO_LONG_FOR_A_PHONE = 10**15
+WRAP_DIGITS_FROM = 10**15
+"""Longer counts would overflow a phone's screen."""
 
 
-def table_html(inventory: Inventory, *, tensors: bool = True) -> str:
-    """Without `tensors`, a comment that names each part stands where its `tensor_rows` go."""
+def table_html(inventory: Inventory, *, tensors: bool = True) -> Markup:
+    """Without `tensors`, each part has a comment as a placeholder for its `tensor_rows`."""
     total, found = inventory.total, parts(inventory)
-    rows = tensor_rows(inventory) if tensors else {p.key: f"<!--{p.key}-->" for p in found}
-    counts = inventory.heading("Parameters").replace("at least", "at&nbsp;least")
-    return (
-        '<table class="parts"><thead><tr><th scope="col">Part</th>'
-        f'<th scope="col">{counts}</th>'
-        '<th scope="col">Share</th></tr></thead>'
-        f"{''.join(_part(part, total, rows[part.key]) for part in found)}"
-        f'<tfoot><tr><th scope="row">{inventory.heading("Total")}</th>'
-        f"{_figures(total, total)}</tr></tfoot></table>"
+    rows = tensor_rows(inventory) if tensors else {p.key: comment(p.key) for p in found}
+    counts = inventory.heading("Parameters").replace("at least", "at\xa0least")
+    footer = el("tr", el("th", inventory.heading("Total"), scope="row"), _figures(total, total))
+    return el(
+        "table.parts",
+        table_head("Part", counts, "Share"),
+        (_part(part, total, rows[part.key]) for part in found),
+        el("tfoot", footer),
     )
 
 
-def tensor_rows(inventory: Inventory) -> dict[str, str]:
+def tensor_rows(inventory: Inventory) -> dict[str, Markup]:
     total, rows = inventory.total, {}
     for part in parts(inventory):
         own = [_tensor(t, _figures(t.total, total), arithmetic.of_tensor(t)) for t in part.tensors]
         if part.reuses:
             own.append(_tensor(part.reuses, _figures(0, total), "counted once, under Embeddings"))
-        rows[part.key] = "".join(own)
+        rows[part.key] = join(own)
     return rows
 
 
-def conventions_html(model: Model) -> str:
-    rows = "".join(
-        f'<tr><th scope="row">{c.term} <span>({c.used_by})</span><small>{c.rule}</small></th>'
-        f"<td>{model.inventory.marked(c.value, _digits)}</td></tr>"
-        for c in conventions(model)
-    )
-    return f'<table class="conventions">{rows}</table>'
+def conventions_html(model: Model) -> Markup:
+    rows = []
+    for c in conventions(model):
+        term = el("th", c.term, " ", el("span", f"({c.used_by})"), el("small", c.rule), scope="row")
+        before, digits, after = model.inventory.marked(c.value).partition(exact(c.value))
+        rows.append(el("tr", term, el("td", before, digits and _digits(c.value), after)))
+    return el("table.conventions", rows)
 
 
-def _part(part: Part, total: int, rows: str) -> str:
-    figures = _figures(part.total, total) if part.total else "<td>0</td><td>shared</td>"
-    return (
-        f'<tbody data-part="{part.key}"><tr class="part"><th scope="row">'
-        f'<button type="button" aria-expanded="false">{part.label}</button></th>{figures}</tr>'
-        f'<tr class="part working"><td colspan="3">{_unbroken(arithmetic.of_part(part))}</td></tr>'
-        f"{rows}</tbody>"
-    )
+def _part(part: Part, total: int, rows: Markup) -> Markup:
+    figures = _figures(part.total, total) if part.total else (el("td", 0), el("td", "shared"))
+    name = el("th", el("button", part.label, type="button", aria_expanded=False), scope="row")
+    # Lines may break after a plus, but not inside a product.
+    terms = arithmetic.of_part(part).replace(" + ", " +\n").split("\n")
+    working = el("td", join([el("span", term) for term in terms], separator=" "), colspan=3)
+    summary = el("tr.part", name, *figures), el("tr.part.working", working)
+    return el("tbody", *summary, rows, data_part=part.key)
 
 
-def _tensor(tensor: Tensor, figures: str, working: str) -> str:
-    return (
-        f'<tr class="tensor"><th scope="row">{escape(tensor.label)}</th>{figures}</tr>'
-        f'<tr class="tensor working"><td colspan="3"><span>{working}</span> '
-        f"<code>{escape(tensor.name)}</code></td></tr>"
-    )
+def _tensor(tensor: Tensor, figures: Child, working: str) -> Markup:
+    cell = el("td", el("span", working), " ", el("code", tensor.name), colspan=3)
+    name = el("th", tensor.label, scope="row")
+    return join(el("tr.tensor", name, figures), el("tr.tensor.working", cell))
 
 
-def _unbroken(working: str) -> str:
-    """Lines may break after a plus, but not inside a product."""
-    return f"<span>{working.replace(' + ', ' +</span> <span>')}</span>"
-
-
-def _figures(count: int, total: int) -> str:
-    return f"<td>{_digits(count)}</td><td>{escape(percent(count, total, 1))}</td>"
+def _figures(count: int, total: int) -> tuple[Markup, Markup]:
+    return el("td", _digits(count)), el("td", percent(count, total, 1))
 
 
 def _digits(count: int) -> str:
-    return exact(count).replace(",", ",<wbr>") if count >= TOO_LONG_FOR_A_PHONE else exact(count)
+    return breakable(exact(count), ",") if count >= WRAP_DIGITS_FROM else exact(count)

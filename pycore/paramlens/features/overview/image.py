@@ -1,15 +1,14 @@
 """The overview as an image."""
 
+from ...render.markup import Attribute, Markup, el, join
 from ...render.svg import WIDTH, Drawing, Theme, text, text_width
-from ...render.words import as_text
-from .labels import LINE, Plot, labels
-from .scatter import Mark, Scatter
-from .words import takeaway
+from .overview import finding
+from .scatter import LINE_HEIGHT, Mark, Plot, Scatter, labels
 
 LEFT = 50
 TOP = 34
-ACROSS = WIDTH - LEFT
-PLOT = Plot((ACROSS, ACROSS), 380, font=13)
+PLOT_WIDTH = WIDTH - LEFT
+PLOT = Plot((PLOT_WIDTH, PLOT_WIDTH), 380, font=13)
 
 
 def overview_drawing(
@@ -25,7 +24,7 @@ def overview_drawing(
     svg.append(text(WIDTH, foot + 46, f"{scatter.x_title} →", size, theme.muted, "end"))
     if scatter.trend:
         trend = [_at(x, y) for x, y in scatter.trend]
-        svg.append(_line(trend, colour, 'stroke-width="4" opacity="0.25" stroke-linejoin="round"'))
+        svg.append(_line(trend, colour, stroke_width=4, opacity=0.25, stroke_linejoin="round"))
     for mark in scatter.marks:
         ink = colour if mark.dot.held else theme.muted
         svg.append(
@@ -33,7 +32,7 @@ def overview_drawing(
         )
     current = scatter.current
     if scatter.undated:
-        svg.append(_line([_at(0, current.y), _at(1, current.y)], theme.ink, 'stroke-dasharray="4"'))
+        svg.append(_line([_at(0, current.y), _at(1, current.y)], theme.ink, stroke_dasharray=4))
     else:
         svg += [_circle(current, 3.8, theme.ink, theme.ink), _circle(current, 8, "none", theme.ink)]
     svg += [_circle(found, 8, "none", theme.ink)] if found else []
@@ -45,36 +44,34 @@ def overview_drawing(
         x, y = x + label.shift, y - label.rise + 4.5
         if label.chosen:
             width = text_width(label.text, size, bold=True)
-            place = f'x="{x + width * (label.side - 1) / 2:.1f}" y="{y - size:.1f}"'
-            svg.append(f'<rect {place} width="{width:.1f}" height="{LINE}" fill="{theme.paper}"/>')
+            left = x + width * (label.side - 1) / 2
+            box = {"x": f"{left:.1f}", "y": f"{y - size:.1f}", "width": f"{width:.1f}"}
+            svg.append(el("rect", **box, height=LINE_HEIGHT, fill=theme.paper))
         svg.append(text(x, y, label.text, size, ink, anchor, label.chosen))
 
-    finding = as_text(takeaway(scatter.measure, scatter.by))
+    summary = str(finding(scatter.measure, scatter.by))
     title = story or f"{scatter.measure.label} in {len(scatter.marks)} models, by {scatter.by}"
     marked = f"Marked: {current.title}, {current.facts}."
     trend_note = f" The line is the {scatter.trend_title.lower()}." if scatter.trend else ""
     return Drawing(
         title,
-        finding,
-        "".join(svg),
+        summary,
+        join(svg),
         foot + 46,
-        f"A scatter of {len(scatter.marks)} models by {scatter.by}. {finding} {marked}",
+        f"A scatter of {len(scatter.marks)} models by {scatter.by}. {summary} {marked}",
         f"Hollow dots are mixtures of experts.{trend_note} {marked}",
     )
 
 
 def _at(x: float, y: float) -> tuple[float, float]:
-    return LEFT + x * ACROSS, TOP + (1 - y) * PLOT.height
+    return LEFT + x * PLOT_WIDTH, TOP + (1 - y) * PLOT.height
 
 
-def _line(points: list[tuple[float, float]], stroke: str, style: str = "") -> str:
+def _line(points: list[tuple[float, float]], stroke: str, **style: Attribute) -> Markup:
     path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
-    return f'<polyline points="{path}" fill="none" stroke="{stroke}" {style}/>'
+    return el("polyline", points=path, fill="none", stroke=stroke, **style)
 
 
-def _circle(mark: Mark, radius: float, fill: str, stroke: str) -> str:
-    x, y = _at(mark.x, mark.y)
-    return (
-        f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" fill="{fill}" stroke="{stroke}" '
-        'stroke-width="1.5"/>'
-    )
+def _circle(mark: Mark, radius: float, fill: str, stroke: str) -> Markup:
+    x, y = (f"{n:.1f}" for n in _at(mark.x, mark.y))
+    return el("circle", cx=x, cy=y, r=radius, fill=fill, stroke=stroke, stroke_width=1.5)

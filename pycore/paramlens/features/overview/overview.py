@@ -7,8 +7,11 @@ from typing import NamedTuple
 from ...model.layers import Role
 from ...model.model import Model
 from ...model.parts import GROUPS
+from ...numerals import in_words, percent
+from ...render.words import Finding, Mention
 from ...sources.presets import entries, presets
 from ..compare.comparison import PART_OF, ROLE_LABELS
+from .overview import Measure, Third, gallery, median, outer_thirds
 
 AXES = ("size", "date")
 
@@ -16,7 +19,7 @@ AXES = ("size", "date")
 class Measure(NamedTuple):
     label: str
     subject: str
-    """As it stands in a sentence, in the plural."""
+    """The plural noun for use in a sentence."""
     roles: tuple[Role, ...]
 
     @property
@@ -74,7 +77,7 @@ def gallery(measure: Measure, by: str) -> tuple[Dot, ...]:
 
 
 def ordered(dots: Iterable[Dot], by: str) -> tuple[Dot, ...]:
-    """Smallest or oldest first. What has no date is newest."""
+    """Smallest or oldest first. Undated models sort last."""
     by_size = sorted(dots, key=lambda dot: dot.total)
     return tuple(sorted(by_size, key=lambda d: d.released or "9999") if by == "date" else by_size)
 
@@ -86,24 +89,53 @@ def median(dots: Sequence[Dot]) -> tuple[int, int]:
     return low.held * high.total + high.held * low.total, 2 * low.total * high.total
 
 
-def bands(dots: Sequence[Dot], by: str) -> dict[int, list[Dot]]:
+def bins(dots: Sequence[Dot], by: str) -> dict[int, list[Dot]]:
     """Ordered dots by their year, or by the power of ten that their size has reached."""
     found: dict[int, list[Dot]] = {}
     for dot in dots:
-        band = int(str(dot.released)[:4]) if by == "date" else 10 ** (len(str(dot.total)) - 1)
-        found.setdefault(band, []).append(dot)
+        bin_ = int(str(dot.released)[:4]) if by == "date" else 10 ** (len(str(dot.total)) - 1)
+        found.setdefault(bin_, []).append(dot)
     return found
 
 
-class End(NamedTuple):
-    """The models before, or from, a round size or a year."""
+class Third(NamedTuple):
+    """The models below, or from, `edge`: a power of ten or a year."""
 
     edge: int
     dots: Sequence[Dot]
 
 
-def ends(dots: Sequence[Dot], by: str) -> tuple[End, End]:
-    """About the first and the last third of ordered dots, cut between bands."""
-    starts = {dots.index(band[0]): edge for edge, band in bands(dots, by).items()}
+def outer_thirds(dots: Sequence[Dot], by: str) -> tuple[Third, Third]:
+    """About the first and the last third of ordered dots, cut between bins."""
+    starts = {dots.index(bin_[0]): edge for edge, bin_ in bins(dots, by).items()}
     first, last = (min(starts, key=lambda at: abs(3 * at - n * len(dots))) for n in (1, 2))
-    return End(starts[first], dots[:first]), End(starts[last], dots[last:])
+    return Third(starts[first], dots[:first]), Third(starts[last], dots[last:])
+
+
+def finding(measure: Measure, by: str) -> Finding:
+    """Compares the first and the last third of the gallery."""
+    dots = gallery(measure, by)
+    first, last = outer_thirds(dots, by)
+    if by == "date":
+        early, late = f"released before {first.edge}", f"from {last.edge} on"
+    else:
+        early, late = f"under {in_words(first.edge)} parameters", f"over {in_words(last.edge)}"
+    subject = Mention(measure.subject.capitalize(), measure.part)
+    nonzero = [dot for dot in dots if dot.held]
+    # Where many models have none, a median says little; how many have any says more.
+    if nonzero and any(3 * _nonzero(third) < 2 * len(third.dots) for third in (first, last)):
+        counts = (
+            f" are in {_nonzero(first) or 'none'} of the {len(first.dots)} models {early}, "
+            f"and in {_nonzero(last) or 'none'} of the {len(last.dots)} {late}."
+        )
+        detail = f"Where there are any, they hold a median {percent(*median(nonzero))}."
+        return Finding([subject, counts], detail)
+    medians = (
+        f" hold a median {percent(*median(first.dots))} in the {len(first.dots)} models {early}, "
+        f"and {percent(*median(last.dots))} in the {len(last.dots)} {late}."
+    )
+    return Finding([subject, medians])
+
+
+def _nonzero(third: Third) -> int:
+    return sum(dot.held > 0 for dot in third.dots)

@@ -7,10 +7,9 @@ from ...model.editing import setting_of
 from ...model.settings import Number
 from ...render.arguments import add_json, add_source, model_from, print_json
 from ...render.text import Screen
-from ..overview.vocab_line import VocabLine
 from .crossings import crossings
 from .report import findings, table
-from .sweep import Point, curve_of, sweep
+from .sweep import Point, VocabLine, curve_of, sweep
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -1,7 +1,7 @@
 """The exact values at which one part overtakes another, or the tables pass half.
 
-Counts may be straight, curved or stepped in a setting, so nothing is interpolated. A stretch of
-values is halved until it is seen to hold no change of lead, or its ends are neighbours.
+Counts may be straight, curved or stepped in a setting, so nothing is interpolated. An interval
+is bisected until it is shown to hold no change of lead, or its ends are adjacent.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,12 +15,12 @@ from ...model.layers import Role
 from ...model.parts import GROUPS, TABLES, total_of
 from .sweep import Curve
 
-SHORTEST_PROBED = 12
-"""In a shorter stretch, it costs as little to try every value."""
-MOST_HALVINGS = 50_000
+MIN_PROBED_INTERVAL = 12
+"""In a shorter interval, trying every value is as cheap as probing."""
+MAX_BISECTIONS = 50_000
 
-Weights = dict[Role, int]
-"""A margin between two sides: +1 for each role of one, and −1 for each of the other."""
+Signs = dict[Role, int]
+"""Defines the margin between two sides: +1 for each role of one, −1 for the other's."""
 
 
 class Crossing(NamedTuple):
@@ -41,14 +41,14 @@ def crossings(curve: Curve) -> list[Crossing]:
     points = curve.points()
     present = [key for key in GROUPS if any(total_of(at, key) for _, at in points)]
     body = [key for key in present if key not in TABLES]
-    contests = {("tables", "body"): _weights(list(TABLES), body)}
-    contests |= {(a, b): _weights([a], [b]) for a, b in combinations(present, 2)}
+    contests = {("tables", "body"): _signs(list(TABLES), body)}
+    contests |= {(a, b): _signs([a], [b]) for a, b in combinations(present, 2)}
     at = cache(lambda index: curve.at(curve.values[index]))
     found = []
-    for (one, other), weights in contests.items():
+    for (one, other), signs in contests.items():
         leader = None
-        for index, inventory in _telling_values(curve, at, weights):
-            margin = _margin(inventory, weights)
+        for index, inventory in _bisect(curve, at, signs):
+            margin = _margin(inventory, signs)
             if margin or one == "tables":
                 ahead, behind = (one, other) if margin > 0 else (other, one)
                 if leader == behind:
@@ -57,28 +57,28 @@ def crossings(curve: Curve) -> list[Crossing]:
     return sorted(found, key=lambda crossing: crossing.value)
 
 
-def _weights(one: list[str], other: list[str]) -> Weights:
+def _signs(one: list[str], other: list[str]) -> Signs:
     sides = ((1, one), (-1, other))
     return {role: sign for sign, keys in sides for key in keys for role in GROUPS[key][1]}
 
 
-def _margin(inventory: Inventory, weights: Weights) -> int:
-    return sum(sign * inventory.roles[role] for role, sign in weights.items())
+def _margin(inventory: Inventory, signs: Signs) -> int:
+    return sum(sign * inventory.roles[role] for role, sign in signs.items())
 
 
-def _telling_values(
-    curve: Curve, at: Callable[[int], Inventory | None], weights: Weights
+def _bisect(
+    curve: Curve, at: Callable[[int], Inventory | None], signs: Signs
 ) -> Iterator[tuple[int, Inventory]]:
-    """In order, values between which the margin keeps its sign, by their index."""
+    """Indices, in order, such that the margin changes sign only between adjacent values."""
     last = len(curve.values) - 1
     low, *waiting = sorted({0, last, *(curve.values.index(n) for n in curve.stops)})
-    margins = [_margin(inventory, weights) for inventory in map(at, (low, *waiting)) if inventory]
+    margins = [_margin(inventory, signs) for inventory in map(at, (low, *waiting)) if inventory]
     one_sign = len({(margin > 0) - (margin < 0) for margin in margins}) == 1
-    if one_sign and at(low) and _is_settled(at, weights, low, last):
+    if one_sign and at(low) and _keeps_sign(at, signs, low, last):
         return
     waiting.reverse()
-    for _ in range(MOST_HALVINGS):
-        if waiting and waiting[-1] - low > 1 and not _is_settled(at, weights, low, waiting[-1]):
+    for _ in range(MAX_BISECTIONS):
+        if waiting and waiting[-1] - low > 1 and not _keeps_sign(at, signs, low, waiting[-1]):
             waiting.append((low + waiting[-1]) // 2)
             continue
         if inventory := at(low):
@@ -90,28 +90,26 @@ def _telling_values(
     raise ModelError(Problem(curve.setting.key, message))
 
 
-def _is_settled(
-    at: Callable[[int], Inventory | None], weights: Weights, low: int, high: int
-) -> bool:
+def _keeps_sign(at: Callable[[int], Inventory | None], signs: Signs, low: int, high: int) -> bool:
     first, last = at(low), at(high)
     if not (first and last):
-        return first is last and high - low > SHORTEST_PROBED
-    # Each role only grows or only shrinks, so its ends bound it.
-    ends = [(sign * first.roles[role], sign * last.roles[role]) for role, sign in weights.items()]
+        return first is last and high - low > MIN_PROBED_INTERVAL
+    # Each role is monotonic, so its values at the ends bound it.
+    ends = [(sign * first.roles[role], sign * last.roles[role]) for role, sign in signs.items()]
     if sum(map(min, ends)) > 0 or sum(map(max, ends)) < 0 or all(a == b for a, b in ends):
         return True
-    # Sides that run side by side defeat those bounds, but a parabola is known from a few points.
-    before, after = _margin(first, weights), _margin(last, weights)
-    if high - low < SHORTEST_PROBED or not (before * after > 0 or before == after):
+    # Those bounds are too loose when both sides grow together, so test for a quadratic.
+    before, after = _margin(first, signs), _margin(last, signs)
+    if high - low < MIN_PROBED_INTERVAL or not (before * after > 0 or before == after):
         return False
     middle = (low + high) // 2
     indices = (low, low + 1, middle, middle + 1, high - 1, high)
     probes = [inventory for index in indices if (inventory := at(index))]
     if len(probes) < len(indices):
         return False
-    turns = (_margin(probes[1], weights) - before) * (after - _margin(probes[-2], weights)) < 0
+    turns = (_margin(probes[1], signs) - before) * (after - _margin(probes[-2], signs)) < 0
     return not turns and all(
-        _on_a_parabola(indices, [probe.roles[role] for probe in probes]) for role in weights
+        _on_a_parabola(indices, [probe.roles[role] for probe in probes]) for role in signs
     )
 
 

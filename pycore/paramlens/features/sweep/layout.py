@@ -7,13 +7,14 @@ from ...model.inventory import Inventory
 from ...model.model import Model
 from ...model.parts import GROUPS, TABLES, parts, total_of
 from ...model.settings import VOCAB, Number
-from ...numerals import exact, short
+from ...numerals import exact, percent, short
 from . import words as sweep_words
 from .crossings import Crossing, crossings
+from .layout import Layout
 from .sweep import curve_of
 
 LINE = 0.09
-"""The height of a label or a badge, on the lowest plot."""
+"""The height of a label or a badge, as a fraction of the shortest plot."""
 BADGE_WIDTH = 0.07
 LABEL_WIDTH = 0.36
 TICK_GAP = 0.16
@@ -32,14 +33,14 @@ class Label(NamedTuple):
     key: str
     text: str
     x: float
-    """0 or 1: the edge that it stands against."""
+    """0 for the left edge, 1 for the right."""
     y: float
 
 
 class Layout:
     def __init__(self, model: Model, setting: Number, *, counts: bool) -> None:
         self.model, self.setting, self.counts = model, setting, counts
-        # The vocabulary's axis stands still, because the tokenizers are ranged along it.
+        # The vocabulary axis has a fixed range, so that the tokenizers' marks do not move.
         span = map(str, VOCAB.usual) if setting is VOCAB else ()
         self.curve = curve_of(model, setting, *span)
         found = crossings(self.curve)
@@ -123,7 +124,7 @@ class Layout:
     def _lines(self) -> tuple[list[Series], list[Label]]:
         held = {key: [total_of(at, key) for _, at in self._points] for key in self._names}
         totals = [at.total for _, at in self._points]
-        # Norms are so few that a scale which reached them would flatten everything else.
+        # A scale that reached down to the norms would flatten the other lines.
         if all(total_of(at, "rest") * sweep_words.SLIVER < at.total for _, at in self._points):
             held.pop("rest", None)
         least = min(n for counts in held.values() for n in counts if n)
@@ -150,3 +151,54 @@ class Layout:
 
     def _y(self, count: int) -> float:
         return (log10(count) - self._bottom) / self._span
+
+
+TOKENIZERS = {
+    "Gemma 3": 262_144,
+    "Qwen3": 151_936,
+    "Llama 3": 128_256,
+    "GPT-2": 50_257,
+    "Llama 2": 32_000,
+    "Bytes": 256,
+}
+"""Rows in each model's token table, from its config.json. Largest first, so leaders never cross."""
+TOKENIZER_ROWS = 5
+"""Their labels are staggered over this many rows. Bytes, far to the left, reuses the first."""
+
+
+class Mark(NamedTuple):
+    """A named place on the axis: this model, or a well-known tokenizer."""
+
+    name: str
+    value: int
+    x: float
+    size: str
+    share: str
+    """Along the vocabulary, what embeddings and head hold there."""
+
+
+def tokenizer_marks(layout: Layout) -> list[Mark]:
+    return [
+        Mark(name, vocab, layout.x(vocab), exact(vocab), _tables(layout, at))
+        for name, vocab in TOKENIZERS.items()
+        if layout.setting is VOCAB and (at := layout.curve.at(vocab))
+    ]
+
+
+def own_mark(layout: Layout) -> Mark:
+    value = layout.model.value(layout.setting.key)
+    size = exact(value) if layout.low <= value <= layout.high else f"{short(value)}, off the scale"
+    if layout.setting is not VOCAB:
+        return Mark(
+            "This model",
+            value,
+            layout.x(value),
+            f"has {sweep_words.amount(layout.setting, value)}",
+            "",
+        )
+    return Mark("This model", value, layout.x(value), size, _tables(layout, layout.model.inventory))
+
+
+def _tables(layout: Layout, at: Inventory) -> str:
+    held = total_of(at, *TABLES)
+    return short(held) if layout.counts else percent(held, at.total)

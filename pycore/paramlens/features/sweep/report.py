@@ -7,8 +7,8 @@ from ...model.parts import GROUPS, parts, total_of
 from ...model.settings import SETTINGS, show
 from ...numerals import exact, percent
 from ...render.text import Screen, columns, visible_length
-from ...render.words import as_text
-from ..count.report import SMALL_BAR, _named
+from ...render.words import as_text, describe_changes
+from ..count.report import SMALL_BAR
 from . import words as sweep_words
 from .crossings import Crossing
 from .sweep import Curve, Point
@@ -30,17 +30,17 @@ def table(model: Model, key: str, points: list[Point], screen: Screen, *, counts
     if room >= SMALL_BAR // 2 and not counts:
         for index, (_, at) in enumerate(points, start=1):
             lines[index] += "  " + screen.bar(at, room)
-    return "\n".join([screen.bold(f"Varying {key} in {_named(model)}"), "", *lines])
+    return "\n".join([screen.bold(f"Varying {key} in {describe_changes(model)}"), "", *lines])
 
 
 def findings(
     curve: Curve | None, points: list[Point], found: list[Crossing], screen: Screen
 ) -> str:
-    """Whole lines. There is no curve for a switch or a choice."""
+    """Ends in a newline, unless empty. A switch or a choice has no curve."""
     if curve is None:
         same = len({at.total for _, at in points}) == 1
         return "\nThe total does not change with this setting.\n" if same else ""
-    lines = ["", textwrap.fill(as_text(sweep_words.finding(curve, found)), screen.width)]
+    lines = ["", textwrap.fill(str(sweep_words.finding(curve, found)), screen.width)]
     if events := sweep_words.events(found):
         rows = [[f"  {exact(crossing.value)}", as_text(sentence)] for crossing, sentence in events]
         lines += ["", "The first value at which each happens:", *columns(rows, "><")]

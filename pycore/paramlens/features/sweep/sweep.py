@@ -8,7 +8,8 @@ from ...model import fields as f
 from ...model.editing import edit, setting_of
 from ...model.inventory import Inventory
 from ...model.model import Model
-from ...model.settings import Choice, Number, Value
+from ...model.parts import GROUPS, TABLES, total_of
+from ...model.settings import VOCAB, Choice, Number, Value
 from ...model.valid_values import _allowed, _divisors, stops
 from ...numerals import exact
 
@@ -19,7 +20,7 @@ class Point(NamedTuple):
 
 
 class Curve:
-    """A model along one number, built only where it is asked for."""
+    """A model as a function of one numeric setting, built lazily at each value."""
 
     def __init__(self, model: Model, setting: Number, low: int, high: int) -> None:
         self.model, self.setting = model, setting
@@ -33,10 +34,10 @@ class Curve:
         self._built: dict[int, Inventory | None] = {}
         ends = (*self.values[:1], *self.values[-1:])
         self.stops = [n for n in sorted({*stops(model, setting, (low, high)), *ends}) if self.at(n)]
-        """Enough of them to draw, each of which can be built."""
+        """A sample of buildable values, dense enough to draw."""
 
     def at(self, value: int) -> Inventory | None:
-        """None where the sizes obey the rules but leave nothing to build."""
+        """None if the model cannot be built at this value."""
         if value not in self._built:
             self._built[value] = _built(self.model, self.setting.key, value)
         return self._built[value]
@@ -75,6 +76,29 @@ def _built(model: Model, key: str, value: Value) -> Inventory | None:
         edited = edit(model, {key: value})
     except ModelError:
         return None
-    # Where the heads need not divide the width, a narrow one rounds their size down to nothing.
+    # If the heads need not divide the width, a small width rounds head_dim down to 0.
     has_empty_heads = model.has(f.head_dim) and not edited.values[f.head_dim]
     return None if has_empty_heads else edited.inventory
+
+
+class VocabLine:
+    """A model at any vocabulary. Counts are linear in it, so two builds give all the others."""
+
+    def __init__(self, model: Model) -> None:
+        one, two = (model.replace({"vocab": vocab}).inventory for vocab in (1, 2))
+        self._first = {key: total_of(one, key) for key in GROUPS}
+        self._per_token = {key: total_of(two, key) - self._first[key] for key in GROUPS}
+
+    def held(self, vocab: int, *parts: str) -> int:
+        return sum(self._first[key] + (vocab - 1) * self._per_token[key] for key in parts)
+
+    def total(self, vocab: int) -> int:
+        return self.held(vocab, *GROUPS)
+
+    def tables_pass_half(self) -> int | None:
+        """The smallest allowed vocabulary at which embeddings and head are over half."""
+        short_at_one, short_at_two = (self.total(n) - 2 * self.held(n, *TABLES) for n in (1, 2))
+        if short_at_one < 0:
+            return 1
+        vocab = 2 + short_at_one // (short_at_one - short_at_two)
+        return vocab if vocab <= VOCAB.limits[1] else None

@@ -6,13 +6,12 @@ from ...model.inventory import Inventory
 from ...model.parts import TABLES, parts, total_of
 from ...model.settings import Number
 from ...numerals import exact, short
-from ...render.words import SUBJECTS, Mention, Sentence, as_text
-from ..overview.vocab_line import VocabLine
+from ...render.words import SUBJECTS, Finding, Mention, Sentence, as_text
 from .crossings import Crossing
-from .sweep import Curve
+from .sweep import Curve, VocabLine
 
 SLIVER = 100
-"""Norms under one part in this many are passed by everything, which is no news."""
+"""Norms below 1/SLIVER of the total are left out of crossings and line charts."""
 
 
 class Event(NamedTuple):
@@ -34,13 +33,14 @@ def noun(setting: Number) -> str:
     return setting.label if setting.label[1].isupper() else setting.label.lower()
 
 
-def finding(curve: Curve, found: list[Crossing]) -> Sentence:
+def finding(curve: Curve, found: list[Crossing]) -> Finding:
     points = curve.points()
     (low, first), (high, last) = points[0], points[-1]
     if low == high:
-        return [f"With the other settings as they are, only {amount(curve.setting, low)} will do."]
+        only = amount(curve.setting, low)
+        return Finding(f"With the other settings as they are, only {only} will do.")
     if all(at.roles == first.roles for _, at in points):
-        return [_no_change(curve, first, last)]
+        return _no_change(curve, first, last)
     totals = [at.total for _, at in points]
     extremes = (min(totals), max(totals))
     steady = {first.total, last.total} == set(extremes)
@@ -50,12 +50,13 @@ def finding(curve: Curve, found: list[Crossing]) -> Sentence:
     half = _half(curve, found)
     is_named = noun(curve.setting) in as_text(half)
     since = exact(low) if is_named else amount(curve.setting, low)
-    return [*half, f"From {since} to {exact(high)}, the total {growth}."]
+    trend = f"From {since} to {exact(high)}, the total {growth}."
+    return Finding(half, trend) if half else Finding(trend)
 
 
 def events(found: list[Crossing]) -> list[Event]:
     """One for each value. Where steps swap a lead back and forth, only the first and last."""
-    told: list[Event] = []
+    listed: list[Event] = []
     subject: Sentence = []
     for crossing in found:
         pair, at = {crossing.ahead, crossing.behind}, crossing.inventory
@@ -68,14 +69,18 @@ def events(found: list[Crossing]) -> list[Event]:
                 continue
             which = "first" if crossing is swaps[0] else "last"
             sentence.append(f", the {which} of {exact(len(swaps))} changes of lead")
-        if not told or told[-1].crossing.value != crossing.value:
-            told.append(Event(crossing, [*sentence, "."]))
+        if not listed or listed[-1].crossing.value != crossing.value:
+            listed.append(Event(crossing, [*sentence, "."]))
         elif subject == sentence[:2] and len(sentence) == 3:
-            told[-1].sentence[-1:] = [", and also ", sentence[-1], "."]  # Each, not their sum.
+            listed[-1].sentence[-1:] = [
+                ", and also ",
+                sentence[-1],
+                ".",
+            ]  # "And" alone implies a sum.
         else:
-            told[-1].sentence.extend([" ", *sentence, "."])
+            listed[-1].sentence.extend([" ", *sentence, "."])
         subject = sentence[:2] if len(sentence) == 3 and not crossing.is_half else []
-    return told
+    return listed
 
 
 def _overtaking(crossing: Crossing) -> Sentence:
@@ -93,7 +98,7 @@ def _named(inventory: Inventory, key: str) -> Mention:
 
 
 def _tables(inventory: Inventory, verb: str, rest: str) -> Sentence:
-    """A clause about whichever of the two this model has."""
+    """A clause whose subject is the embeddings, the head or both, as the model has them."""
     present = {part.key for part in parts(inventory)}
     if "head" in present and "embeddings" not in present:
         return [Mention("The output head", "head"), f" {verb}{'e' * (verb[-1] == 's')}s{rest}"]
@@ -104,28 +109,26 @@ def _tables(inventory: Inventory, verb: str, rest: str) -> Sentence:
 def _half(curve: Curve, found: list[Crossing]) -> Sentence:
     own = curve.model.inventory
     if half := next((crossing for crossing in found if crossing.is_half), None):
-        return [*_overtaking(half), " at ", Mention(amount(curve.setting, half.value)), ". "]
+        return [*_overtaking(half), " at ", Mention(amount(curve.setting, half.value)), "."]
     _, first = curve.points()[0]
     side = "over" if 2 * total_of(first, *TABLES) > first.total else "under"
     beyond = VocabLine(curve.model).tables_pass_half() if curve.setting.key == "vocab" else None
     if beyond and beyond > 1:
-        return [*_tables(own, "pass", " half at "), Mention(amount(curve.setting, beyond)), ". "]
+        return [*_tables(own, "pass", " half at "), Mention(amount(curve.setting, beyond)), "."]
     if not total_of(own, *TABLES):
         return []
-    return _tables(own, "stay", f" {side} half of the model throughout. ")
+    return _tables(own, "stay", f" {side} half of the model throughout.")
 
 
-def _no_change(curve: Curve, first: Inventory, last: Inventory) -> str:
+def _no_change(curve: Curve, first: Inventory, last: Inventory) -> Finding:
     key = curve.setting.key
     reason = ""
     if first.active != last.active:
-        reason = f" The part that each token uses does: from {short(first.active)} to "
+        reason = f"The part that each token uses does: from {short(first.active)} to "
         reason += f"{short(last.active)}."
     elif key == "heads" and first.roles["attention"]:
-        reason = " More heads cut the same matrices into thinner slices."
+        reason = "More heads cut the same matrices into thinner slices."
     elif key == "context":
-        reason = " This model has no table with a row for each position."
-    return (
-        f"The total does not change with the {noun(curve.setting)}: "
-        f"it stays at {exact(first.total)}.{reason}"
-    )
+        reason = "This model has no table with a row for each position."
+    headline = f"The total does not change with the {noun(curve.setting)}"
+    return Finding(f"{headline}: it stays at {exact(first.total)}.", reason)
