@@ -25,7 +25,10 @@ def controls(model: Model, options: Options) -> Markup:
     labels = {key: setting.label for key, setting in _numbers(model).items()}
     if not labels:
         return Markup()
-    return join(select(options, "key", "Vary", labels), segmented(options, "as", "Show", MODES))
+    return join(
+        Markup(select(options, "key", "Vary", labels)),
+        Markup(segmented(options, "as", "Show", MODES)),
+    )
 
 
 def body(model: Model, options: Options) -> Markup:
