@@ -10,8 +10,12 @@ from ...render.markup import Markup, el, join
 from ...render.svg import WIDTH, Drawing, Theme, text, text_width, wrapped
 from ...render.words import as_text
 from ..count.bar import SLIVER, placement, segments, tied_head_html
-from .bars import Bar, bars, legend
 from .words import Name, caveats, finding
+
+BAR_HEIGHT = 34
+LINE_HEIGHT = 20
+FONT = 15
+SMALL_FONT = 13
 
 
 class Piece(NamedTuple):
@@ -88,10 +92,6 @@ def bar_html(bar: Bar) -> Markup:
     return el("span.strip", marks, tied, role="img", aria_label=f"{bar.name}: {bar.summary}")
 
 
-BAR_HEIGHT = 34
-LINE_HEIGHT = 20
-FONT = 15
-SMALL_FONT = 13
 
 
 def comparison_drawing(

@@ -10,7 +10,6 @@ from ...numerals import exact, percent, signed
 from ...render.words import SUBJECTS, Finding, Mention, Sentence
 from ..overview.overview import MEASURES
 from .comparison import certainty_of_difference, differing_settings, role_rows
-from .words import Name
 
 MAX_SETTINGS_IN_NAME = 3
 UNKNOWN = "unknown"

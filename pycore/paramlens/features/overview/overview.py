@@ -11,7 +11,6 @@ from ...numerals import in_words, percent
 from ...render.words import Finding, Mention
 from ...sources.presets import entries, presets
 from ..compare.comparison import PART_OF, ROLE_LABELS
-from .overview import Measure, Third, gallery, median, outer_thirds
 
 AXES = ("size", "date")
 

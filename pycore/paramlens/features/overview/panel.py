@@ -19,6 +19,13 @@ STORIES = {
 }
 DEFAULTS = ("embeddings", "size")
 
+NARROW = Plot((220, 600), 300, font=11)
+WIDE = Plot((550, 2000), 380)
+"""The style sheet makes the plot 3rem narrower than the panel."""
+KINDS = {"dense": "Dense", "sparse": "Mixture of experts", "none": "Has none"}
+TOUCH_RADIUS = 14
+MAX_NEIGHBOURS = 6
+
 
 def controls(model: Model, options: Options) -> Markup:
     shown = (options.text("share", DEFAULTS[0]), options.text("by", DEFAULTS[1]))
@@ -55,12 +62,6 @@ def _scatter(model: Model, options: Options) -> tuple[Scatter, Mark | None]:
     return scatter, next((mark for mark in scatter.marks if mark.dot.model is sought), None)
 
 
-NARROW = Plot((220, 600), 300, font=11)
-WIDE = Plot((550, 2000), 380)
-"""The style sheet makes the plot 3rem narrower than the panel."""
-KINDS = {"dense": "Dense", "sparse": "Mixture of experts", "none": "Has none"}
-TOUCH_RADIUS = 14
-MAX_NEIGHBOURS = 6
 
 
 def overview_html(scatter: Scatter, found: Mark | None, narrow: bool) -> Markup:

@@ -10,13 +10,21 @@ from ...render.notes import month
 from ...render.svg import text_width
 from ..compare.words import names
 from .overview import Dot, Measure, bins, dot_of, gallery, median
-from .scatter import Mark, Scatter
 
 MAX_TICKS = 6
 MIN_BIN_SIZE = 4
 """Smaller bins are left out of the trend line."""
 MARGIN = 0.025
 """At each end of the x axis, so that no dot sits on the plot's edge."""
+
+LANDMARKS = ("gpt2", "gpt3-175b", "deepseek-v3", "llama-3-8b", "mixtral-8x7b", "gemma-3-270m",
+             "bert-base", "gpt-oss-20b", "llama-3.1-405b", "qwen3-0.6b", "t5-11b")  # fmt: skip
+LINE_HEIGHT = 16
+DOT_RADIUS = 5
+RING_RADIUS = 9
+RISES = (28, -28, 46, -46)
+FAR_RISES = (64, -64, 82, -82)
+ROOM_PER_LABEL = 60
 
 
 class Mark(NamedTuple):
@@ -109,14 +117,6 @@ def _round_steps(highest: float) -> tuple[float, int]:
     return step, ceil(highest / step - 1e-9)
 
 
-LANDMARKS = ("gpt2", "gpt3-175b", "deepseek-v3", "llama-3-8b", "mixtral-8x7b", "gemma-3-270m",
-             "bert-base", "gpt-oss-20b", "llama-3.1-405b", "qwen3-0.6b", "t5-11b")  # fmt: skip
-LINE_HEIGHT = 16
-DOT_RADIUS = 5
-RING_RADIUS = 9
-RISES = (28, -28, 46, -46)
-FAR_RISES = (64, -64, 82, -82)
-ROOM_PER_LABEL = 60
 
 
 class Plot(NamedTuple):
@@ -163,7 +163,7 @@ class Label(NamedTuple):
 
 
 def labels(scatter: Scatter, plot: Plot, found: Mark | None = None) -> list[Label]:
-    """Labels that overlap nothing at any width. Only the current and found models may cover dots."""
+    """Labels that never overlap, at any width. Only the current and found models' may hide dots."""
     dots = [
         Box(mark.x, -DOT_RADIUS, mark.y * plot.height - DOT_RADIUS, 2 * DOT_RADIUS, 2 * DOT_RADIUS)
         for mark in scatter.marks

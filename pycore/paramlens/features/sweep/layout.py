@@ -10,7 +10,6 @@ from ...model.settings import VOCAB, Number
 from ...numerals import exact, percent, short
 from . import words as sweep_words
 from .crossings import Crossing, crossings
-from .layout import Layout
 from .sweep import curve_of
 
 LINE = 0.09
@@ -19,6 +18,18 @@ BADGE_WIDTH = 0.07
 LABEL_WIDTH = 0.36
 TICK_GAP = 0.16
 DECADES_SHOWN = 4
+
+TOKENIZERS = {
+    "Gemma 3": 262_144,
+    "Qwen3": 151_936,
+    "Llama 3": 128_256,
+    "GPT-2": 50_257,
+    "Llama 2": 32_000,
+    "Bytes": 256,
+}
+"""Rows in each model's token table, from its config.json. Largest first, so leaders never cross."""
+TOKENIZER_ROWS = 5
+"""Their labels are staggered over this many rows. Bytes, far to the left, reuses the first."""
 
 
 class Series(NamedTuple):
@@ -153,17 +164,6 @@ class Layout:
         return (log10(count) - self._bottom) / self._span
 
 
-TOKENIZERS = {
-    "Gemma 3": 262_144,
-    "Qwen3": 151_936,
-    "Llama 3": 128_256,
-    "GPT-2": 50_257,
-    "Llama 2": 32_000,
-    "Bytes": 256,
-}
-"""Rows in each model's token table, from its config.json. Largest first, so leaders never cross."""
-TOKENIZER_ROWS = 5
-"""Their labels are staggered over this many rows. Bytes, far to the left, reuses the first."""
 
 
 class Mark(NamedTuple):
