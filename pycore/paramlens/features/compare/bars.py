@@ -92,8 +92,6 @@ def bar_html(bar: Bar) -> Markup:
     return el("span.strip", marks, tied, role="img", aria_label=f"{bar.name}: {bar.summary}")
 
 
-
-
 def comparison_drawing(
     models: Sequence[Model], names: Sequence[Name], absolute: bool, theme: Theme
 ) -> Drawing:

@@ -62,8 +62,6 @@ def _scatter(model: Model, options: Options) -> tuple[Scatter, Mark | None]:
     return scatter, next((mark for mark in scatter.marks if mark.dot.model is sought), None)
 
 
-
-
 def overview_html(scatter: Scatter, found: Mark | None, narrow: bool) -> Markup:
     """Everything is placed by percentages, so any width works."""
     plot = NARROW if narrow else WIDE

@@ -117,8 +117,6 @@ def _round_steps(highest: float) -> tuple[float, int]:
     return step, ceil(highest / step - 1e-9)
 
 
-
-
 class Plot(NamedTuple):
     """In pixels. A plot in the page stretches, so it has a narrowest and a widest."""
 

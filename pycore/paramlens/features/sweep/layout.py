@@ -164,8 +164,6 @@ class Layout:
         return (log10(count) - self._bottom) / self._span
 
 
-
-
 class Mark(NamedTuple):
     """A named place on the axis: this model, or a well-known tokenizer."""
 
