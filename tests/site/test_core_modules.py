@@ -70,9 +70,8 @@ def test_terminal_code_and_styles_stay_out_of_the_browser(core):
 def test_a_file_ships_only_if_the_worker_can_import_it(monkeypatch):
     sources = {
         "__init__.py": "from . import api",
-        "api.py": "def count():\n from . import disk",
-        "disk.py": "",
-        "hosts/page/worker.py": "from ... import __version__\ndef serve():\n from . import rare",
+        "api.py": "",
+        "hosts/page/worker.py": "def serve():\n from . import rare",
         "hosts/page/rare.py": "",
         "features/one/panel.py": "from .words import title",
         "features/one/words.py": "",
@@ -82,6 +81,6 @@ def test_a_file_ships_only_if_the_worker_can_import_it(monkeypatch):
     files = {f"paramlens/{name}": text.encode() for name, text in sources.items()}
     monkeypatch.setattr(core_modules, "source_files", files.copy)
     left_out = {name.removeprefix("paramlens/") for name in files.keys() - core_files().keys()}
-    assert left_out == {"disk.py", "features/one/command.py", "features/one/table.py"}
+    assert left_out == {"api.py", "features/one/command.py", "features/one/table.py"}
     starting = {name.removeprefix("paramlens/") for name in starting_files(core_files())}
-    assert starting == {"__init__.py", "api.py", "hosts/page/worker.py"}
+    assert starting == {"__init__.py", "hosts/page/worker.py"}

@@ -18,9 +18,9 @@ from paramlens_site.runtime.under_node import run_guest
 from scripts import ROOT
 
 COUNT = """
-import paramlens
+from paramlens.sources.presets import preset
 with open("total.txt", "w") as file:
-    file.write(str(paramlens.count("gpt2").total))
+    file.write(str(preset("gpt2").inventory.total))
 """
 
 

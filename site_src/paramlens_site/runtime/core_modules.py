@@ -15,7 +15,7 @@ import paramlens
 
 CORE = Path(paramlens.__file__).parent
 PUBLIC_API = "paramlens/__init__.py"
-"""Python runs it before any other module, but the worker calls none of its functions."""
+"""Ships empty: Python runs it before any other module, and the worker uses none of it."""
 STARTING = (
     "paramlens/hosts/page/worker.py",
     "paramlens/families/*",
@@ -43,10 +43,7 @@ def source_files() -> dict[str, bytes]:
 
 def core_files() -> dict[str, bytes]:
     """All that ships to the browser."""
-    files = source_files()
-    public_api = _reachable(files, [PUBLIC_API], at_the_top=True)
-    del files[PUBLIC_API]
-    return dict(sorted((public_api | _reachable(files, (*STARTING, *LATE))).items()))
+    return _reachable(source_files() | {PUBLIC_API: b""}, (*STARTING, *LATE))
 
 
 def starting_files(core: Files) -> dict[str, bytes]:
