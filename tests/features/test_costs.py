@@ -15,7 +15,7 @@ from paramlens.sources.configs import from_config
 from paramlens.sources.locate import load
 from paramlens.sources.presets import entries, preset
 
-from .test_terminal import run
+from ..hosts.test_terminal import run
 
 S, F = "sliding_attention", "full_attention"
 MIB = 2**20
