@@ -83,6 +83,8 @@ def test_windows_at_full_size_and_by_default():
             configs += [named, named | switched_on] if "qwen" in named["model_type"] else [named]
     for config in configs:
         windows = Counter()
+        if not ours(config).cache:  # An encoder has none, and some types' costs are withheld.
+            continue
         for layers in ours(config).running.attention:
             windows[layers.window] += (
                 layers.layers if layers.window and layers.kv_values_per_entry else 0

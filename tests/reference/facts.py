@@ -4,6 +4,7 @@ import dataclasses
 import importlib.util
 import inspect
 import json
+import re
 from pathlib import Path
 
 import paramlens
@@ -118,11 +119,12 @@ def _classes(config_class):
     prefix = config_class.__name__.removesuffix("Config")
     tasks = {}
     for name in names:
-        if name == causal and "For" not in name:
+        named = re.fullmatch(r".*(For[A-Z].*)", name)
+        if name == causal and not named:
             task = "ForCausalLM"
-        elif name == base and "For" not in name:
+        elif name == base and not named:
             task = "Model"
         else:
-            task = name[name.rindex("For") :] if "For" in name else name.removeprefix(prefix)
+            task = named[1] if named else name.removeprefix(prefix)
         tasks[task] = name
     return tasks

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from paramlens.model.fields import costs_withheld
 from paramlens.model.registry import all_families, facts_of
 
 from .draws import SMALL, rows_by_type
@@ -222,7 +223,8 @@ def _config(family):
 def small_configs():
     """By name. ViT has no tokens, and so nothing to measure."""
     rows_by_type()
-    found = {f.model_type: _config(f) for f in all_families() if f.model_type != "vit"}
+    measured = (f for f in all_families() if not isinstance(f.fields.get(costs_withheld), str))
+    found = {f.model_type: _config(f) for f in measured if f.model_type != "vit"}
     seen = Counter()
     for model_type, changes in _VARIANTS:
         config = found[model_type] | changes

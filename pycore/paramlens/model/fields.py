@@ -87,6 +87,8 @@ note = Field[str]("note")
 usual_context = Field[int]("usual_context", 0)
 """For costs, in a type that has no context setting."""
 cache_remark = Field[str]("cache_remark", "")
+costs_withheld = Field[str]("costs_withheld", "")
+"""A sentence on why we do not model its cache and FLOPs, if we do not."""
 unlimited_context = Field[int]("unlimited_context", 0)
 """The config has no key for the context, and the model serves any."""
 heads_multiple = Field[int]("heads_multiple", 1)

@@ -134,6 +134,8 @@ class Costs:
             )
         else:
             try:
+                if reason := model.values[f.costs_withheld]:
+                    raise ModelError(Problem("config", reason))
                 self.running = Running.of(model)
             except ModelError as error:
                 self.withheld = f"We cannot work out the cache or the FLOPs. {error}"
