@@ -3,7 +3,7 @@
 from ...model.layers import Attention
 from ...model.parts import total_of
 from ...numerals import exact, percent
-from ...render.words import Mention, Sentence, subject
+from ...render.words import Finding, Mention, Sentence, subject
 from .estimate import Costs, Running, own_context
 from .memory import ADAM_BYTES, PRECISIONS, bytes_of
 from .units import counted, decimal_bytes, flops
@@ -19,11 +19,15 @@ _KINDS = {
 }
 
 
-def headline(costs: Costs) -> Sentence:
+def finding(costs: Costs) -> Finding:
+    return Finding(_headline(costs), _detail(costs))
+
+
+def _headline(costs: Costs) -> Sentence:
     model = costs.model
     name = subject(model)
     training = model.inventory.marked(sum(costs.training.values()), decimal_bytes)
-    train = Mention(training.removeprefix("at least "))  # The sentence says so of any model.
+    train = Mention(training.removeprefix("at least "))  # The sentence already says it.
     run = Mention(model.inventory.marked(costs.weights + costs.cache, decimal_bytes))
     if model.is_adapter:
         return ["This adapter’s own weights take ", run, ", on top of its base model’s."]
@@ -32,7 +36,7 @@ def headline(costs: Costs) -> Sentence:
     return [f"Running {name} takes at least ", run, " of memory, and training it ", train, "."]
 
 
-def detail(costs: Costs) -> Sentence:
+def _detail(costs: Costs) -> Sentence:
     if costs.model.is_adapter:
         return [costs.withheld]
     if costs.running is None:
@@ -59,7 +63,7 @@ def memory(costs: Costs) -> Sentence:
 
 
 def training(costs: Costs) -> Sentence:
-    """What the floor leaves out. With a large vocabulary, the logits can dwarf it."""
+    """What the training estimate omits. With a large vocabulary, the logits can exceed it."""
     if not (costs.logits and costs.running):
         return []
     logits, work = decimal_bytes(costs.logits), flops(costs.training_flops(10**9))

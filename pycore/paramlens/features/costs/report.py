@@ -65,7 +65,9 @@ def _running(costs: Costs, running: Running) -> dict[str, object]:
 
 
 def as_text(costs: Costs, screen: Screen) -> str:
-    def prose(sentence: words.Sentence) -> str:
+    headline, detail = findings.finding(costs)
+
+    def prose(sentence: words.Sentence | str) -> str:
         return textwrap.fill(words.as_text(sentence), screen.width)
 
     def table(rows: list[list[str]]) -> str:
@@ -73,7 +75,7 @@ def as_text(costs: Costs, screen: Screen) -> str:
         return "\n".join(f"  {line}" for line in (screen.dim(titles), *lines))
 
     blocks = [
-        f"{screen.bold(prose(findings.headline(costs)))}\n{prose(findings.detail(costs))}",
+        f"{screen.bold(prose(headline))}\n{prose(detail)}",
         table(_memory(costs)),
     ]
     if extra := findings.training(costs):

@@ -3,7 +3,7 @@
 from ...model import fields as f
 from ...model.model import Model
 from ...numerals import exact
-from ...render.markup import escape, hundredths
+from ...render.markup import Markup, el, hundredths, join
 from ...sources.links import to_link
 from ..count.bar import segments, strip_html
 from . import words as design_words
@@ -15,7 +15,7 @@ PITCHES_PX = (2, 12)
 """The least and most height for one layer. Below the least, layers are not told apart."""
 
 
-def cards_html(candidates: list[Candidate], budget: Budget, current: Model, narrow: bool) -> str:
+def cards_html(candidates: list[Candidate], budget: Budget, current: Model, narrow: bool) -> Markup:
     widest = max(candidate.model.values[f.width] for candidate in candidates)
     deepest = max(1, *(_depth(candidate.model) for candidate in candidates))
     room = TALLEST_ON_A_PHONE_PX if narrow else TALLEST_PX
@@ -26,14 +26,14 @@ def cards_html(candidates: list[Candidate], budget: Budget, current: Model, narr
         model = candidate.model
         size = f"width:{hundredths(model.values[f.width] / widest)}%"
         size += f";height:{round(_depth(model) * pitch)}px"
-        stack = f'<span class="design-stack" aria-hidden="true"><i style="{size}"></i></span>'
+        stack = el("span.design-stack", el("i", style=size), aria_hidden=True)
         loaded = (
             model.blueprint.data == current.blueprint.data and model.settings == current.settings
         )
         name = design_words.character(index, candidates)
         cards.append(_card(candidate, budget, stack, name, loaded))
     scale = f"--tallest:{round(deepest * pitch)}px;--pitch:{pitch if striped else 2 * room}px"
-    return f'<ol class="designs" style="{scale}">{"".join(cards)}</ol>'
+    return el("ol.designs", cards, style=scale)
 
 
 def _depth(model: Model) -> int:
@@ -41,25 +41,24 @@ def _depth(model: Model) -> int:
     return sum(model.value(key) for key in stacks)
 
 
-def _card(candidate: Candidate, budget: Budget, stack: str, name: str, loaded: bool) -> str:
+def _card(candidate: Candidate, budget: Budget, stack: Markup, name: str, loaded: bool) -> Markup:
     model, inventory = candidate.model, candidate.model.inventory
-    shares = "".join(
-        f'<span data-part="{part.key}"><b>{part.label}</b> '
-        f"{escape(share) if part.total else 'tied'}</span> "
+    shares = (
+        (el("span", el("b", part.label), " ", share if part.total else "tied", data_part=part.key), " ")
         for part, _, _, share in segments(inventory)
         if part.key != "rest"
     )
-    used = escape(design_words.use(budget, candidate))
-    details = " ".join(f"<span>{detail}</span>" for detail in design_words.details(model))
-    onward = '<a class="chip design-onward" href="#view=export" data-opens>Export ↓</a>'
-    return (
-        f'<li><a href="#{escape(to_link(model))}" data-opens aria-current="{str(loaded).lower()}">'
-        f"{stack}<em>{name}</em> "
-        f'<strong class="design-outline">{design_words.outline(model)}</strong> '
-        f'<span class="design-sizes">{details}</span> {strip_html(inventory)}'
-        f'<span class="design-shares">{shares}</span> '
-        f'<span class="design-spent"><strong>{exact(candidate.spent)}</strong> '
-        f"{budget.unit}<br>{used}</span> "
-        f'<span class="chip">{"✓ Loaded" if loaded else "Load"}</span></a>'
-        f"{onward if loaded else ''}</li>"
+    sizes = join((el("span", detail) for detail in design_words.details(model)), separator=" ")
+    spent = (el("strong", exact(candidate.spent)), f" {budget.unit}")
+    lines = (
+        join(stack, el("em", name)),
+        el("strong.design-outline", design_words.outline(model)),
+        el("span.design-sizes", sizes),
+        join(strip_html(inventory), el("span.design-shares", shares)),
+        el("span.design-spent", spent, el("br"), design_words.use(budget, candidate)),
+        el("span.chip", "✓ Loaded" if loaded else "Load"),
     )
+    link = f"#{to_link(model)}"
+    card = el("a", join(lines, separator=" "), href=link, data_opens=True, aria_current=loaded)
+    export = el("a.chip.design-onward", "Export ↓", href="#view=export", data_opens=True)
+    return el("li", card, loaded and export)

@@ -4,9 +4,9 @@ from ...model import fields as f
 from ...model.model import Model
 from ...model.settings import OFF, SETTINGS, Choice, Number, show
 from ...render.controls import button, segmented, select, sets, text_field
-from ...render.markup import escape
+from ...render.markup import Markup, el, join
 from ...render.options import Options
-from ...render.words import as_html
+from ...render.words import Finding, as_html
 from ...sources.presets import DEFAULT, entries, is_preset, preset
 from . import words as design_words
 from .brief import SIZES, Brief
@@ -18,7 +18,7 @@ from .shortfall import Shortfall, shortfall
 IN_PLAIN_VIEW = ("vocab", "tied")
 
 
-def controls(model: Model, options: Options) -> str:
+def controls(model: Model, options: Options) -> Markup:
     name = options.text("like")
     like = preset(name) if is_preset(name) else _followed(model)
     has = like.blueprint.settings
@@ -27,16 +27,18 @@ def controls(model: Model, options: Options) -> str:
     counts = {count: count.capitalize() for count in COUNTS}
     folded = sorted((key for key in has if key not in IN_PLAIN_VIEW), key=lambda k: k not in SIZES)
     pinned = ", ".join(SETTINGS[key].label for key in folded if options.text(key))
-    pins = "".join(_pin(like, options, key) for key in folded)
-    return (
-        text_field(options, "budget", "Budget", _usual_budget(like))
-        + (_pin(like, options, "vocab") if "vocab" in has else "")
-        + select(options, "like", "Shaped like", families)
-        + (_tying(like, options) if "tied" in has else "")
-        + _captioned("count", "Budget counts", segmented(options, "count", "Budget counts", counts))
-        + f'<details class="design-pins" data-key="pins"><summary>'
-        f"{f'Pinned: {pinned}' if pinned else 'Pin other settings'}</summary>"
-        f'<div class="options">{pins}</div></details>'
+    return join(
+        text_field(options, "budget", "Budget", _usual_budget(like)),
+        "vocab" in has and _pin(like, options, "vocab"),
+        select(options, "like", "Shaped like", families),
+        "tied" in has and _tying(like, options),
+        _captioned("count", "Budget counts", segmented(options, "count", "Budget counts", counts)),
+        el(
+            "details.design-pins",
+            el("summary", f"Pinned: {pinned}" if pinned else "Pin other settings"),
+            el("div.options", (_pin(like, options, key) for key in folded)),
+            data_key="pins",
+        ),
     )
 
 
@@ -44,27 +46,24 @@ def shaped_like(model: Model, options: Options) -> Model:
     return preset(options.text("like")) if options.text("like") else _followed(model)
 
 
-def body(model: Model, options: Options) -> str:
+def body(model: Model, options: Options) -> Markup:
     like = shaped_like(model, options)
     budget = read_budget(
         options.text("budget", _usual_budget(like)), options.choice("count", COUNTS)
     )
-    # A pin that this family has no use for waits for one that has.
+    # Pins for settings that this family lacks are ignored, but stay in the link.
     pins = {key: text for key in like.blueprint.settings if (text := options.text(key))}
     brief = Brief(like, pins)
     candidates = design(brief, budget)
     if not candidates:
         return _nothing_fits(shortfall(brief, budget), options)
-    headline = design_words.finding(brief, budget, candidates)
     cards = cards_html(candidates, budget, model, options.narrow)
-    return _finding(headline, as_html(design_words.trade_off(budget, candidates))) + cards
+    return join(_status(design_words.finding(brief, budget, candidates)), cards)
 
 
-def _finding(headline: str, detail: str) -> str:
-    return (
-        f'<div role="status"><p class="takeaway">{escape(headline)}</p> '
-        f'<p class="lede">{detail}</p></div>'
-    )
+def _status(finding: Finding) -> Markup:
+    headline, detail = map(as_html, finding)
+    return el("div", el("p.takeaway", headline), " ", el("p.lede", detail), role="status")
 
 
 def _followed(model: Model) -> Model:
@@ -77,7 +76,7 @@ def _usual_budget(like: Model) -> str:
     return "3B" if like.inventory.roles["tower"] else "150M"
 
 
-def _pin(like: Model, options: Options, key: str) -> str:
+def _pin(like: Model, options: Options, key: str) -> Markup:
     setting, value = SETTINGS[key], like.value(key)
     if isinstance(setting, Number):
         return text_field(options, key, setting.label, "any" if key in SIZES else show(value))
@@ -85,28 +84,26 @@ def _pin(like: Model, options: Options, key: str) -> str:
     return select(options, key, setting.label, {"": f"({labels[str(value)]})", **labels})
 
 
-def _tying(like: Model, options: Options) -> str:
+def _tying(like: Model, options: Options) -> Markup:
     """Both buttons pin: loading a design changes the model that an unpinned one would follow."""
     tied = options.text("tied", str(like.values[f.tied])).lower() not in OFF
-    buttons = "".join(
-        f'<button type="button" {sets(options, "tied", str(int(state)))} '
-        f'aria-pressed="{str(state == tied).lower()}">{label}</button>'
-        for state, label in ((True, "Tied"), (False, "Untied"))
+    buttons = (
+        el("button", label, type="button", **sets(options, "tied", value), aria_pressed=pressed)
+        for label, value, pressed in (("Tied", "1", tied), ("Untied", "0", not tied))
     )
-    group = f'<div class="segmented" role="group" aria-label="Output head">{buttons}</div>'
+    group = el("div.segmented", buttons, role="group", aria_label="Output head")
     return _captioned("tied", "Output head", group)
 
 
-def _captioned(key: str, caption: str, group: str) -> str:
-    label = f'<span aria-hidden="true">{caption}</span>'
-    return f'<div class="option" data-key="{key}">{label}{group}</div>'
+def _captioned(key: str, caption: str, group: Markup) -> Markup:
+    return el("div.option", el("span", caption, aria_hidden=True), group, data_key=key)
 
 
-def _nothing_fits(why: Shortfall, options: Options) -> str:
-    remedies = "".join(
+def _nothing_fits(why: Shortfall, options: Options) -> Markup:
+    remedies = (
         button(options, key, "" if value is None else show(value), advice[0].upper() + advice[1:])
         for advice, key, value in why.remedies
     )
     headline, _, figures = why.reason.partition(". ")
-    detail = escape(figures) + (" Any one of these would help:" if len(why.remedies) > 1 else "")
-    return f'{_finding(f"{headline}.", detail)}<p class="chips">{remedies}</p>'
+    detail = figures + (" Any one of these would help:" if len(why.remedies) > 1 else "")
+    return join(_status(Finding(f"{headline}.", detail)), el("p.chips", remedies))

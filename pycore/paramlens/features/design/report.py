@@ -19,10 +19,9 @@ INDENT = "   "
 def designs(
     brief: Brief, budget: Budget, candidates: list[Candidate], source: str, screen: Screen
 ) -> str:
-    lines = [
-        screen.bold(textwrap.fill(design_words.finding(brief, budget, candidates), screen.width))
-    ]
-    lines += textwrap.wrap(as_text(design_words.trade_off(budget, candidates)), screen.width)
+    headline, detail = map(as_text, design_words.finding(brief, budget, candidates))
+    lines = [screen.bold(textwrap.fill(headline, screen.width))]
+    lines += textwrap.wrap(detail, screen.width)
     for index, candidate in enumerate(candidates):
         name = design_words.character(index, candidates).lower()
         title = f"{index + 1}. {design_words.outline(candidate.model)}"

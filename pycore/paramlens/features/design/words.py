@@ -5,7 +5,7 @@ from ...model.model import Model
 from ...model.parts import TABLES, total_of
 from ...model.settings import show
 from ...numerals import exact, percent, short
-from ...render.words import Mention, Sentence
+from ...render.words import Finding, Mention, Sentence
 from .brief import Brief
 from .budget import Budget
 from .choice import CLOSE
@@ -14,15 +14,16 @@ from .search import Candidate
 HOW_MANY = ("One", "Two", "Three", "Four", "Five")
 
 
-def finding(brief: Brief, budget: Budget, candidates: list[Candidate]) -> str:
+def finding(brief: Brief, budget: Budget, candidates: list[Candidate]) -> Finding:
     shapes = f"{brief.like.family.title} shape{'s' * (len(candidates) > 1)}"
     vocab = brief.base.settings.get("vocab")
     vocabulary = f", with a vocabulary of {show(vocab)}" if vocab else ""
-    return f"{HOW_MANY[len(candidates) - 1]} {shapes} within {budget}{vocabulary}."
+    headline = f"{HOW_MANY[len(candidates) - 1]} {shapes} within {budget}{vocabulary}."
+    return Finding(headline, _trade_off(budget, candidates))
 
 
-def trade_off(budget: Budget, candidates: list[Candidate]) -> Sentence:
-    """What the choice between them comes to, or why they leave some of the budget."""
+def _trade_off(budget: Budget, candidates: list[Candidate]) -> Sentence:
+    """How the designs differ, or why they fall short of the budget."""
     left = budget.limit - (best := max(candidate.spent for candidate in candidates))
     if best < CLOSE * budget.limit:
         return [f"No usual shape with these settings comes nearer: the best leaves {short(left)}."]

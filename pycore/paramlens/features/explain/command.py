@@ -8,6 +8,7 @@ from ...model.model import Model
 from ...numerals import exact
 from ...render.arguments import add_json, add_source, model_from, print_json
 from ...render.text import Screen, columns
+from ...render.words import as_text
 from . import words
 from .matching import Verdict, explain
 from .working import Explanation
@@ -51,8 +52,9 @@ def _as_dict(way: Explanation) -> dict[str, object]:
 
 
 def _report(model: Model, verdict: Verdict, screen: Screen) -> str:
-    lines = [screen.bold(textwrap.fill(words.headline(model, verdict), screen.width))]
-    lines += textwrap.wrap(words.remark(model, verdict), screen.width)
+    headline, detail = map(as_text, words.finding(model, verdict))
+    lines = [screen.bold(textwrap.fill(headline, screen.width))]
+    lines += textwrap.wrap(detail, screen.width)
     for index, way in enumerate(verdict.shown):
         if index == 1:
             lines += ["", screen.bold("These fit too:")]

@@ -3,60 +3,59 @@
 from ...model.model import Model
 from ...numerals import exact
 from ...render.controls import sets, text_field
-from ...render.markup import escape
+from ...render.markup import Markup, el, join
 from ...render.options import Options
-from ...render.words import describe
+from ...render.words import as_html, describe
 from . import words
 from .matching import Verdict, explain, well_known
 from .working import Explanation
 
 
-def controls(model: Model, options: Options) -> str:
+def controls(model: Model, options: Options) -> Markup:
     return text_field(options, "number", "The number that you saw", "137M or 163,009,536")
 
 
-def body(model: Model, options: Options) -> str:
+def body(model: Model, options: Options) -> Markup:
     number = options.text("number")
-    offers = "".join(_offer(options, text, way) for text, way in well_known(model).items())
-    lede = f"Or try one of these. Each is a count of {escape(describe(model))}."
-    answer = _answer(model, explain(model, number)) if number else ""
-    return (
-        f'<div class="explain"><p class="note">{lede}</p><div class="offers">{offers}</div>'
-        f'<div class="answer" aria-live="polite">{answer}</div></div>'
+    return el(
+        "div.explain",
+        el("p.note", f"Or try one of these. Each is a count of {describe(model)}."),
+        el("div.offers", (_offer(options, text, way) for text, way in well_known(model).items())),
+        el("div.answer", number and _answer(model, explain(model, number)), aria_live="polite"),
     )
 
 
-def _offer(options: Options, number: str, way: Explanation) -> str:
-    pressed = str(number == options.text("number")).lower()
-    return (
-        f'<button type="button" {sets(options, "number", number)} aria-pressed="{pressed}">'
-        f"<b>{number}</b> <span>{escape(way.title)}</span></button>"
-    )
+def _offer(options: Options, number: str, way: Explanation) -> Markup:
+    label = (el("b", number), " ", el("span", way.title))
+    action, pressed = sets(options, "number", number), number == options.text("number")
+    return el("button", label, type="button", **action, aria_pressed=pressed)
 
 
-def _answer(model: Model, verdict: Verdict) -> str:
-    also = "".join(
-        f'<details data-key="{way.key}"><summary><span>{escape(way.title)}</span> '
-        f"<b>{words.amount(verdict, way)}</b></summary>{_arithmetic(way)}</details>"
+def _answer(model: Model, verdict: Verdict) -> Markup:
+    headline, detail = map(as_html, words.finding(model, verdict))
+    others = [
+        el(
+            "details",
+            el("summary", el("span", way.title), " ", el("b", words.amount(verdict, way))),
+            _arithmetic(way),
+            data_key=way.key,
+        )
         for way in verdict.shown[1:]
-    )
-    remark = words.remark(model, verdict)
-    return (
-        f'<p class="takeaway">{escape(words.headline(model, verdict))}</p>'
-        + (f"<p>{escape(remark)}</p>" if remark else "")
-        + "".join(map(_arithmetic, verdict.shown[:1]))
-        + (f"<h3>These fit too</h3>{also}" if also else "")
+    ]
+    return join(
+        el("p.takeaway", headline),
+        detail and el("p", detail),
+        map(_arithmetic, verdict.shown[:1]),
+        others and (el("h3", "These fit too"), others),
     )
 
 
-def _arithmetic(way: Explanation) -> str:
-    rows = "".join(
-        f'<tr><th scope="row">{escape(label)} <small>{working}</small></th><td>{amount}</td></tr>'
+def _arithmetic(way: Explanation) -> Markup:
+    rows = (
+        el("tr", el("th", label, " ", el("small", working), scope="row"), el("td", amount))
         for label, working, amount in words.column(way)
     )
-    flag = ' <span class="inferred">Inference</span>' if way.inference else ""
-    return (
-        f'<table><tbody>{rows}</tbody><tfoot><tr><th scope="row">{escape(way.title)}{flag}</th>'
-        f"<td>{exact(way.value)}</td></tr></tfoot></table>"
-        f'<p class="note">{escape(words.credit(way))}</p>'
-    )
+    flag = way.inference and (" ", el("span.inferred", "Inference"))
+    total = el("tr", el("th", way.title, flag, scope="row"), el("td", exact(way.value)))
+    table = el("table", el("tbody", rows), el("tfoot", total))
+    return join(table, el("p.note", words.credit(way)))

@@ -2,7 +2,7 @@
 
 from ...model.model import Model
 from ...numerals import exact, percent, signed
-from ...render.words import CAVEATS
+from ...render.words import CAVEATS, Finding
 from .matching import Verdict
 from .working import Explanation
 
@@ -10,7 +10,11 @@ LOOSE = 40
 """A name or a paper may be off by one part in this many: GPT-3's 350M is 356M."""
 
 
-def headline(model: Model, verdict: Verdict) -> str:
+def finding(model: Model, verdict: Verdict) -> Finding:
+    return Finding(_headline(model, verdict), _detail(model, verdict))
+
+
+def _headline(model: Model, verdict: Verdict) -> str:
     claim, matches, _, _ = verdict
     if _is_only_its_name(verdict):
         total = model.inventory.marked(model.inventory.total)
@@ -24,7 +28,7 @@ def headline(model: Model, verdict: Verdict) -> str:
     return f"{first.title}: {amount(verdict, first)}, or {claim.text.rstrip('.')}."
 
 
-def remark(model: Model, verdict: Verdict) -> str:
+def _detail(model: Model, verdict: Verdict) -> str:
     """How far off the nearest is, and whether the number may be the total, loosely put."""
     claim, matches, nearest, gap = verdict
     total, sentences = model.inventory.total, []

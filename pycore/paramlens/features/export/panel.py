@@ -2,24 +2,24 @@
 
 from ...errors import Inexpressible
 from ...families import PLAIN_DECODERS
+from ...render.markup import Attribute, Child, Markup, el, hundredths, join
 from ...model.editing import edit
 from ...model.model import Model
 from ...model.registry import find_family
 from ...render.controls import button, segmented, takeaway
-from ...render.markup import escape
 from ...render.options import Options
 from ...sources.links import to_link
 from .formats import FORMATS, export, ways_round
 from .result import Export, spelled
 
 
-def controls(model: Model, options: Options) -> str:
+def controls(model: Model, options: Options) -> Markup:
     picker = segmented(options, "format", "Format", {key: f.label for key, f in FORMATS.items()})
     is_known = options.text("type") in ("", *PLAIN_DECODERS)
-    return picker if is_known else picker + button(options, "type", "", "Use the model’s own type")
+    return join(picker, None if is_known else button(options, "type", "", "Use the model’s own type"))
 
 
-def body(model: Model, options: Options) -> str:
+def body(model: Model, options: Options) -> Markup:
     name, fallback = (
         options.choice("format", FORMATS),
         options.choice("type", ("", *PLAIN_DECODERS)),
@@ -35,19 +35,20 @@ def body(model: Model, options: Options) -> str:
         return _refused(model, options, name, refusal)
 
 
-def _exported(result: Export) -> str:
-    file = f"<div>{takeaway(result.text, result.filename)}</div>"
+def _exported(result: Export) -> Markup:
+    file = el("div", takeaway(result.text, result.filename))
     if not result.usage:
-        return f'<div class="export" data-key="table">{file}</div>'
-    notes = "".join(f'<p class="note">{_words(note)}</p>' for note in result.notes)
-    return (
-        f'<div class="export" data-key="config"><div><h3>Save this as {result.filename}</h3>{file}'
-        f"</div><div><h3>Then build it in Python</h3>"
-        f"{takeaway(result.usage)}{notes}</div></div>"
+        return el("div.export", file, data_key="table")
+    notes = (el("p.note", _typeset(note)) for note in result.notes)
+    return el(
+        "div.export",
+        el("div", el("h3", f"Save this as {result.filename}"), file),
+        el("div", el("h3", "Then build it in Python"), takeaway(result.usage), notes),
+        data_key="config",
     )
 
 
-def _refused(model: Model, options: Options, name: str, refusal: Inexpressible) -> str:
+def _refused(model: Model, options: Options, name: str, refusal: Inexpressible) -> Markup:
     ways = ways_round(model, name, None, refusal)
     reasons = dict.fromkeys(problem.message for problem in refusal.problems)
     chips = [
@@ -65,23 +66,20 @@ def _refused(model: Model, options: Options, name: str, refusal: Inexpressible) 
     if ways.settings:
         chips.append(_opens(to_link(edit(model, ways.settings)), f"Set {spelled(ways.settings)}"))
     chips = chips or [button(options, "format", "csv", "Export its table as CSV")]
-    said = "".join(f'<p class="takeaway">{_words(reason)}</p>' for reason in reasons)
-    return (
-        f'<div class="export-refusal" data-key="refusal" role="status">{said}'
-        f'<p class="chips">{"".join(chips)}</p></div>'
-    )
+    said = (el("p.takeaway", _typeset(reason)) for reason in reasons)
+    return el("div.export-refusal", said, el("p.chips", chips), data_key="refusal", role="status")
 
 
-def _opens(link: str, label: str) -> str:
-    return f'<a class="chip" href="#{escape(link)}" data-opens>{escape(label)}</a>'
+def _opens(link: str, label: str) -> Markup:
+    return el("a.chip", label, href=f"#{link}", data_opens=True)
 
 
-def _words(sentence: str) -> str:
-    """With a typographer's apostrophes, and each key=value set as code."""
-    words = escape(sentence.replace("'", "’")).split(" ")
-    return " ".join(_code(word) if "=" in word else word for word in words)
+def _typeset(sentence: str) -> Markup:
+    """With curly apostrophes, and each key=value set as code."""
+    words = sentence.replace("'", "’").split(" ")
+    return join((_code(word) if "=" in word else word for word in words), separator=" ")
 
 
-def _code(word: str) -> str:
+def _code(word: str) -> Markup:
     setting = word.rstrip(".,:")
-    return f"<code>{setting}</code>{word[len(setting) :]}"
+    return join(el("code", setting), word[len(setting) :])

@@ -1,85 +1,85 @@
 """The picture as HTML. Words are HTML, so they wrap and take focus; only marks are SVG."""
 
-from collections.abc import Callable
-
 from ...model.inventory import Inventory
-from ...render.markup import escape
+from ...render.markup import Markup, el, join
 from ...render.words import CAVEATS
 from . import captions
 from .focus import Focus
 from .layout import Picture
-from .marks import Painter
+from .marks import LeadsTo, Painter
 from .scene import NARROW, Band, Link
 
-LeadsTo = Callable[[str], str]
-"""The attributes that make an element open a path."""
 
-
-def figure_html(picture: Picture, inventory: Inventory, name: str, leads_to: LeadsTo) -> str:
+def figure_html(picture: Picture, inventory: Inventory, name: str, leads_to: LeadsTo) -> Markup:
     scene, focus, _ = picture
     painter = Painter(scene.sheet, leads_to=leads_to)
-    bands = "".join(_band(band, picture, painter, leads_to) for band in scene.bands)
+    caption = el("div", _caption(focus, inventory), aria_live="polite")
     side, worth = captions.scale_key(scene)
-    kind = f"{'narrow' if scene.sheet is NARROW else 'wide'} {'close' if focus else 'all'}"
-    return (
-        f'<figure class="picture {kind}"><figcaption>{_trail(focus, name, leads_to)}'
-        f'<div aria-live="polite">{_card(focus, inventory)}</div></figcaption>'
-        f'<div class="picture-bands">{bands}</div>'
-        f'<p class="note picture-key"><i style="width:{100 * side / scene.sheet.width:.3g}%"></i>'
-        f"<span>= {worth}</span></p>"
-        f'<p class="note">{picture.note}</p></figure>'
+    square = el("i", style=f"width:{100 * side / scene.sheet.width:.3g}%")
+    size, view = "narrow" if scene.sheet is NARROW else "wide", "close" if focus else "all"
+    return el(
+        f"figure.picture.{size}.{view}",
+        el("figcaption", _breadcrumbs(focus, name, leads_to), caption),
+        el("div.picture-bands", (_band(band, picture, painter, leads_to) for band in scene.bands)),
+        el("p.note.picture-key", square, el("span", f"= {worth}")),
+        el("p.note", picture.note),
     )
 
 
-def _trail(focus: Focus | None, name: str, leads_to: LeadsTo) -> str:
+def _breadcrumbs(focus: Focus | None, name: str, leads_to: LeadsTo) -> Markup:
     *above, (here, _) = [(name, ""), *(captions.trail(focus) if focus else [])]
-    steps = "".join(
-        f'<button type="button" data-key="{depth}" {leads_to(path)}>{escape(text)}</button>'
+    steps = [
+        el("button", text, type="button", data_key=depth, **leads_to(path))
         for depth, (text, path) in enumerate(above)
-    )
-    steps += f'<b data-key="{len(above)}" data-focus tabindex="-1">{escape(here)}</b>'
+    ]
+    steps.append(el("b", here, data_key=len(above), data_focus=True, tabindex=-1))
     if focus and focus.stage.numbered and focus.stage.depth > 1:
-        turns = ""
+        arrows = []
         for change, arrow, label in ((-1, "←", "Previous layer"), (1, "→", "Next layer")):
             number = (focus.number - 1 + change) % focus.stage.depth + 1
             link = leads_to(focus.in_layer(number).path)
-            turns += f'<button type="button" aria-label="{label}" {link}>{arrow}</button>'
-        steps += f"<span>{turns}</span>"
-    return f'<nav class="picture-trail" aria-label="Where you are in the model">{steps}</nav>'
+            arrows.append(el("button", arrow, type="button", aria_label=label, **link))
+        steps.append(el("span", arrows))
+    return el("nav.picture-trail", steps, aria_label="Where you are in the model")
 
 
-def _card(focus: Focus | None, inventory: Inventory) -> str:
-    purpose = escape(captions.purpose(focus, inventory))
+def _caption(focus: Focus | None, inventory: Inventory) -> Markup:
+    purpose = captions.purpose(focus, inventory)
     if focus is None:
         caveat = CAVEATS[inventory.certainty]
-        note = caveat and f'<p class="note">{caveat}</p>'
-        return f"<p>{purpose} Pick any part to look inside.</p>{note}"
-    name = f" <code>{escape(focus.piece.tensor.name)}</code>" if focus.piece else ""
-    sums = escape(captions.arithmetic(focus, inventory))
-    return f'<p>{purpose}</p><p class="note">{sums}{name}</p>'
+        invitation = el("p", f"{purpose} Pick any part to look inside.")
+        return join(invitation, caveat and el("p.note", caveat))
+    name = focus.piece and (" ", el("code", focus.piece.tensor.name))
+    return join(el("p", purpose), el("p.note", captions.arithmetic(focus, inventory), name))
 
 
-def _band(band: Band, picture: Picture, painter: Painter, leads_to: LeadsTo) -> str:
+def _band(band: Band, picture: Picture, painter: Painter, leads_to: LeadsTo) -> Markup:
     here = picture.focus.path if picture.focus else ""
     width, heading = picture.scene.sheet.width, band.heading
-    links = "".join(_button(link, here, leads_to) for link in band.links)
-    note = f"<small>{heading.note}</small>" if heading.note else ""
-    # The view box is taller than any band, so that the height can change at a steady scale.
-    marks = (
-        f'<svg viewBox="0 0 {width} 9999" preserveAspectRatio="xMinYMin slice" role="img" '
-        f'aria-label="{escape(heading.text)}, drawn to scale" '
-        f'style="aspect-ratio:{width}/{max(band.height, 1):.1f}">'
-        f"{painter.band(band, picture.chosen)}</svg>"
+    title = el("h3", _button(heading, "", leads_to), heading.note and el("small", heading.note))
+    links = el("p", (_button(link, here, leads_to) for link in band.links))
+    marks = el(
+        "svg",
+        painter.band(band, picture.chosen),
+        # Taller than any band, so that the height can change without rescaling the marks.
+        viewBox=f"0 0 {width} 9999",
+        preserveAspectRatio="xMinYMin slice",
+        role="img",
+        aria_label=f"{heading.text}, drawn to scale",
+        style=f"aspect-ratio:{width}/{max(band.height, 1):.1f}",
     )
-    title = f"<h3>{_button(heading, '', leads_to)}{note}</h3>"
-    inside = f"{title}{marks}<p>{links}</p>" if here else f"{title}<p>{links}</p>{marks}"
-    return f'<div data-key="{"in " * bool(here)}{escape(band.key)}">{inside}</div>'
+    if here:
+        return el("div", title, marks, links, data_key=f"in {band.key}")
+    return el("div", title, links, marks, data_key=band.key)
 
 
-def _button(link: Link, here: str, leads_to: LeadsTo) -> str:
-    part = f' data-part="{link.part}"' if link.part else ""
-    current = ' aria-current="true"' if here and link.focus == here else ""
-    return (
-        f'<button type="button"{part} {leads_to(link.focus)}{current}>'
-        f"<b>{escape(link.text)}</b> {escape(link.figure)}</button>"
+def _button(link: Link, here: str, leads_to: LeadsTo) -> Markup:
+    return el(
+        "button",
+        el("b", link.text),
+        f" {link.figure}",
+        type="button",
+        data_part=link.part or None,
+        **leads_to(link.focus),
+        aria_current=True if here and link.focus == here else None,
     )

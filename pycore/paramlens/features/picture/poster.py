@@ -2,7 +2,7 @@
 
 from ...model.inventory import Inventory
 from ...numerals import short
-from ...render.markup import escape
+from ...render.markup import Markup, el, join
 from ...render.svg import WIDTH, Drawing, Theme, text, text_width
 from . import captions
 from .layout import Picture
@@ -22,13 +22,13 @@ def poster(picture: Picture, inventory: Inventory, name: str, theme: Theme) -> D
     for band in scene.bands:
         heading, y = _heading(band, y + TITLE, theme, listed=not focus)
         marks = painter.band(band, picture.chosen)
-        pieces.append(f'{heading}<g transform="translate(0 {y + 9:.1f})">{marks}</g>')
+        pieces += [heading, el("g", marks, transform=f"translate(0 {y + 9:.1f})")]
         y += band.height + 25
     side, worth = captions.scale_key(scene)
-    pieces.append(
-        f'<rect y="{y:.1f}" width="{side:.2f}" height="{side:.2f}" fill="{theme.muted}"/>'
-        + text(side + 6, y + side / 2 + 4.5, f"= {worth}", SMALL, theme.muted)
-    )
+    pieces += [
+        el("rect", y=f"{y:.1f}", width=f"{side:.2f}", height=f"{side:.2f}", fill=theme.muted),
+        text(side + 6, y + side / 2 + 4.5, f"= {worth}", SMALL, theme.muted),
+    ]
     subtitle = captions.purpose(focus, inventory)
     if focus:
         title = f"{name}: {' / '.join(step for step, _ in captions.trail(focus))}"
@@ -36,18 +36,18 @@ def poster(picture: Picture, inventory: Inventory, name: str, theme: Theme) -> D
     else:
         title = f"{name}: {inventory.marked(inventory.total, short, 'parameters')}, to scale"
     alt, note = f"{title}. {captions.alt_text(scene, inventory)}", picture.note
-    return Drawing(title, subtitle, "".join(pieces), y + side, alt, note)
+    return Drawing(title, subtitle, join(pieces), y + side, alt, note)
 
 
-def _heading(band: Band, y: float, theme: Theme, listed: bool) -> tuple[str, float]:
-    """The heading and the band's parts in their colours, beside it or below. And the last y."""
+def _heading(band: Band, y: float, theme: Theme, listed: bool) -> tuple[Markup, float]:
+    """The heading, with the band's parts listed beside or below it; and the last baseline."""
     heading = band.heading
     if heading.note:
         heading = heading._replace(figure=f"{heading.figure} ({heading.note})")
     svg = _line([heading], y, theme, TITLE)
     links = band.links if listed else []
     if _width([heading], TITLE) + _width(links, SMALL) <= WIDTH:
-        return svg + _line(links, y, theme, SMALL, at_end=True), y
+        return join(svg, _line(links, y, theme, SMALL, at_end=True)), y
     lines: list[list[Link]] = []
     for link in links:
         if not lines or _width([*lines[-1], link], SMALL) > WIDTH:
@@ -55,7 +55,7 @@ def _heading(band: Band, y: float, theme: Theme, listed: bool) -> tuple[str, flo
         lines[-1].append(link)
     for line in lines:
         y += LINE
-        svg += _line(line, y, theme, SMALL)
+        svg = join(svg, _line(line, y, theme, SMALL))
     return svg, y
 
 
@@ -66,13 +66,15 @@ def _width(links: list[Link], size: int) -> float:
     )
 
 
-def _line(links: list[Link], y: float, theme: Theme, size: int, at_end: bool = False) -> str:
-    """Spans follow one another whatever the font, which a guess at their widths would not."""
-    spans = (SPACE * 4).join(
-        f'<tspan fill="{theme.parts.get(link.part, theme.ink)}" font-size="{size}" '
-        f'font-weight="700">{escape("".join(filter(str.isprintable, link.text[:LONGEST])))}'
-        f"{SPACE}</tspan>{escape(link.figure)}"
-        for link in links
-    )
-    anchor = f' x="{WIDTH}" text-anchor="end"' if at_end else ""
-    return f'<text y="{y:.1f}" font-size="{SMALL}" fill="{theme.muted}"{anchor}>{spans}</text>'
+def _line(links: list[Link], y: float, theme: Theme, size: int, at_end: bool = False) -> Markup:
+    """One text element, so that the viewer places the spans whatever its font."""
+    spans = []
+    for link in links:
+        name = "".join(filter(str.isprintable, link.text[:LONGEST])) + SPACE
+        colour = theme.parts.get(link.part, theme.ink)
+        bold = el("tspan", name, fill=colour, font_size=size, font_weight=700)
+        spans.append(join(bold, link.figure))
+    return el(
+        "text", join(spans, separator=SPACE * 4), y=f"{y:.1f}", font_size=SMALL, fill=theme.muted,
+        x=at_end and WIDTH, text_anchor=at_end and "end",
+    )  # fmt: skip
