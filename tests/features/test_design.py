@@ -10,8 +10,7 @@ import pytest
 
 from paramlens import ModelError
 from paramlens.features.count.conventions import conventions
-from paramlens.features.design.brief import Brief
-from paramlens.features.design.budget import COUNTS, Budget
+from paramlens.features.design.brief import COUNTS, Brief, Budget
 from paramlens.features.design.grid import GRIDS
 from paramlens.features.design.proportions import Proportions
 from paramlens.features.design.search import design

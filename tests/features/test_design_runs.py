@@ -2,8 +2,7 @@
 
 import pytest
 
-from paramlens.features.design.brief import Brief
-from paramlens.features.design.budget import Budget
+from paramlens.features.design.brief import Brief, Budget
 from paramlens.features.design.search import design
 from paramlens.features.export.transformers_config import transformers_export
 from paramlens.sources.presets import preset

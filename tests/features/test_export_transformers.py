@@ -6,8 +6,7 @@ import pytest
 
 import paramlens
 from paramlens.errors import Inexpressible
-from paramlens.features.design.brief import Brief
-from paramlens.features.design.budget import read_budget
+from paramlens.features.design.brief import Brief, read_budget
 from paramlens.features.design.search import design
 from paramlens.features.export.formats import export, ways_round
 from paramlens.features.export.other_types import PLAIN_DECODERS

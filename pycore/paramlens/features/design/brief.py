@@ -1,24 +1,67 @@
-"""What a design starts from: a family's own sizes, and the settings that may not move."""
+"""The input of a design: the budget, a family's own sizes, and the pinned settings."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from ...errors import ModelError, Problem
 from ...model import fields as f
 from ...model.editing import setting_of, statement
 from ...model.family import Divides
+from ...model.inventory import Inventory
 from ...model.model import AUTO, Model
+from ...model.parts import TABLES, total_of
 from ...model.readers import Size
 from ...model.settings import Value, as_text
 from ...model.valid_values import broken_rules
+from ...numerals import NumeralError, exact, parse_whole, short
 
+COUNTS = ("total", "non-embedding", "active")
+LARGEST = 10**15
 SIZES = ("width", "layers", "decoder_layers", "heads", "kv_heads", "head_dim", "ffn", "experts",
          "experts_per_token", "expert_ffn", "shared_ffn", "dense_layers", "q_rank", "kv_rank",
          "ssm_heads", "ssm_head_dim", "state", "embedding_width")  # fmt: skip
 """The settings that a design chooses."""
 
 
+class Budget(NamedTuple):
+    """How many parameters a design may have, and which of them count."""
+
+    limit: int
+    counts: str = "total"
+
+    def spent_on(self, inventory: Inventory) -> int:
+        if self.counts == "non-embedding":
+            return inventory.total - total_of(inventory, *TABLES)
+        return inventory.active if self.counts == "active" else inventory.total
+
+    @property
+    def unit(self) -> str:
+        return "parameters" if self.counts == "total" else f"{self.counts} parameters"
+
+    def __str__(self) -> str:
+        return f"{unrounded(self.limit)} {self.unit}".removesuffix("s" * (self.limit == 1))
+
+
+def read_budget(text: str, count: str = "total") -> Budget:
+    try:
+        limit = parse_whole(text)
+    except NumeralError as error:
+        reason = str(error).replace("50,257, 256k or 1e5", "150M, 1.5B or 1e9")
+        raise ModelError(Problem("budget", f"The budget {reason}.")) from None
+    if not 0 < limit <= LARGEST:
+        raise ModelError(Problem("budget", "The budget must be from 1 to 1,000T parameters."))
+    return Budget(limit, count)
+
+
+def unrounded(number: int) -> str:
+    """150M, but 150,400,000: short only where that loses nothing."""
+    return (
+        short(number) if len(str(number).rstrip("0")) <= 3 and number < LARGEST else exact(number)
+    )
+
+
 class Brief:
-    """Edits to the sizes of `like` are set aside, so a design of a design is the same design."""
+    """Edits to the sizes of `like` are ignored, so loading a design does not change the results."""
 
     def __init__(self, like: Model, pins: Mapping[str, object]) -> None:
         if not like.has_config:
@@ -42,7 +85,7 @@ class Brief:
 
     def _check_pins(self) -> None:
         """Refuse pins that no choice of the other sizes could reconcile."""
-        movable = self.free - {"ssm_head_dim"}  # Where a rule binds it, the width gives way.
+        movable = self.free - {"ssm_head_dim"}  # Its rules are met by changing the width.
         rules = [
             rule
             for rule in broken_rules(self.base)
@@ -54,14 +97,14 @@ class Brief:
             raise ModelError(Problem(rules[0].small, statement(self.base, rules[0])))
 
     def _is_configurable(self, key: str) -> bool:
-        """What follows other sizes goes on doing so, but for an FFN that a config can widen."""
+        """Derived sizes stay derived, except an FFN width that the config can state."""
         if key == "ffn" and isinstance(self.like.family.all_fields().get(f.ffn), Size):
             return True
         return not self.original.follows(key)
 
 
 def _read(model: Model, key: str, text: str) -> Value:
-    """Alone, since the sizes that a pin conflicts with are about to change."""
+    """Parse a pin without checking it against other sizes, which are about to change."""
     setting = setting_of(model, key)
     if text.strip().lower() == AUTO and key in model.blueprint.can_follow:
         return AUTO

@@ -9,8 +9,7 @@ from ...render.text import Screen
 from ...sources.locate import load
 from ...sources.presets import DEFAULT
 from . import report as design_report
-from .brief import Brief
-from .budget import COUNTS, Budget, read_budget
+from .brief import COUNTS, Brief, Budget, read_budget
 from .search import Candidate, design
 from .shortfall import shortfall
 

@@ -23,15 +23,15 @@ class Grid(NamedTuple):
     def widths(self, family: Proportions) -> list[int]:
         if "width" in family.brief.fixed:
             return [family.brief.fixed["width"]]
-        found, rung = set(), NARROWEST
-        while rung <= MILLION // 4:
-            step = self.tiny_step if rung < TINY else 64
-            unit = family.width_unit(rung, self.same_groups)
+        found, target = set(), NARROWEST
+        while target <= MILLION // 4:
+            step = self.tiny_step if target < TINY else 64
+            unit = family.width_unit(target, self.same_groups)
             # Pinned heads leave few multiples of 64, so the last grid does without.
             if self is not GRIDS[-1] or "heads" not in family.brief.fixed:
                 unit = lcm(unit, step)
-            found.add(max(round(rung / unit), 1) * unit)
-            rung += max(step, 2 ** (rung.bit_length() - 1) // self.widths_per_doubling)
+            found.add(max(round(target / unit), 1) * unit)
+            target += max(step, 2 ** (target.bit_length() - 1) // self.widths_per_doubling)
         return sorted(width for width in found if NARROWEST <= width <= MILLION)
 
     def allows(self, family: Proportions, width: int) -> bool:
@@ -49,7 +49,7 @@ class Grid(NamedTuple):
         return range(low, max(low, high) + 1)
 
     def inner_widths(self, family: Proportions, width: int) -> list[int]:
-        """Always with the family's own among them; 0 if that is not ours to choose."""
+        """FFN widths to try, always including the family's own; [0] if it is fixed."""
         if not family.inner:
             return [0]
         own = family.at(width)[family.inner]

@@ -1,14 +1,18 @@
-"""A family's proportions, carried to another width and depth."""
+"""A family's proportions and attention heads, scaled to another width and depth."""
 
+from collections.abc import Mapping
 from functools import cache
-from math import gcd, lcm
+from math import gcd, isqrt, lcm, log, log2
+from typing import Any
 
 from ...model import fields as f
 from ...model.model import Model
 from ...model.settings import MILLION, Value
-from .attention import Heads
 from .brief import Brief
 
+USUAL_SIZE, LARGE_SIZE = 64, 128
+MOST_REGROUPING = 2
+"""Failing the family's own grouping, groups may be this many times larger or smaller."""
 TINY = 256
 """Below this width, sizes move in steps of 16 rather than 64."""
 FEWEST_EXPERTS = 16
@@ -19,16 +23,113 @@ LONGEST_CYCLE = 16
 LAYER_ROLES = ("attention", "state_space", "ffn", "experts")
 
 
+class Heads:
+    """A head's `span` is width ÷ heads: its size, unless the family gives it one of its own."""
+
+    def __init__(self, brief: Brief) -> None:
+        self.brief = brief
+        own, fixed = brief.own, brief.fixed
+        span = max(own[f.width] // own[f.heads], 1)
+        self.sized_by_width = "head_dim" in brief.like.blueprint.settings and brief.base.follows(
+            "head_dim"
+        )
+        whole = self.sized_by_width and span % 16 == 0
+        self.own_span = span if whole else max(2 ** round(log2(span)), 32)
+        self.rotary_factor = _partial_rotary_factor(brief.like.blueprint.data)
+        shared = "kv_heads" in brief.free
+        self.group = own[f.heads] // own[f.kv_heads] if shared and own[f.kv_heads] > 1 else 1
+        self.multi_query = shared and own[f.kv_heads] == 1 < own[f.heads]
+        self.kv_factor = own[f.kv_heads_factor]
+        self.multiple = lcm(fixed.get("kv_heads", 1) * self.kv_factor, own[f.heads_multiple])
+
+    def span(self, width: int) -> int:
+        """The family's span near its own width; elsewhere, what is usual at that width."""
+        if "head_dim" in self.brief.fixed:
+            return max(self.brief.fixed["head_dim"], 8)
+        own, span = self.brief.own[f.width], self.own_span
+        if width < min(16 * span, own * 3 // 4):
+            span = LARGE_SIZE if span > LARGE_SIZE and width >= 1024 else min(span, USUAL_SIZE)
+        elif width >= 2 * own and "head_dim" in self.brief.like.blueprint.settings:
+            span = max(span, LARGE_SIZE if width >= 4096 else USUAL_SIZE)
+        while span > 16 and (
+            width < span * max(2, self.multiple) or (width < 128 and width % span)
+        ):
+            span = 2 ** ((span - 1).bit_length() - 1)
+        if self.sized_by_width and int(span * self.rotary_factor) % 2:  # RoPE needs pairs.
+            return self.own_span if width >= 4 * self.own_span else 32
+        return span
+
+    def unit(self, width: int, same_groups: bool) -> int:
+        """What widths near `width` must be a multiple of."""
+        if "heads" in self.brief.fixed:
+            return self.brief.fixed["heads"] * (8 if self.sized_by_width else 1)
+        return self.span(width) * lcm(self.multiple, self.group if same_groups else 1)
+
+    def at(self, width: int) -> dict[str, int]:
+        heads = self.brief.fixed.get("heads") or self._count(width)
+        sizes = {"heads": heads, "kv_heads": self._key_value_heads(heads)}
+        if "head_dim" in self.brief.free:
+            own = self.brief.own[f.head_dim]
+            scaled = max(own * (width // heads) // self.own_span, 16)
+            rounded = own if scaled == own else 2 ** round(log2(scaled))
+            sizes["head_dim"] = min(rounded, max(own, LARGE_SIZE))
+        return sizes
+
+    def suit(self, width: int, same_groups: bool) -> bool:
+        """Whether the heads at this width are of a size, and in groups, that people train."""
+        heads = self.at(width)["heads"]
+        if "heads" in self.brief.fixed:
+            low, high = (32, 256) if same_groups else (8, width)
+            return low <= width // heads <= high
+        group = heads // self._key_value_heads(heads)
+        if self.group == 1 or group == self.group:
+            return True
+        least = min(max(self.group / MOST_REGROUPING, 2), heads)
+        return not same_groups and least <= group <= self.group * MOST_REGROUPING
+
+    def _count(self, width: int) -> int:
+        span = self.span(width)
+        if width % (span * self.multiple) == 0:
+            return width // span
+
+        def penalty(heads: int) -> tuple[bool, float]:
+            size = width // heads  # RoPE needs an even size; kernels prefer multiples of 8.
+            return size % 2 == 1, abs(log(size / span)) + (size % 8 > 0) + (size % 32 > 0) / 2
+
+        counts = [heads for heads in _divisors(width) if heads % self.multiple == 0]
+        return min(counts, key=penalty, default=self.multiple)
+
+    def _key_value_heads(self, heads: int) -> int:
+        if self.multi_query:
+            return 1
+        others = self.brief.own[f.heads_of_other_layers]
+        counts = [n for n in _divisors(heads) if heads % (n * self.kv_factor) == 0 == others % n]
+        return min(counts, key=lambda n: abs(log(heads / n / self.group)), default=1)
+
+
+def _partial_rotary_factor(config: Mapping[str, Any]) -> float:
+    for section in (config.get("rope_parameters"), config):
+        share = section.get("partial_rotary_factor") if isinstance(section, Mapping) else None
+        if isinstance(share, float) and 0 < share < 1:
+            return share
+    return 0
+
+
+def _divisors(number: int) -> list[int]:
+    small = [n for n in range(1, isqrt(number) + 1) if number % n == 0]
+    return small + [number // n for n in small]
+
+
 class Proportions:
     def __init__(self, brief: Brief) -> None:
         self.brief = brief
         self.heads = Heads(brief) if "heads" in brief.base.settings else None
         routed = "expert_ffn" in brief.free and brief.base.values[f.experts]
         self.inner = "expert_ffn" if routed else "ffn" if "ffn" in brief.free else None
-        """The feed-forward width that takes up what whole layers leave of the budget."""
+        """The FFN width setting that is varied to use the budget left over by whole layers."""
         self.at = cache(self._at)
         self.layers = brief.fixed.get("layers")
-        """The depth, if it is not ours to choose."""
+        """The depth, if it is fixed."""
         totals = [brief.base.replace({"layers": n}).inventory.total for n in (1, LONGEST_CYCLE)]
         if self.layers is None and totals[0] == totals[1]:  # ALBERT's layers share their weights.
             self.layers = brief.own[f.layers]
@@ -84,7 +185,7 @@ class Proportions:
         return int(max(round(size / step), 1) * step)
 
     def _experts(self, width: int) -> dict[str, int]:
-        """Half the width has half the experts, or each would be too thin to be of use."""
+        """Halving the width halves the experts, or each would be too narrow to be useful."""
         own, fixed = self.brief.own, self.brief.fixed
         chosen = fixed.get("experts_per_token", 0)
         experts, shrunk = own[f.experts], own[f.width] // 2
@@ -99,7 +200,7 @@ class Proportions:
         return {"experts": experts, "experts_per_token": min(own[f.experts_per_token], most)}
 
     def _mixer(self, width: int) -> dict[str, int]:
-        """As wide for its model as the family's. Heads shrink once there can be no fewer."""
+        """Keep the ratio of mixer width to model width. At the fewest heads, shrink each."""
         brief, own = self.brief, self.brief.own
         fewest = lcm(own[f.mixer_groups], own[f.mixer_key_heads])
         wanted = own[f.ssm_heads] * own[f.ssm_head_dim] * width / own[f.width]

@@ -9,8 +9,7 @@ from ...render.text import Screen
 from ...render.words import as_text
 from ..count.bar import segments
 from . import words as design_words
-from .brief import Brief
-from .budget import Budget
+from .brief import Brief, Budget
 from .search import Candidate
 
 INDENT = "   "

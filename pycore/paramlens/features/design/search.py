@@ -1,9 +1,9 @@
-"""Find the shapes that come nearest to a budget. Every figure is a real inventory's."""
+"""Find the shapes nearest to a budget, and pick a few. Every figure is a real inventory's."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import islice
+from itertools import combinations, islice
 from math import log
 from typing import NamedTuple
 
@@ -11,17 +11,82 @@ from ...model import fields as f
 from ...model.editing import edit
 from ...model.model import Model
 from ...model.settings import SETTINGS, Value
-from .brief import Brief
-from .budget import Budget
-from .choice import CLOSE, FULL, Shape, choose, is_enough
+from .brief import Brief, Budget
 from .grid import GRIDS, Grid
-from .interpolation import most
 from .proportions import Proportions
+
+MIN_DESIGNS, MAX_DESIGNS = 3, 5
+CLOSE, FULL = 0.99, 0.95
+"""Shares of the budget: what the best shape should reach, and what every shape should."""
+MIN_ASPECT_GAP = 0.35
+"""The least step in log(width ÷ layers) that makes a shape look different."""
+
+
+class Shape(NamedTuple):
+    width: int
+    layers: int
+    inner: int
+    fill: float
+    """The share of the budget that it uses."""
+    grid: int
+    deviation: float
+    """How far its FFN is from the family's, and its depth from the usual."""
+
+    @property
+    def cost(self) -> float:
+        return self.grid + self.deviation + 6 * (1 - self.fill) + 3 * (self.fill < FULL)
+
+
+def choose(shapes: list[Shape]) -> list[Shape]:
+    """The most typical shape within 1%, then others that differ from it and from each other."""
+    if not shapes:
+        return []
+    ranked = sorted(shapes, key=lambda shape: shape.cost)
+    chosen = [max(ranked, key=lambda shape: min(shape.fill, CLOSE))]
+
+    def add(most: int, differs: Callable[[Shape, Shape], bool]) -> None:
+        for shape in ranked:
+            if len(chosen) < most and all(differs(shape, other) for other in chosen):
+                chosen.append(shape)
+
+    add(MAX_DESIGNS, lambda a, b: a.grid == ranked[0].grid and _look_different(a, b))
+    add(MIN_DESIGNS, _look_different)
+    add(
+        MIN_DESIGNS,
+        lambda a, b: a.fill >= FULL and a.width != b.width and _wider_is_shallower(a, b),
+    )
+    add(MIN_DESIGNS, _wider_is_shallower)
+    add(
+        MIN_DESIGNS, lambda a, b: _wider_is_shallower(a, b) or (a[:2] == b[:2] and a.fill != b.fill)
+    )
+    return sorted(chosen, key=lambda shape: (shape.width, -shape.layers, -shape.inner))
+
+
+def is_enough(chosen: list[Shape], key: str) -> bool:
+    """Whether a looser grid has nothing to add. `key` is the size that must differ."""
+    varied = all(getattr(a, key) != getattr(b, key) for a, b in combinations(chosen, 2))
+    fills = [shape.fill for shape in chosen]
+    return len(chosen) >= MIN_DESIGNS and varied and min(fills) >= FULL and max(fills) >= CLOSE
+
+
+def _wider_is_shallower(a: Shape, b: Shape) -> bool:
+    """Whether they differ, and the wider is no deeper."""
+    return a[:2] != b[:2] and (a.width - b.width) * (a.layers - b.layers) <= 0
+
+
+def _look_different(a: Shape, b: Shape) -> bool:
+    gap = log(a.width * (b.layers or 1) / (b.width * (a.layers or 1)))
+    return (
+        a.fill >= FULL
+        and a.width != b.width
+        and abs(gap) >= MIN_ASPECT_GAP
+        and _wider_is_shallower(a, b)
+    )
 
 
 class Candidate(NamedTuple):
     settings: dict[str, Value]
-    """What makes this model of the preset or config that it follows. The pins are among them."""
+    """The changes from the preset or config that it follows, including the pins."""
     model: Model
     spent: int
 
@@ -45,13 +110,13 @@ class Search:
         self.met = False
         """Whether any shape so far is within 1%."""
         self.settled: set[int] = set()
-        """Widths that have a good shape already, which looser grids can pass by."""
+        """Widths that have a good shape already, which looser grids skip."""
         self.spent: Callable[[int, int, int], int] = cache(
             lambda *sizes: budget.spent_on(family.model(*sizes).inventory)
         )
 
     def shapes(self, grid: Grid) -> Iterator[Shape]:
-        """From the widest that fits, until even the greatest is well under the budget."""
+        """From the widest that fits, down to a width whose largest shape is far under budget."""
         family, widths = self.family, grid.widths(self.family)
         end = bisect_right(widths, self.limit, key=lambda w: self.spent(*grid.least(family, w)))
         # Sizes are rounded, so a slightly wider model can be smaller.
@@ -62,7 +127,7 @@ class Search:
                     return
 
     def _at(self, grid: Grid, width: int) -> Iterator[Shape]:
-        # Once the budget is met, a looser grid is only after variety, and need not try so hard.
+        # Once the budget is met, a looser grid only adds variety, so it tries fewer shapes.
         relaxed = self.met and grid is not GRIDS[0]
         for shape in islice(self._trades(grid, width), 3 if relaxed else None):
             yield shape
@@ -77,7 +142,7 @@ class Search:
             yield from filter(None, (self._filled(grid, width, end.layers) for end in ends if end))
 
     def _trades(self, grid: Grid, width: int) -> Iterator[Shape]:
-        """The family's own FFN, and then each trade of FFN for depth that no other improves on."""
+        """The family's own FFN width, then the Pareto front of FFN width against depth."""
         depths, inners = grid.layers(self.family, width), grid.inner_widths(self.family, width)
         start = self._deepest(grid, width, self.family.at(width).get(self.family.inner or "", 0))
         yield from filter(None, [shape := start])
@@ -93,16 +158,18 @@ class Search:
 
     def _deepest(self, grid: Grid, width: int, inner: int) -> Shape | None:
         depths = grid.layers(self.family, width)
-        layers = most(depths, lambda layers: self.spent(width, layers, inner), self.limit)
+        layers = _largest_within(
+            depths, lambda layers: self.spent(width, layers, inner), self.limit
+        )
         return None if layers is None else self._shape(grid, width, layers, inner)
 
     def _filled(self, grid: Grid, width: int, layers: int) -> Shape | None:
         inners = grid.inner_widths(self.family, width)
-        inner = most(inners, lambda inner: self.spent(width, layers, inner), self.limit)
+        inner = _largest_within(inners, lambda inner: self.spent(width, layers, inner), self.limit)
         return None if inner is None else self._shape(grid, width, layers, inner)
 
     def smaller_than(self, chosen: list[Shape]) -> Iterator[Shape]:
-        """Where pins leave only one way to fill the budget: the next steps down from it."""
+        """Slightly smaller shapes, for when pins leave only one that fills the budget."""
         grid = GRIDS[-1]
         for width, layers, inner, *_ in chosen:
             for fewer in (layers - 1, layers - 2):
@@ -122,11 +189,25 @@ class Search:
 
     def _shape(self, grid: Grid, width: int, layers: int, inner: int) -> Shape:
         key = self.family.inner
-        strain = abs(log(inner / self.family.at(width)[key])) if key else 0
-        if key and strain and self.family.brief.original.follows(key):
-            strain += 0.15  # Much code for such families, nanoGPT's for one, has only 4 × width.
+        deviation = abs(log(inner / self.family.at(width)[key])) if key else 0
+        if key and deviation and self.family.brief.original.follows(key):
+            deviation += 0.15  # Much code for such families, nanoGPT's for one, has only 4 × width.
         if self.family.layers is None:
             usual = GRIDS[0].layers(self.family, width)
-            strain += 2 * abs(log(layers / min(max(layers, usual[0]), usual[-1])))
+            deviation += 2 * abs(log(layers / min(max(layers, usual[0]), usual[-1])))
         fill = self.spent(width, layers, inner) / self.limit
-        return Shape(width, layers, inner, fill, GRIDS.index(grid), strain)
+        return Shape(width, layers, inner, fill, GRIDS.index(grid), deviation)
+
+
+def _largest_within(values: Sequence[int], spent: Callable[[int], int], limit: int) -> int | None:
+    """Interpolation search, since each step builds a model. `spent` is cached and nearly linear."""
+    low, high = 0, len(values) - 1
+    if spent(values[low]) > limit:
+        return None
+    if spent(values[high]) <= limit:
+        return values[high]
+    while high - low > 1:
+        below, above = spent(values[low]), spent(values[high])
+        guess = low + max((limit - below) * (high - low) // (above - below), 1)
+        low, high = (guess, high) if spent(values[guess]) <= limit else (low, guess)
+    return values[low]

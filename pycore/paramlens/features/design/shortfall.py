@@ -8,8 +8,7 @@ from ...model import fields as f
 from ...model.model import Model
 from ...model.settings import MILLION, SETTINGS, Value
 from ...numerals import exact, short
-from .brief import SIZES, Brief
-from .budget import LARGEST, Budget, unrounded
+from .brief import LARGEST, SIZES, Brief, Budget, unrounded
 from .grid import GRIDS, Grid
 from .proportions import Proportions
 
@@ -24,7 +23,7 @@ class Remedy(NamedTuple):
     key: str
     """A setting, "budget" or "count"."""
     value: Value | None
-    """None lets go of a pin."""
+    """None removes a pin."""
 
 
 class Shortfall(NamedTuple):
@@ -87,7 +86,7 @@ def _remedies(brief: Brief, budget: Budget, smallest: Model) -> Iterator[Remedy]
     for key, sizes in ROUND_SIZES.items():
         smaller = [n for n in sizes if key in settings and n < smallest.value(key)]
         if smaller and fits(brief.pins | {key: smaller[-1]}):
-            # Rather one that leaves room for a usual shape than one that only just fits.
+            # Prefer a size that leaves room for a usual shape to one that only just fits.
             size = next(n for g in (GRIDS[0], GRIDS[-1]) for n in smaller
                         if fits(brief.pins | {key: n}, g))  # fmt: skip
             yield Remedy(f"cut the {SETTINGS[key].label.lower()} to {exact(size)}", key, size)

@@ -6,10 +6,8 @@ from ...model.parts import TABLES, total_of
 from ...model.settings import show
 from ...numerals import exact, percent, short
 from ...render.words import Finding, Mention, Sentence
-from .brief import Brief
-from .budget import Budget
-from .choice import CLOSE
-from .search import Candidate
+from .brief import Brief, Budget
+from .search import CLOSE, Candidate
 
 HOW_MANY = ("One", "Two", "Three", "Four", "Five")
 

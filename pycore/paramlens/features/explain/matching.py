@@ -9,11 +9,16 @@ from typing import NamedTuple
 from ...model.model import Model
 from ...numerals import exact, short
 from .claim import Claim, read_claim
-from .combined import combined_counts
-from .memory import file_sizes, memory_sizes
-from .name import size_in_name
-from .rare import encoder_decoder_counts, matrices_alone, mistakes, paper_counts, parts_alone
-from .stored import likely_stored
+from .rare import (
+    combined_counts,
+    encoder_decoder_counts,
+    matrices_alone,
+    mistakes,
+    paper_counts,
+    parts_alone,
+    size_in_name,
+)
+from .stored import file_sizes, likely_stored, memory_sizes
 from .usual import usual_counts
 from .working import Explanation
 
@@ -38,7 +43,7 @@ class Verdict(NamedTuple):
     nearest: Explanation | None
     """None if nothing is near."""
     gap: int
-    """The nearest, less the number."""
+    """The nearest count minus the number."""
 
     @property
     def shown(self) -> list[Explanation]:
@@ -87,11 +92,11 @@ def _judge(claim: Claim, tried: list[tuple[Explanation, int]]) -> Verdict:
 
 
 def well_known(model: Model) -> dict[str, Explanation]:
-    """A few numbers that go round for this model, from the smallest: 117M, 124M, 137M, 163M."""
+    """A few widely quoted numbers for this model, from the smallest: 117M, 124M, 137M, 163M."""
     ways = {way.key: way for way in (*usual_counts(model), *rare_counts(model)) if way.value > 0}
     found: dict[str, Explanation] = {}
     for way in (ways[key] for key in BEST_KNOWN if key in ways):
-        # In full where three figures would pass for one that is already offered.
+        # Written in full if three figures would match a number that is already offered.
         clashes = any(read_claim(text).fits(way.value) for text in found)
         if clashes and way.key != "stored":
             continue

@@ -1,11 +1,15 @@
-"""Counts that one paper gives, that a mistake gives, or that are only a part of the model."""
+"""Counts from one paper, a mistake, a part of the model, its name, or several differences."""
 
+import re
 from collections.abc import Iterator
+from itertools import product
 
 from ...model.model import Model
 from ...model.parts import TABLES, parts
+from ...numerals import short
 from . import working
-from .stored import IN_LAYERS
+from .claim import Claim
+from .stored import IN_LAYERS, masks
 from .usual import RASCHKA, idle_experts, is_dense_stack
 from .working import Explanation, Step, from_total, of_tensors, size, times, with_role, with_setting
 
@@ -15,6 +19,12 @@ GPT2_SHAPES = ((12, 768), (24, 1024), (36, 1280), (48, 1600))
 CHINCHILLA_VOCAB = 32_000
 CALCULATORS = "calculators that assume the classic design"
 BREAKDOWNS = "model cards and tables that list the parts"
+MOST_STEPS = 3
+PADDING = 64
+"""nanoGPT rounds the vocabulary up to a multiple of this, for speed."""
+SIZE_IN_NAME = r"(?<![a-z\d.])[ae]?(\d{1,4}(?:\.\d{1,3})?)([mbt])(?![a-z\d])"
+"""7B and 0.5b, and the active A3B or effective E2B; but not a part of 8x7B."""
+SCALES = {"m": 10**6, "b": 10**9, "t": 10**12}
 
 
 def paper_counts(model: Model) -> Iterator[Explanation]:
@@ -168,3 +178,53 @@ def parts_alone(model: Model) -> Iterator[Explanation]:
     tables = [of_tensors(part.label, part.tensors) for part in present if part.key in TABLES]
     if len(tables) > 1:
         yield Explanation("only_tables", "Embeddings and head alone", BREAKDOWNS, tables)
+
+
+def combined_counts(model: Model) -> list[Explanation]:
+    """Several small differences at once. These are many, so only precise numbers are tried."""
+    found = sorted(_combinations(model), key=len)
+    return [
+        Explanation(
+            "combined",
+            "Several differences at once" if len(steps) > 1 else "One small difference",
+            "no one tool that we know of",
+            from_total(model, *steps),
+            "We tried the usual differences in combination, and this one fits.",
+        )
+        for steps in found
+    ]
+
+
+def _combinations(model: Model) -> Iterator[list[Step]]:
+    vocab = size(model, "vocab")
+    padded = -(-vocab // PADDING) * PADDING
+    for rows in dict.fromkeys((vocab, padded)):
+        sized = model.replace({"vocab": rows})
+        padding = [working.with_vocabulary(model, rows)] if rows != vocab else []
+        choices = (
+            (working.tied_head_again(sized), working.no_output_table(sized)),
+            (working.no_qkv_bias(sized), working.no_biases(sized)),
+            (working.no_positions(sized),),
+            (working.without(sized, "Towers", "tower"),),
+            (masks(sized),),
+        )
+        for picked in product(*([None, *(s for s in steps if s.amount)] for steps in choices)):
+            if 0 < len(steps := [*padding, *filter(None, picked)]) <= MOST_STEPS:
+                yield steps
+
+
+def size_in_name(model: Model, claim: Claim) -> list[Explanation]:
+    """The size in a model's name, which is a label and not a count."""
+    total = model.inventory.total
+    names = f"{model.title} {model.name} {model.blueprint.data.get('_name_or_path')}".lower()
+    # 175.0B claims more than the name 175B does.
+    sizes = [
+        round(float(figure) * SCALES[scale])
+        for figure, scale in re.findall(SIZE_IN_NAME, names)
+        if claim.in_full or claim.digits <= len(figure.replace(".", ""))
+    ]
+    # A name may also give a context of 1M, or 3T tokens of training.
+    if claim.value not in sizes or not total / 100 < claim.value < total * 2:
+        return []
+    steps = from_total(model, Step(f"The difference to {short(claim.value)}", claim.value - total))
+    return [Explanation("name", "The size in its name", "whoever named the model", steps)]

@@ -1,6 +1,6 @@
-"""Counts of what a file holds, which the Hub, Netron and hf-mem report as parameters."""
+"""What files hold, in values or in bytes. The Hub, Netron and hf-mem report it as parameters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import prod
 from typing import Any
 
@@ -9,6 +9,8 @@ from ...model.layers import Role
 from ...model.model import Model
 from ...model.notes import PREDICTION_LAYER_KEYS
 from ...numerals import exact
+from ...sources.checkpoints.rows import bytes_in
+from .claim import Claim
 from .working import Explanation, Step, from_total, of_tensors, size, times, with_role
 
 SMALLEST_QUANTISED = 500_000_000
@@ -21,10 +23,13 @@ IN_LAYERS: tuple[Role, ...] = ("attention", "state_space", "ffn", "experts")
 NOT_LEARNED = ("buffers", "scales", "packing")
 HUB = "the Hub, Netron, hf-mem and others that add up a file’s tensors"
 FROM_THE_CONFIG = "Worked out from the config. Open the checkpoint for its real count."
+_Way = tuple[str, str, str, list[Step]]
+BITS = (32, 16, 8, 4)
+BY_1024 = "tools that divide by 1,024"
 
 
 def stored_in_files(model: Model) -> Iterator[Explanation]:
-    """What the files really hold: the bridge to the total, walked backwards."""
+    """What the files really hold: the checkpoint's bridge, in reverse."""
     checkpoint = model.checkpoint
     if not checkpoint or checkpoint.stored == model.inventory.total:
         return
@@ -55,9 +60,6 @@ def likely_stored(model: Model) -> Iterator[Explanation]:
     ways = (*_prediction_layers(model), *_packed(model)) if _has_files(model) else ()
     for key, title, used_by, steps in ways:
         yield Explanation(key, title, used_by, from_total(model, *steps), FROM_THE_CONFIG)
-
-
-_Way = tuple[str, str, str, list[Step]]
 
 
 def _prediction_layers(model: Model) -> Iterator[_Way]:
@@ -159,3 +161,49 @@ def _group_size(model: Model) -> int:
 def _config(model: Model, key: str) -> Any:  # noqa: ANN401 - JSON
     data = model.blueprint.data
     return data.get(key) or (data.get("text_config") or {}).get(key)
+
+
+def memory_sizes(model: Model, claim: Claim) -> list[tuple[Explanation, int]]:
+    return file_sizes(model, claim) + _as_printed(_at_each_precision(model), claim)
+
+
+def file_sizes(model: Model, claim: Claim) -> list[tuple[Explanation, int]]:
+    return _as_printed(_in_files(model), claim)
+
+
+def _as_printed(ways: Iterable[Explanation], claim: Claim) -> list[tuple[Explanation, int]]:
+    """Each size with the figure that it prints as.
+
+    Tools that say MB may mean MiB, so both are tried. A MiB is never anything else.
+    """
+    power, found = claim.byte_power or 0, []
+    prefix = ("", "k", "M", "G", "T")[power]
+    for way in ways:
+        if not claim.binary:
+            found.append((way, way.value))
+        if power:
+            printed = "" if claim.binary else f" but printed as {prefix}B"
+            title = f"{way.title}, in {prefix.upper()}iB{printed}"
+            binary = way._replace(key=f"{way.key}_binary", title=title, used_by=BY_1024)
+            found.append((binary, way.value * 1000**power // 1024**power))
+    return found
+
+
+def _in_files(model: Model) -> Iterator[Explanation]:
+    if not (checkpoint := model.checkpoint):
+        return
+    files = "the files that we could read" if checkpoint.partial else "its files"
+    steps = [Step("Bytes, with the headers", checkpoint.contents.size)]
+    yield Explanation("file_bytes", f"The size of {files}", "the Hub, and file managers", steps)
+    if tensors := bytes_in(checkpoint.rows):
+        steps = [Step("Bytes, without the headers", tensors)]
+        who = "total_size in a safetensors index, and llama.cpp’s log"
+        yield Explanation("tensor_bytes", f"The size of the tensors in {files}", who, steps)
+
+
+def _at_each_precision(model: Model) -> Iterator[Explanation]:
+    total, label = model.inventory.total, model.inventory.heading("Bytes")
+    for bits in BITS:
+        steps = [Step(label, -(-total * bits // 8), f"{exact(total)} × {bits} ÷ 8")]
+        title = f"The weights at {bits} bits each"
+        yield Explanation(f"bytes_{bits}_bit", title, "estimates of memory", steps)

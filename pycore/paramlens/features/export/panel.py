@@ -2,11 +2,11 @@
 
 from ...errors import Inexpressible
 from ...families import PLAIN_DECODERS
-from ...render.markup import Attribute, Child, Markup, el, hundredths, join
 from ...model.editing import edit
 from ...model.model import Model
 from ...model.registry import find_family
 from ...render.controls import button, segmented, takeaway
+from ...render.markup import Markup, el, join
 from ...render.options import Options
 from ...sources.links import to_link
 from .formats import FORMATS, export, ways_round
@@ -16,7 +16,9 @@ from .result import Export, spelled
 def controls(model: Model, options: Options) -> Markup:
     picker = segmented(options, "format", "Format", {key: f.label for key, f in FORMATS.items()})
     is_known = options.text("type") in ("", *PLAIN_DECODERS)
-    return join(picker, None if is_known else button(options, "type", "", "Use the model’s own type"))
+    return join(
+        picker, None if is_known else button(options, "type", "", "Use the model’s own type")
+    )
 
 
 def body(model: Model, options: Options) -> Markup:

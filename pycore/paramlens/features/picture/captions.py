@@ -66,7 +66,7 @@ def _sentence(words: str) -> str:
 
 
 def _alike(focus: Focus) -> str:
-    """What the same block comes to over its stack, which is the figure that led here."""
+    """The block's total over all layers, as shown in the whole model's picture."""
     stage, block = focus.stage, focus.block
     if not block:
         return ""

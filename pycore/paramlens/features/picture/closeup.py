@@ -4,8 +4,7 @@ from math import sqrt
 
 from ...numerals import percent, short
 from .focus import Focus
-from .geometry import Row, gaps_in, row, slab
-from .scene import Band, Caption, Cell, Link, Scene, Sheet
+from .scene import Band, Caption, Cell, Link, Row, Scene, Sheet, gaps_in, row, slab
 from .shapes import Routing, Shape, dimensions, shapes_of, side_of
 from .structure import Block, Piece, size_of
 

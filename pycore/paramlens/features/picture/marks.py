@@ -10,8 +10,7 @@ from zlib import crc32
 
 from ...render.markup import Attribute, Markup, el, join
 from ...render.svg import Theme, text, text_width
-from .geometry import Grid, Mark, Row
-from .scene import Band, Cell, Sheet
+from .scene import Band, Cell, Grid, Mark, Row, Sheet
 
 ACROSS, DOWN = 400, 50
 """The box's size. It is near a row's usual size, since browsers blur what they animate larger."""

@@ -6,7 +6,7 @@ from ...model.expressions import Values
 from ...model.family import Family
 from ...model.inventory import ROLES, Certainty, Inventory, Tensor
 from .checkpoint import Contents
-from .labels import label
+from .names import label
 from .rows import Row, doubtful_heads
 
 FAMILY = Family(title="checkpoint", rules=())
