@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from .markup import escape
+from .markup import Markup, escape
 from .options import Options
 
 
@@ -11,13 +11,18 @@ def sets(options: Options, key: str, value: str) -> str:
     return f'data-option="{options.panel}.{key}" data-value="{escape(value)}"'
 
 
-def button(options: Options, key: str, value: str, label: str, kind: str = "chip") -> str:
-    return (
+def option_attributes(options: Options, key: str, value: str) -> dict[str, str]:
+    """`sets`, as keywords for `el`."""
+    return {"data_option": f"{options.panel}.{key}", "data_value": value}
+
+
+def button(options: Options, key: str, value: str, label: str, kind: str = "chip") -> Markup:
+    return Markup(
         f'<button type="button" class="{kind}" {sets(options, key, value)}>{escape(label)}</button>'
     )
 
 
-def segmented(options: Options, key: str, label: str, choices: Mapping[str, str]) -> str:
+def segmented(options: Options, key: str, label: str, choices: Mapping[str, str]) -> Markup:
     """A few choices side by side. The first is the default, and is left out of the link."""
     default = next(iter(choices))
     chosen = options.text(key, default)
@@ -26,10 +31,12 @@ def segmented(options: Options, key: str, label: str, choices: Mapping[str, str]
         f'aria-pressed="{str(value == chosen).lower()}">{escape(text)}</button>'
         for value, text in choices.items()
     )
-    return f'<div class="segmented" role="group" aria-label="{escape(label)}">{buttons}</div>'
+    return Markup(
+        f'<div class="segmented" role="group" aria-label="{escape(label)}">{buttons}</div>'
+    )
 
 
-def select(options: Options, key: str, label: str, choices: Mapping[str, str]) -> str:
+def select(options: Options, key: str, label: str, choices: Mapping[str, str]) -> Markup:
     """Many choices in a menu. The first is the default, and is left out of the link."""
     default = next(iter(choices))
     chosen = options.text(key, default)
@@ -41,7 +48,7 @@ def select(options: Options, key: str, label: str, choices: Mapping[str, str]) -
     return _labelled(key, label, f'<select data-option="{options.panel}.{key}">{items}</select>')
 
 
-def text_field(options: Options, key: str, label: str, placeholder: str = "") -> str:
+def text_field(options: Options, key: str, label: str, placeholder: str = "") -> Markup:
     """The placeholder says what an empty field stands for."""
     return _labelled(
         key,
@@ -52,18 +59,20 @@ def text_field(options: Options, key: str, label: str, placeholder: str = "") ->
     )
 
 
-def takeaway(text: str, filename: str = "") -> str:
+def takeaway(text: str, filename: str = "") -> Markup:
     """Text to copy and, with a file name, to download."""
     download = (
         f'<button type="button" class="chip" data-download="{escape(filename)}">'
         f"Download {escape(filename)}</button>"
     )
-    return (
+    return Markup(
         f'<div data-takeaway><pre data-text tabindex="0">{escape(text)}</pre><p class="chips">'
         '<button type="button" class="chip" data-copy>Copy</button>'
         f"{download if filename else ''}</p></div>"
     )
 
 
-def _labelled(key: str, label: str, control: str) -> str:
-    return f'<label class="option" data-key="{key}"><span>{escape(label)}</span>{control}</label>'
+def _labelled(key: str, label: str, control: str) -> Markup:
+    return Markup(
+        f'<label class="option" data-key="{key}"><span>{escape(label)}</span>{control}</label>'
+    )

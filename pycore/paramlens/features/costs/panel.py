@@ -2,7 +2,7 @@
 
 from ...model.model import Model
 from ...numerals import exact
-from ...render.controls import select, sets, text_field
+from ...render.controls import option_attributes, select, text_field
 from ...render.markup import Markup, el, join
 from ...render.options import Options
 from ...render.words import Sentence, as_html
@@ -39,7 +39,7 @@ def body(model: Model, options: Options) -> Markup:
     usual = read_usage(model)._asdict()
 
     def setter(key: str, value: str) -> figures.Attributes:
-        return sets(options, key, "" if value == str(usual[key]) else value)
+        return option_attributes(options, key, "" if value == str(usual[key]) else value)
 
     memory = [*findings.memory(costs), " ", *findings.training(costs)]
     title = "Weights and training" if costs.training else "Weights"

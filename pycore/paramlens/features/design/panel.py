@@ -4,7 +4,7 @@ from ...model import fields as f
 from ...model.model import Model
 from ...model.settings import OFF, SETTINGS, Choice, Number, show
 from ...numerals import exact
-from ...render.controls import button, segmented, select, sets, text_field
+from ...render.controls import button, option_attributes, segmented, select, text_field
 from ...render.markup import Markup, el, hundredths, join
 from ...render.options import Options
 from ...render.words import Finding, as_html
@@ -92,7 +92,13 @@ def _tying(like: Model, options: Options) -> Markup:
     """Both buttons pin: loading a design changes the model that an unpinned one would follow."""
     tied = options.text("tied", str(like.values[f.tied])).lower() not in OFF
     buttons = (
-        el("button", label, type="button", **sets(options, "tied", value), aria_pressed=pressed)
+        el(
+            "button",
+            label,
+            type="button",
+            **option_attributes(options, "tied", value),
+            aria_pressed=pressed,
+        )
         for label, value, pressed in (("Tied", "1", tied), ("Untied", "0", not tied))
     )
     group = el("div.segmented", buttons, role="group", aria_label="Output head")
@@ -161,7 +167,7 @@ def _card(candidate: Candidate, budget: Budget, stack: Markup, name: str, loaded
         join(stack, el("em", name)),
         el("strong.design-outline", design_words.outline(model)),
         el("span.design-sizes", sizes),
-        join(strip_html(inventory), el("span.design-shares", shares)),
+        join(Markup(strip_html(inventory)), el("span.design-shares", shares)),
         el("span.design-spent", spent, el("br"), design_words.use(budget, candidate)),
         el("span.chip", "✓ Loaded" if loaded else "Load"),
     )

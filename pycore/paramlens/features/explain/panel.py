@@ -2,7 +2,7 @@
 
 from ...model.model import Model
 from ...numerals import exact
-from ...render.controls import sets, text_field
+from ...render.controls import option_attributes, text_field
 from ...render.markup import Markup, el, join
 from ...render.options import Options
 from ...render.words import as_html, describe
@@ -27,7 +27,7 @@ def body(model: Model, options: Options) -> Markup:
 
 def _offer(options: Options, number: str, way: Explanation) -> Markup:
     label = (el("b", number), " ", el("span", way.title))
-    action, pressed = sets(options, "number", number), number == options.text("number")
+    action, pressed = option_attributes(options, "number", number), number == options.text("number")
     return el("button", label, type="button", **action, aria_pressed=pressed)
 
 

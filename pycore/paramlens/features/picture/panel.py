@@ -6,7 +6,7 @@ from ...model.inventory import Inventory
 from ...model.model import Model
 from ...model.settings import SETTINGS, Number
 from ...model.valid_values import nearest
-from ...render.controls import sets
+from ...render.controls import option_attributes
 from ...render.markup import Markup, el, join
 from ...render.options import Options
 from ...render.svg import Drawing, Theme
@@ -44,7 +44,9 @@ def controls(model: Model, options: Options) -> Markup:
 
 def body(model: Model, options: Options) -> Markup:
     picture = lay_out(model, options.text("focus"), NARROW if options.narrow else WIDE)
-    return figure_html(picture, model.inventory, _name(model), partial(sets, options, "focus"))
+    return figure_html(
+        picture, model.inventory, _name(model), partial(option_attributes, options, "focus")
+    )
 
 
 def drawing(model: Model, options: Options, theme: Theme) -> Drawing:

@@ -1,8 +1,5 @@
 """What a tensor's name says: whether it is learned, its role, and its label."""
 
-import re
-from ...model.layers import Role
-
 import json
 import pkgutil
 import re
@@ -176,9 +173,6 @@ def _by_position(path: list[str]) -> Role | None:
     if path[-3:-1] == ["layers", "conv"] and path[-1] in ("conv", "in_proj", "out_proj"):
         return "state_space"
     return "head" if path[0] in ("output", "head", "proj_out", "fc") else None
-
-
-
 
 
 def label(name: str, role: Role, shape: tuple[int, ...]) -> str:
