@@ -37,16 +37,15 @@ def el(tag: str, /, *children: Child, **attributes: Attribute) -> Markup:
     """
     start, end, empty_end = _tag(tag)
     for key, value in attributes.items():
-        if isinstance(value, str):
-            start += f' {_attribute(key)}="{escape(value)}"'
-        elif value is True or value is False:
-            if key.startswith("aria_"):
-                start += f' {_attribute(key)}="{str(value).lower()}"'
-            elif value:
-                start += f" {_attribute(key)}"
-        elif value is not None:
-            start += f' {_attribute(key)}="{value}"'
-    content = _content(children) if children else ""
+        start += _attribute(key, value)
+    content = ""
+    for child in children:  # The common cases are inlined for speed.
+        if type(child) is Markup:
+            content += child
+        elif type(child) is str:
+            content += escape(child)
+        else:
+            content += _content((child,))
     return Markup(f"{start}>{content}{end}" if content else start + empty_end)
 
 
@@ -102,6 +101,11 @@ def _tag(tag: str) -> tuple[str, str, str]:
     return start, f"</{name}>", empty_end
 
 
-@cache
-def _attribute(keyword: str) -> str:
-    return keyword.removesuffix("_").replace("_", "-")
+@lru_cache(maxsize=1024, typed=True)
+def _attribute(keyword: str, value: Attribute) -> str:
+    name = keyword.removesuffix("_").replace("_", "-")
+    if isinstance(value, bool) and name.startswith("aria-"):
+        return f' {name}="{str(value).lower()}"'
+    if value is None or isinstance(value, bool):
+        return f" {name}" if value else ""
+    return f' {name}="{str(value).translate(_ESCAPES)}"'

@@ -1,12 +1,13 @@
 """The table of parts, each opening down to its tensors, and the table of other counts."""
 
+from functools import cache, lru_cache
+
 from ...model.inventory import Inventory, Tensor
 from ...model.model import Model
 from ...model.parts import Part, parts
 from ...numerals import exact, percent
 from ...render import arithmetic
 from ...render.markup import (
-    Child,
     Markup,
     breakable,
     comment,
@@ -28,7 +29,7 @@ def table_html(inventory: Inventory, *, tensors: bool = True) -> Markup:
     footer = el("tr", el("th", inventory.heading("Total"), scope="row"), _figures(total, total))
     return el(
         "table.parts",
-        table_head("Part", counts, "Share"),
+        _head(counts),
         (_part(part, total, rows[part.key]) for part in found),
         el("tfoot", footer),
     )
@@ -47,7 +48,7 @@ def tensor_rows(inventory: Inventory) -> dict[str, Markup]:
 def conventions_html(model: Model) -> Markup:
     rows = []
     for c in conventions(model):
-        term = el("th", c.term, " ", el("span", f"({c.used_by})"), el("small", c.rule), scope="row")
+        term = _term(c.term, c.used_by, c.rule)
         before, digits, after = model.inventory.marked(c.value).partition(exact(c.value))
         rows.append(el("tr", term, el("td", before, digits and _digits(c.value), after)))
     return el("table.conventions", rows)
@@ -55,18 +56,13 @@ def conventions_html(model: Model) -> Markup:
 
 def _part(part: Part, total: int, rows: Markup) -> Markup:
     figures = _figures(part.total, total) if part.total else (el("td", 0), el("td", "shared"))
-    name = el("th", el("button", part.label, type="button", aria_expanded=False), scope="row")
-    # Lines may break after a plus, but not inside a product.
-    terms = arithmetic.of_part(part).replace(" + ", " +\n").split("\n")
-    working = el("td", join([el("span", term) for term in terms], separator=" "), colspan=3)
-    summary = el("tr.part", name, *figures), el("tr.part.working", working)
-    return el("tbody", *summary, rows, data_part=part.key)
+    summary = el("tr.part", _part_name(part.label), *figures)
+    return el("tbody", summary, _part_working(arithmetic.of_part(part)), rows, data_part=part.key)
 
 
-def _tensor(tensor: Tensor, figures: Child, working: str) -> Markup:
-    cell = el("td", el("span", working), " ", el("code", tensor.name), colspan=3)
-    name = el("th", tensor.label, scope="row")
-    return join(el("tr.tensor", name, figures), el("tr.tensor.working", cell))
+def _tensor(tensor: Tensor, figures: tuple[Markup, Markup], working: str) -> Markup:
+    row = el("tr.tensor", el("th", tensor.label, scope="row"), *figures)
+    return join(row, _tensor_working(working, tensor.name))
 
 
 def _figures(count: int, total: int) -> tuple[Markup, Markup]:
@@ -75,3 +71,31 @@ def _figures(count: int, total: int) -> tuple[Markup, Markup]:
 
 def _digits(count: int) -> str:
     return breakable(exact(count), ",") if count >= WRAP_DIGITS_FROM else exact(count)
+
+
+# Cached, since most cells stay the same while a slider is dragged.
+@cache
+def _head(counts: str) -> Markup:
+    return table_head("Part", counts, "Share")
+
+
+@cache
+def _term(term: str, used_by: str, rule: str) -> Markup:
+    return el("th", term, " ", el("span", f"({used_by})"), el("small", rule), scope="row")
+
+
+@cache
+def _part_name(label: str) -> Markup:
+    return el("th", el("button", label, type="button", aria_expanded=False), scope="row")
+
+
+@lru_cache(maxsize=32)
+def _part_working(working: str) -> Markup:
+    """Lines may break after a plus, but not inside a product."""
+    terms = [el("span", term) for term in working.replace(" + ", " +\n").split("\n")]
+    return el("tr.part.working", el("td", join(terms, separator=" "), colspan=3))
+
+
+@lru_cache(maxsize=256)
+def _tensor_working(working: str, name: str) -> Markup:
+    return el("tr.tensor.working", el("td", el("span", working), " ", el("code", name), colspan=3))
