@@ -39,7 +39,7 @@ class Drawing(NamedTuple):
     title: str
     """The finding, as a sentence."""
     subtitle: str
-    svg: str
+    svg: Markup
     """Elements within WIDTH × height, from the top left."""
     height: float
     alt: str
@@ -104,7 +104,7 @@ def standalone(drawing: Drawing, theme: Theme, size: tuple[int, int] | None = No
     y += 8
     paragraph(drawing.subtitle, 16, theme.muted)
     y += 22
-    pieces.append(el("g", Markup(drawing.svg), transform=f"translate({MARGIN} {y:.1f})"))
+    pieces.append(el("g", drawing.svg, transform=f"translate({MARGIN} {y:.1f})"))
     y += drawing.height + 16
     paragraph(f"{drawing.note} {CONVENTION} Made with Paramlens.", 13, theme.muted)
     width, height = WIDTH + 2 * MARGIN, round(y + MARGIN - 4)

@@ -6,7 +6,7 @@ from ...errors import ModelError
 from ...model.model import Model
 from ...model.settings import SETTINGS
 from ...numerals import short
-from ...render.controls import button, select
+from ...render.controls import button, option_attributes, select
 from ...render.markup import Child, Markup, el, join, table_head
 from ...render.options import Options
 from ...render.preset_menu import preset_menu
@@ -44,7 +44,7 @@ def _bar_row(place: int, bar: Bar, lineup: Lineup, options: Options) -> Markup:
     model, name = lineup.models[place], bar.name
 
     def action(pins: list[Model], label: str, face: str) -> Markup:
-        pinning = _sets(options, "models", write_pins(pins))
+        pinning = option_attributes(options, "models", write_pins(pins))
         return el("button", face, type="button", **pinning, aria_label=label, title=label)
 
     others = [pin for pin in lineup.kept if pin is not model]
@@ -84,7 +84,7 @@ def _tables(lineup: Lineup, options: Options) -> Markup:
     if options.narrow and len(models) > 2:
         places = {str(place): str(name) for place, name in enumerate(names[1:], start=2)}
         other = int(options.text("column")) - 1 if options.text("column") in places else 1
-        menu = Markup(select(options, "column", f"Differences from {names[0]}", places))
+        menu = select(options, "column", f"Differences from {names[0]}", places)
         models, names = [models[0], models[other]], [names[0], names[other]]
     opened = bool(lineup.pins or lineup.switch)
     return join(differences_html(models, names, opened, menu), settings_html(models, names, opened))
@@ -97,16 +97,14 @@ def controls(model: Model, options: Options) -> Markup:
             "button",
             label,
             type="button",
-            **_sets(options, "bars", key),
+            **option_attributes(options, "bars", key),
             aria_pressed=key == lineup.bars,
         )
         for key, label in BARS.items()
     )
     back = "← Back to the pinned models" if lineup.pins else "← Back to other models"
     lead = (
-        Markup(button(options, "switch", "", back))
-        if lineup.switch
-        else _pinning(model, options, lineup)
+        button(options, "switch", "", back) if lineup.switch else _pinning(model, options, lineup)
     )
     scale = el("div.segmented", scales, role="group", aria_label="Bars")
     return join(lead, scale, _switches(model, options, lineup))
@@ -116,7 +114,9 @@ def _pinning(model: Model, options: Options, lineup: Lineup) -> Markup:
     """The button uses aria-disabled, since `disabled` would drop the keyboard's focus."""
     full, pinned = len(lineup.pins) == MOST_PINS, lineup.is_pinned(model)
     pins = write_pins([*lineup.pins, model])
-    action = {"aria_disabled": "true"} if full or pinned else _sets(options, "models", pins)
+    action = (
+        {"aria_disabled": "true"} if full or pinned else option_attributes(options, "models", pins)
+    )
     label = "This model is pinned" if pinned else "Pin this model"
     kept = [to_pin(other) for other in lineup.kept]
     names = [] if full else [name for name in entries() if name not in kept]
@@ -138,7 +138,7 @@ def _switches(model: Model, options: Options, lineup: Lineup) -> Markup:
         effect = f"{'+' if change > 0 else '−' if change else '±'}{short(abs(change))}"
         on = switch == lineup.switch
         label = switch.label, " ", el("span", effect)
-        action = _sets(options, "switch", "" if on else switch.key)
+        action = option_attributes(options, "switch", "" if on else switch.key)
         chips.append(el("button", label, type="button", class_="chip", aria_pressed=on, **action))
     if not chips:
         return Markup()
@@ -201,7 +201,3 @@ def _row(row: Row, models: Sequence[Model]) -> Markup:
         cells.append(el("td", "0 (tied)" if tied else count_text(count, model), difference))
     part = next((part for role, part in PART_OF.items() if role == row.key), None)
     return el("tr", el("th", row.label, scope="row"), cells, data_key=row.key, data_part=part)
-
-
-def _sets(options: Options, key: str, value: str) -> dict[str, str]:
-    return {"data_option": f"{options.panel}.{key}", "data_value": value}

@@ -167,7 +167,7 @@ def _card(candidate: Candidate, budget: Budget, stack: Markup, name: str, loaded
         join(stack, el("em", name)),
         el("strong.design-outline", design_words.outline(model)),
         el("span.design-sizes", sizes),
-        join(Markup(strip_html(inventory)), el("span.design-shares", shares)),
+        join(strip_html(inventory), el("span.design-shares", shares)),
         el("span.design-spent", spent, el("br"), design_words.use(budget, candidate)),
         el("span.chip", "✓ Loaded" if loaded else "Load"),
     )

@@ -39,8 +39,8 @@ def controls(model: Model, options: Options) -> Markup:
     )
     return join(
         el("div.chips.overview-stories", stories),
-        Markup(select(options, "share", "Share of", {key: m.label for key, m in MEASURES.items()})),
-        Markup(segmented(options, "by", "Along the axis", {by: f"By {by}" for by in AXES})),
+        select(options, "share", "Share of", {key: m.label for key, m in MEASURES.items()}),
+        segmented(options, "by", "Along the axis", {by: f"By {by}" for by in AXES}),
         find,
     )
 

@@ -26,8 +26,8 @@ def controls(model: Model, options: Options) -> Markup:
     if not labels:
         return Markup()
     return join(
-        Markup(select(options, "key", "Vary", labels)),
-        Markup(segmented(options, "as", "Show", MODES)),
+        select(options, "key", "Vary", labels),
+        segmented(options, "as", "Show", MODES),
     )
 
 

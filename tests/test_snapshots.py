@@ -18,7 +18,7 @@ from paramlens.sources.locate import load
 from paramlens.sources.presets import preset
 from tests.checkpoints.files import CONFIG, VOCAB, WIDTH, llama, write_safetensors
 
-SNAPSHOTS = Path(__file__).parents[1] / "snapshots"
+SNAPSHOTS = Path(__file__).parent / "snapshots"
 COMMANDS = {
     "count-gpt2.json": "count gpt2 --json",
     "count-gpt2.txt": "count gpt2 --tensors",

@@ -1,0 +1,38 @@
+"""The element helper, and findings."""
+
+from xml.etree import ElementTree
+
+from paramlens.render.markup import breakable, el, join
+from paramlens.render.words import Finding, Mention
+
+AWKWARD = """<b a="1">&amp; 'x'</b>"""
+
+
+def test_text_and_attributes_stay_text():
+    parsed = ElementTree.fromstring(el("p", el("i", AWKWARD), AWKWARD, title=AWKWARD))
+    (child,) = parsed
+    assert parsed.get("title") == child.text == child.tail == AWKWARD
+
+
+def test_markup_in_an_attribute_is_escaped():
+    assert el("p", title=el("i.a")) == '<p title="&lt;i class=&quot;a&quot;&gt;&lt;/i&gt;"></p>'
+
+
+def test_children_are_flattened_and_zero_is_kept():
+    assert el("p.a.b", 0, None, False, ["x", (c for c in "<y")]) == '<p class="a b">0x&lt;y</p>'
+    assert join("a", None, ["", "b"], separator="&") == "a&amp;b"
+    assert breakable("a.<b>", ".") == "a.<wbr>&lt;b&gt;"
+
+
+def test_attributes_and_empty_elements():
+    field = el("input", class_="a", data_at=0, hidden=True, open=False, id=None, aria_busy=False)
+    assert field == '<input class="a" data-at="0" hidden aria-busy="false">'
+    assert (el("rect", x=1.5), el("div")) == ('<rect x="1.5"/>', "<div></div>")
+
+
+def test_a_finding_as_text_and_html():
+    finding = Finding([Mention("Norms", "rest"), " hold <1%."], "No more.")
+    assert str(finding) == "Norms hold <1%. No more."
+    mention = '<span class="mention" data-part="rest">Norms</span>'
+    assert finding.html() == f"{mention} hold &lt;1%. No more."
+    assert str(Finding("Alone.")) == Finding("Alone.").html() == "Alone."
