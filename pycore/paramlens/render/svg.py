@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from .markup import Markup, el
@@ -65,6 +66,7 @@ def text(
     )  # fmt: skip
 
 
+@lru_cache(maxsize=1024)  # The same labels recur on every move of a slider.
 def text_width(words: str, size: float, bold: bool = False) -> float:
     """A generous estimate, since the reader's machine chooses the font."""
     ems = sum(

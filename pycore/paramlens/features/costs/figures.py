@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from ...model.parts import parts
 from ...numerals import exact, percent
-from ...render.markup import Attribute, Markup, el, hundredths, join
+from ...render.markup import Attribute, Markup, el, hundredths, join, table_head
 from ..count.bar import ROOMY
 from .estimate import Costs, Running, own_context
 from .memory import ONE_OF_EACH_SIZE, PRECISIONS, bytes_of
@@ -109,8 +109,8 @@ def shares_html(costs: Costs, running: Running) -> Markup:
         el("p", "Work"),
         aria_hidden=True,
     )
-    titles = (el("th", title, scope="col") for title in ("Part", "Parameters", "Work", "Per token"))
-    return join(flow, el("table.costs-parts", el("thead", el("tr", titles)), el("tbody", rows)))
+    head = table_head("Part", "Parameters", "Work", "Per token")
+    return join(flow, el("table.costs-parts", head, el("tbody", rows)))
 
 
 def _both_units(size: int) -> tuple[str, str]:

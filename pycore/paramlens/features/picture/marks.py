@@ -44,6 +44,7 @@ class Painter:
     def band(self, band: Band, chosen: str = "") -> Markup:
         """`chosen` is the key of a tensor to highlight."""
         reused: dict[str, Markup] = {}
+        active: dict[tuple[str, int], list[Markup | None]] = {}
         cells, labels = [], []
         for cell in band.cells:
             if not (drawn := reused.get(cell.kind)):
@@ -52,11 +53,12 @@ class Painter:
                 name = f"m{crc32(marks.encode()):x}"
                 drawn, reused[cell.kind] = el("g", marks, id=name), el("use", href=f"#{name}")
                 labels += [self._ring(cell, chosen), *self._labels(cell, chosen)]
-            active = [self._active(cell, mark, chosen) for mark in cell.row.marks if mark.grid]
+            if (routed := (cell.kind, cell.number % PATTERNS)) not in active:
+                active[routed] = [self._active(cell, m, chosen) for m in cell.row.marks if m.grid]
             width = cell.row.width * cell.stretch
             place = self._at(cell.x, cell.y, width / ACROSS, cell.row.height / DOWN)
             link = {} if cell.focus.endswith("/") else self._link(cell.focus)
-            cells.append(el("g", drawn, *active, data_key=cell.key, **place, **link))
+            cells.append(el("g", drawn, *active[routed], data_key=cell.key, **place, **link))
         captions = (
             self._text(c.x, c.y, c.text, "caption", f"c{n}") for n, c in enumerate(band.captions)
         )
