@@ -1,6 +1,5 @@
 """What is drawn for each tensor, before it has a place: a rectangle, or a grid of experts."""
 
-import re
 from typing import NamedTuple
 
 from ...numerals import exact
@@ -68,7 +67,7 @@ def side_of(blocks: tuple[Block, ...]) -> int:
 
 
 def _name(piece: Piece) -> str:
-    name = re.sub(r" matri(x|ces)$", "", piece.label.rpartition(": ")[2])
+    name = piece.label.rpartition(": ")[2].removesuffix(" matrix").removesuffix(" matrices")
     return name if name == piece.key else name[:1].upper() + name[1:]
 
 

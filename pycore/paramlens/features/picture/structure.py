@@ -1,6 +1,7 @@
 """An inventory as the stages, layers and blocks that data flows through. No pixels here."""
 
 import re
+from functools import lru_cache
 from itertools import compress, groupby
 from math import gcd, prod
 from typing import NamedTuple, get_args
@@ -73,14 +74,18 @@ class Piece(NamedTuple):
     @property
     def label(self) -> str:
         """Without the name of its stack, which the heading gives."""
-        label = self.tensor.label
-        if re.match(_VAGUE, label):
-            return self.key
-        label = re.sub(r"^(Encoder|Decoder|Vision|Audio( encoder)?|Shared expert): ", "", label)
-        if self.is_norm and "norm" not in label.lower():
-            label = re.sub(r"(?i)(^|: )(before|after|on|in) ", _with_norm, label, count=1)
-            label = re.sub(r"(?i)^final,", "Final norm,", label)
-        return label if label == self.key else label[:1].upper() + label[1:]
+        return _label(self.tensor.label, self.key, self.is_norm)
+
+
+@lru_cache(maxsize=1024)  # The same labels recur on every move of a slider.
+def _label(label: str, key: str, is_norm: bool) -> str:
+    if re.match(_VAGUE, label):
+        return key
+    label = re.sub(r"^(Encoder|Decoder|Vision|Audio( encoder)?|Shared expert): ", "", label)
+    if is_norm and "norm" not in label.lower():
+        label = re.sub(r"(?i)(^|: )(before|after|on|in) ", _with_norm, label, count=1)
+        label = re.sub(r"(?i)^final,", "Final norm,", label)
+    return label if label == key else label[:1].upper() + label[1:]
 
 
 class Block:
