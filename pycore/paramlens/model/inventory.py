@@ -107,6 +107,8 @@ class Inventory:
         self.head_reuses = next(tables, None) if tied else None
         """The table that a tied head shares. The head then has no row of its own."""
         self.total = sum(self.roles.values())
+        self.trainable = self.total
+        """Less than the total only where some parameters are frozen."""
         chosen, experts = routing or (0, 0)
         self.idle = self.roles["experts"] * (experts - chosen) // experts if experts else 0
         """The parameters of the experts that a token does not use."""

@@ -17,6 +17,7 @@ class Count:
         self.certainty = inventory.certainty
         """Of every figure here: "exact", "inferred", "at least" or "partial"."""
         self.active = inventory.active if inventory.active_is_known else None
+        self.trainable = inventory.trainable
         self.roles = dict(inventory.roles)
         self.tensors = list(inventory.tensors)
         self.notes = all_notes(model)
@@ -35,6 +36,7 @@ class Count:
             "total": self.total,
             "certainty": self.certainty,
             "active": self.active,
+            "trainable": self.trainable,
             "roles": dict(self.roles),
             "tensors": [
                 {"name": t.name, "shape": list(t.shape), "count": t.count, "role": t.role}
