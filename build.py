@@ -19,6 +19,7 @@ TASKS = {
     "bench": ("benchmarks.run", "measure size and speed against stock Pyodide and transformers"),
     "screenshots": ("scripts.screenshots", "photograph the pages, and renew the README's picture"),
     "record": ("tests.reference.record", "record reference counts and costs from transformers"),
+    "catch-up": ("tests.reference.catch_up", "report the types we lack; declare those that fit"),
 }
 
 
@@ -28,6 +29,8 @@ def main() -> int:
     parsers = {name: tasks.add_parser(name, help=text) for name, (_, text) in TASKS.items()}
     parsers["test"].add_argument("--full", action="store_true", help="add the heavy checks")
     parsers["record"].add_argument("types", nargs="*", metavar="MODEL_TYPE", help="only these")
+    parsers["catch-up"].add_argument("types", nargs="*", metavar="MODEL_TYPE", help="only these")
+    parsers["catch-up"].add_argument("--dry-run", action="store_true", help="keep no files")
     parsers["bench"].add_argument("names", nargs="*", metavar="NAME", help="only these")
     parsers["screenshots"].add_argument("views", nargs="*", metavar="VIEW", help="only these")
     args = parser.parse_args()
@@ -37,7 +40,7 @@ def main() -> int:
     extras = set() if has_node() else {"node"}
     if args.task:
         extras.add("test")
-    if args.task in ("record", "bench") or getattr(args, "full", False):
+    if args.task in ("record", "catch-up", "bench") or getattr(args, "full", False):
         extras.add("reference")
     install(extras)
     # pip compiles what it installs, but not an editable project; the command starts faster so.

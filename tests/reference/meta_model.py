@@ -28,7 +28,7 @@ FFN_PIECE = (
     r"\w*mlp|\w*ffn\w*|feed_forward|fc[12]|DenseReluDense|shared_expert\w*|intermediate|output"
 )
 EXPERTS = ("n_routed_experts", "num_local_experts", "num_experts", "moe_num_experts")
-CHOSEN = ("num_experts_per_tok", "top_k_experts", "moe_top_k", "moe_k")
+CHOSEN = ("num_experts_per_tok", "top_k_experts", "moe_top_k", "moe_topk", "moe_k")
 
 
 def load_config(data):

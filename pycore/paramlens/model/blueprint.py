@@ -1,6 +1,6 @@
 """A config, read by its family: the starting point that settings then change."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -8,7 +8,7 @@ from ..errors import quote
 from . import fields as f
 from .config import Config, refuse
 from .expressions import Expr, Values
-from .family import Family
+from .family import TEXT_CONFIG, Family
 from .inventory import Inventory, Tensor
 from .layers import Attention, Block, CacheSpec, State, TensorSpec
 from .notes import notes_on, null_flag_warnings
@@ -114,14 +114,15 @@ def _refuse_what_no_family_models(config: Config, fields: Fields) -> None:
     for name in NEVER_MODELLED:
         for section in () if any(field.name == name for field in fields) else ("", "text_config"):
             Unsupported(name).read(config.section(section))
-    _refuse_learned_activations(config)
+    _refuse_learned_activations(config, {field.name for field in fields})
 
 
-def _refuse_learned_activations(config: Config) -> None:
+def _refuse_learned_activations(config: Config, modelled: Collection[str]) -> None:
     for key, value in config.data.items():
+        is_learned = isinstance(value, str) and value.removeprefix("gated-") in LEARNED_ACTIVATIONS
         if isinstance(value, dict):
-            _refuse_learned_activations(config.section(key))
-        elif isinstance(value, str) and value.removeprefix("gated-") in LEARNED_ACTIVATIONS:
+            _refuse_learned_activations(config.section(key), modelled if key == TEXT_CONFIG else ())
+        elif is_learned and key not in modelled:
             config.reject(key, "must be an activation with no parameters of its own")
 
 

@@ -39,6 +39,8 @@ TENSORS = {
     "are handed on, in one step.",
     "attention.output_latent": "Narrows what each group of heads gathered, so that the output "
     "matrix can be smaller.",
+    "attention.lambda": "Sets how much of one head’s attention is taken away from its partner’s, "
+    "to cancel noise.",
     "attention.sinks": "Gives each head a score for attending to nothing, so that it can ignore "
     "every token.",
     "attention.distance": "Turns the distance between two moments of sound into a term of their "
@@ -60,6 +62,7 @@ TENSORS = {
     "ffn.up": "Turns each token’s vector into the network’s inner features, one for each pattern "
     "that it has learned to detect.",
     "ffn.gate": "Decides how much of each of the up matrix’s features gets through.",
+    "ffn.activation": "Sets the curve of the activation, which most models leave fixed.",
     "ffn.down": "Turns the inner features that fired back into one vector, the network’s result.",
     "ffn.output_gate": "One number that sets how much of this network’s result is added.",
     "shared.ffn.up": "Makes the features of the shared expert, which every token goes through.",

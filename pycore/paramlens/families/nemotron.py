@@ -1,0 +1,6 @@
+"""Nemotron-4 and Minitron."""
+
+from ..model import fields as f
+from ._decoders import decoder
+
+nemotron = decoder.derive("nemotron", "Nemotron", fields={f.gated: 0, f.norm: "layer"})
