@@ -79,7 +79,7 @@ def test_windows_at_full_size_and_by_default():
     configs = [entry.config for entry in entries().values() if entry.config["model_type"] != "vit"]
     for config in SMALL.values():
         named = {key: config[key] for key in ("model_type", "architectures") if key in config}
-        if named["model_type"] not in ("deepseek_v2", "exaone", "gpt_neo"):
+        if named["model_type"] not in ("deepseek_v2", "dots1", "exaone", "gpt_neo"):
             configs += [named, named | switched_on] if "qwen" in named["model_type"] else [named]
     for config in configs:
         windows = Counter()

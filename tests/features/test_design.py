@@ -21,6 +21,7 @@ from paramlens.model.editing import edit
 from paramlens.sources.configs import from_config
 from paramlens.sources.presets import preset, presets
 from tests.reference.draws import rows_by_type
+from tests.reference.record import usual_model
 
 PINS = {
     "vocab": (1, 32_000, 128_000, 10**9),
@@ -47,7 +48,7 @@ def every_family():
     """A preset where there is one, and otherwise transformers' default config."""
     models = {model.family.model_type: model for model in presets().values()}
     for model_type in rows_by_type().keys() - models.keys():
-        models[model_type] = from_config({"model_type": model_type})
+        models[model_type] = usual_model(model_type)
     return dict(sorted(models.items()))
 
 

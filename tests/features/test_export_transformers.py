@@ -17,7 +17,7 @@ from paramlens.sources.links import from_params, to_params
 from paramlens.sources.locate import load
 from paramlens.sources.presets import entries, preset
 from tests.reference.exported import edited, instantiated, run_forward
-from tests.reference.record import RECORDED, read_lines
+from tests.reference.record import RECORDED, read_lines, usual_model
 from tests.samples import LLAMA
 
 TYPES = [family.model_type for family in all_families()]
@@ -32,7 +32,7 @@ def written(source, **settings):
 def usual_models(model_type):
     """The type's presets, or else transformers' defaults for it."""
     named = [name for name, entry in entries().items() if entry.config["model_type"] == model_type]
-    return [preset(name) for name in named] or [load({"model_type": model_type})]
+    return [preset(name) for name in named] or [usual_model(model_type)]
 
 
 def odd_models(model_type):

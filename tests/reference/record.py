@@ -7,6 +7,9 @@ import json
 import sys
 from pathlib import Path
 
+from paramlens import ModelError
+from paramlens.sources.configs import from_config
+
 from . import facts, gpt2_shapes
 from .differential import sound_cases
 from .draws import rows_by_type
@@ -17,6 +20,15 @@ CASES_PER_TYPE = 12
 
 def read_lines(path):
     return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def usual_model(model_type):
+    """transformers' defaults for the type or, if they leave a size out, a recorded config."""
+    try:
+        return from_config({"model_type": model_type})
+    except ModelError:
+        cases = read_lines(RECORDED / f"{model_type}.jsonl")
+        return from_config(max(cases, key=lambda case: len(case["roles"]))["config"])
 
 
 def write_lines(path, rows):

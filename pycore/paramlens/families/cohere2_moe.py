@@ -19,7 +19,7 @@ def _windowed(config: Config) -> LayerRule:
     dense = config.size(_FIRST_DENSE, 0, low=0)
     start = all_but(every(config.size("prefix_dense_sliding_window_pattern")))
     rest = all_but(every(config.size("sliding_window_pattern")))
-    return lambda depth: start(min(dense, depth)) | rest(depth - dense) << min(dense, depth)
+    return lambda depth: start(depth) if depth < dense else start(dense) | rest(depth - dense) << dense
 
 
 def _write(draft: Draft) -> None:
