@@ -48,7 +48,11 @@ def site_assets(packages: Path, progress: Progress) -> Assets:
     }
     # Other people's pages name this one, so it has no hash.
     files["resize.js"] = bundle(packages, "js/resize.js")
-    return Assets(files, paths | {"gallery": gallery}, payloads)
+    sanitizer = (packages / "dompurify/dist/purify.min.js").read_text(encoding="utf-8")
+    sanitizer = sanitizer.partition("//# sourceMappingURL")[0]
+    path = hashed_path("sanitizer", sanitizer)
+    files[path] = sanitizer
+    return Assets(files, paths | {"gallery": gallery, "sanitizer": path}, payloads)
 
 
 def hashed_path(name: str, script: str) -> str:

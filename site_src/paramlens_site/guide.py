@@ -4,12 +4,12 @@ import re
 from html import unescape
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import parse_qsl
 
 import markdown
 
 from paramlens.hosts.page.link import Link
 from paramlens.model.model import Model
+from paramlens.sources.links import parse_link
 
 from .figures.extension import FigureExtension
 
@@ -30,4 +30,4 @@ def render_guide() -> Guide:
     ]
     html = markdown.markdown(SOURCE.read_text(encoding="utf-8"), extensions=extensions)
     links = re.findall(r'data-live="(.*?)"', html)
-    return Guide(html, [Link.of(dict(parse_qsl(unescape(link)))).model for link in links])
+    return Guide(html, [Link.of(parse_link(unescape(link))).model for link in links])

@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from paramlens.features.count.table import table_html
-from paramlens.hosts.page.link import MAIN_FIELDS, USUAL_CONTROLS
+from paramlens.hosts.page.link import MAIN_FIELDS, USUAL_CONTROLS, control_names
 from paramlens.hosts.page.panels import PANELS
 from paramlens.hosts.page.view import complete_view
 from paramlens.model.registry import all_families
 from paramlens.model.settings import MAIN_SWITCHES, SETTINGS
+from paramlens.render.controls import setting_field, size_picker
 from paramlens.sources.config_text import LARGEST_BYTES
 from paramlens.sources.presets import DEFAULT, preset
 
@@ -25,7 +26,7 @@ from .bundle import bundle
 from .folder.site import Site
 from .guide import render_guide
 from .page import Page
-from .prerender import SIZES, States, figures_only, page_states
+from .prerender import States, figures_only, page_states
 from .templating import Templates
 
 
@@ -38,11 +39,13 @@ def render_pages(
         "settings": SETTINGS,
         "main_switches": MAIN_SWITCHES,
         "main_fields": MAIN_FIELDS,
-        "sizes": [preset(name) for name in SIZES],
+        "setting_field": setting_field,
+        "size_picker": size_picker,
+        "control_names": control_names,
         "usual_controls": USUAL_CONTROLS,
         "panels": PANELS,
         "early_script": bundle(packages, "js/early.js"),
-        "licences": _licences(),
+        "licences": _licences(packages),
     }
     guide = render_guide()
     states = page_states(guide.models)
@@ -78,7 +81,7 @@ def render_pages(
             script_path="",
             script=_script(packages, assets.paths, figures_only(states), ""),
         ),
-        "licences.txt": _licences(),
+        "licences.txt": _licences(packages),
     }, path
 
 
@@ -90,8 +93,9 @@ def _script(packages: Path, assets: Mapping[str, Any], states: States, styles: s
     return f"self.paramlensStart=()=>{{const prepared={safe};{bundle(packages, 'js/main.js')}}}"
 
 
-def _licences() -> str:
+def _licences(packages: Path) -> str:
     folder = Path(__file__).parent / "licences"
     names = ("notice", "paramlens", "pyodide", "cpython")
     texts = [(folder / f"{name}.txt").read_text(encoding="utf-8") for name in names]
+    texts.append((packages / "dompurify/LICENSE").read_text(encoding="utf-8"))
     return f"\n{'-' * 72}\n\n".join(texts)

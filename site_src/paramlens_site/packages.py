@@ -23,7 +23,7 @@ RUNTIME_SHA256 = {
 
 
 def fetch_packages(progress: Progress) -> Path:
-    """A node_modules folder that holds Pyodide and esbuild."""
+    """A node_modules folder that holds Pyodide, DOMPurify and esbuild."""
 
     def install(folder: Path) -> None:
         node = find_node()

@@ -4,17 +4,16 @@ import json
 from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Any
-from urllib.parse import urlencode
 
 from paramlens.hosts.page.view import View, complete_view
 from paramlens.model.model import Model
 from paramlens.model.settings import MAIN_SWITCHES
-from paramlens.sources.links import Params, from_params, to_link, to_params
+from paramlens.render.controls import SIZES
+from paramlens.sources.links import Params, format_link, from_params, to_link, to_params
 from paramlens.sources.presets import DEFAULT, entries, preset
 
 from .cache import cached_bytes, code_version
 
-SIZES = ("gpt2", "gpt2-medium", "gpt2-large", "gpt2-xl")
 NOT_IN_AN_EMBED = ("detail", "table", "credit", "conventions")
 States = dict[str, Any]
 
@@ -63,7 +62,7 @@ def _states(wanted: Iterable[Params]) -> States:
         link = to_link(model)
         if link not in views:
             views[link] = complete_view(model)
-        links[urlencode(sorted(params.items()))] = list(views).index(link)
+        links[format_link(dict(sorted(params.items())))] = list(views).index(link)
     return {"links": links, "views": list(views.values())}
 
 

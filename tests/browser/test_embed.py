@@ -6,6 +6,7 @@ import json
 import zlib
 from contextlib import contextmanager
 from html import escape
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -101,6 +102,28 @@ def test_a_saved_figure_needs_no_engine_until_it_is_touched(visitor, sandbox):
         expect(embed.locator("[data-badge]")).to_be_empty()
 
 
+@pytest.mark.parametrize("place", ["hosted", "on disk"])
+def test_a_saved_sweep_of_the_first_release_opens_within_the_budget(visitor, dist, place):
+    link = Path(__file__).with_name("released_embed.txt").read_text().strip()
+    site = visitor.site if place == "hosted" else f"{dist.as_uri()}/"
+    fetched = set()
+    visitor.page.on("request", lambda request: fetched.add(request.url.partition("#")[0]))
+    visitor.page.goto(f"{site}embed.html#{link}")
+    visitor.sees_total(81_912_576)
+    expect(visitor.panel("sweep").locator("svg").first).to_be_visible()
+    expect(visitor.locator("[data-badge]")).to_have_text("Author’s saved figure")
+    visitor.sees_engine("idle")
+    files = [dist / url.removeprefix(site) for url in fetched]
+    assert sum(len(gzip.compress(file.read_bytes())) for file in files) <= 60_000
+
+
+def test_without_the_sanitizer_a_saved_figure_is_counted_instead(visitor):
+    visitor.page.route("**/sanitizer-*.js", lambda route: route.abort())
+    forged = unpacked(share({"layers": "6"})["embed"]) | {"total": "7"}
+    visitor.open(f"embed.html#model=gpt2&layers=6&saved={packed(forged)}")
+    visitor.sees_total(81_912_576)
+
+
 def test_every_saved_view_is_what_python_draws(visitor):
     links = [
         share({"model": "gpt-oss-20b", "layers": "5", "view": v})["embed"] for v in WITH_AN_IMAGE
@@ -144,7 +167,7 @@ def test_a_forged_figure_runs_nothing_fetches_nothing_and_gives_way_on_touch(vis
         "<b>bold</b><a>link</a><svg><use></use><title>"
         "&lt;img src=x onerror=window.ran=1&gt;</title></svg>"
     )
-    assert len(requests) == 1
+    assert [url.rpartition("/")[2][:9] for url in requests[1:]] == ["sanitizer"]
     visitor.locator("h1 b").click()
     visitor.sees_total(81_912_576)
     assert visitor.page.evaluate("window.ran") is None

@@ -6,6 +6,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+import paramlens
 from scripts.serving import files_in, serving
 
 POST = """---
@@ -52,6 +53,12 @@ def test_figures_come_alive_on_touch_and_share_one_engine(page, tmp_path):
         bar.get_by_role("slider").press("End")
         expect(bar.locator(".total strong")).to_have_text("1,621,842,432")
         picture.get_by_label("Weight tying").click()
+        expect(picture.locator(".total strong")).to_have_text("7,504,924,672")
+        expect(picture.locator("[data-panel]")).to_have_attribute("aria-busy", "false")
+        bar.get_by_label("XL").click()
+        xl = paramlens.count("gpt2-xl", tied=0, vocab=1_000_000).total
+        expect(bar.locator(".total strong")).to_have_text(f"{xl:,}")
+        expect(bar.get_by_label("XL")).to_be_checked()
         expect(picture.locator(".total strong")).to_have_text("7,504,924,672")
         bar.get_by_role("button", name="Reset").click()
         expect(bar.get_by_label("Weight tying")).to_be_checked()

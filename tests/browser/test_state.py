@@ -3,6 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from paramlens.sources.packed_config import pack
+from paramlens.sources.presets import preset
+
 
 def test_typed_values_and_their_link(visitor):
     visitor.open()
@@ -14,6 +17,26 @@ def test_typed_values_and_their_link(visitor):
     expect(visitor.field("ffn")).to_have_value("2,000")
     visitor.page.reload()
     expect(visitor.field("context")).to_have_value("100,000")
+
+
+def test_a_link_with_a_model_and_a_config_says_which_it_ignores(visitor):
+    visitor.open(f"#model=gpt2-xl&config={pack(preset('gpt2').blueprint)}")
+    visitor.sees("gpt2")
+    expect(visitor.locator(".figure .status")).to_contain_text("ignore its model")
+
+
+def test_a_figure_inside_the_page_has_a_state_of_its_own(visitor, page):
+    visitor.open()
+    inner = visitor.locator("[data-live]").first
+    inner.get_by_role("slider").press("ArrowRight")
+    expect(inner.locator("[data-readout]")).to_have_text("1")
+    visitor.sees("gpt2")
+    assert page.url == visitor.site
+    inner.locator(".onward a").click()
+    visitor.sees("gpt2", layers=1, tied=0, positions="none", norm="none")
+    inner.get_by_role("button", name="Reset").click()
+    expect(inner.locator("[data-readout]")).to_have_text("0")
+    expect(visitor.field("layers")).to_have_value("1")
 
 
 def test_totals_beyond_javascripts_integers_are_exact(visitor):

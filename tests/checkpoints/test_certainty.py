@@ -15,8 +15,7 @@ import paramlens
 from paramlens.errors import ModelError
 from paramlens.features.export.formats import FORMATS
 from paramlens.hosts.page.images import WITH_AN_IMAGE, social_svg
-from paramlens.hosts.page.link import VIEWS
-from paramlens.hosts.page.live import live
+from paramlens.hosts.page.link import VIEWS, Link
 from paramlens.hosts.page.panels import PANELS, Options, draw_panel
 from paramlens.hosts.page.share import share
 from paramlens.hosts.page.view import complete_view
@@ -25,6 +24,7 @@ from paramlens.model.inventory import Inventory, Tensor
 from paramlens.numerals import exact, in_words, short
 from paramlens.sources.links import to_params
 from paramlens.sources.locate import load
+from paramlens_site.figures.content import content_html
 from paramlens_site.figures.numbers import FORMS, number
 
 from .files import CONFIG, TOTAL, WIDTH, llama, write_safetensors, write_shards
@@ -109,7 +109,10 @@ def page_outputs(model):
         {"view": "picture", "picture.focus": "layers"},
     ]
     for link in asked:
-        drawn = live(params | link, False).get("html")
+        try:
+            drawn = content_html(Link.of(params | link))
+        except ModelError:
+            drawn = None
         yield f"live {link}", drawn and as_lines(drawn)
         shared = share(params | link)
         yield f"shared image {link}", shared.get("svg") and as_lines(shared["svg"])

@@ -8,9 +8,10 @@ import pytest
 from paramlens import ModelError
 from paramlens.features.count.image import bar_drawing
 from paramlens.hosts.page.images import WITH_AN_IMAGE, social_svg, svg_of
-from paramlens.hosts.page.link import Link, fragment
+from paramlens.hosts.page.link import Link
 from paramlens.hosts.page.share import share
 from paramlens.render import svg as image
+from paramlens.sources.links import format_link
 from paramlens.sources.presets import presets
 
 from .test_terminal import run
@@ -106,6 +107,6 @@ def test_only_what_the_build_did_not_draw_is_saved_in_an_embed():
 
 
 def test_a_links_text_is_escaped_and_its_words_are_checked():
-    assert fragment({"a.b": 'x&y="<é'}) == "a.b=x%26y=%22%3C%C3%A9"
+    assert format_link({"a.b": 'x&y="<é'}) == "a.b=x%26y=%22%3C%C3%A9"
     with pytest.raises(ModelError, match='Did you mean "picture"'):
         Link.of({"view": "pictur"})

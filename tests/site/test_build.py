@@ -18,7 +18,11 @@ def test_a_build_repeats_byte_for_byte_and_needs_no_npm_once_cached(tmp_path, mo
     first = files_in(tmp_path / "first", "")
     assert first == files_in(tmp_path / "second", "")
     assert {"index.html", "paramlens.html", "embed.html", ".nojekyll"} <= first.keys()
-    for notice in (b"Mozilla Public License Version 2.0", b"PYTHON SOFTWARE FOUNDATION LICENSE"):
+    for notice in (
+        b"Mozilla Public License Version 2.0",
+        b"PYTHON SOFTWARE FOUNDATION LICENSE",
+        b"Apache License\n",
+    ):
         assert notice in first["licences.txt"]
         assert notice in first["paramlens.html"]
 

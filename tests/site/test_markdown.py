@@ -4,6 +4,7 @@ import markdown
 import pytest
 
 from paramlens.hosts.page.panels import PANELS, Options, draw_panel
+from paramlens.sources.packed_config import pack
 from paramlens.sources.presets import preset
 from paramlens_site.figures.extension import FigureError, FigureExtension
 
@@ -152,6 +153,7 @@ def test_a_figures_words_are_the_authors_and_may_hold_numbers():
     [
         (["tied: 0"], 1, "names no model, so it shows GPT-2 small"),
         (["link: https://a.example/lab/"], 1, "names no model"),
+        ([f"link: #model=gpt2-xl&config={pack(preset('gpt2').blueprint)}"], 2, "ignore its model"),
         (["model: llama-3-8b", "controls: sizes"], 3, "only GPT-2's"),
         (["model: gpt2", "controls: options"], 3, "the bar has no options"),
         (["model: gpt2", "open: Go"], 3, "there is no link"),
@@ -198,6 +200,9 @@ def test_every_option_that_a_view_offers_may_be_written(view):
         ("> ```paramlens\n> model: gpt2\n\n```", 3, "no closing fence"),
         (block("", "gpt2"), 5, "key: value"),
         (block("tied: 0", "tied: 1"), 5, "already given on line 4"),
+        (block("link: #model=gpt2&layers=2&layers=3"), 4, "is given twice"),
+        (block("link: #model=gpt2&layers=+2"), 4, '"+2"'),
+        ("`paramlens: gpt2 layers=2 layers=3`", 3, "is given twice"),
         (block("view: pie"), 4, "view cannot be"),
         (block("sweep.key: width"), 4, "not an option of the view bar"),
         (block("view: sweep", "sweep.ky: width"), 5, "Did you mean sweep.key?"),

@@ -1,78 +1,156 @@
-"""Markup for the controls that set a panel's options. static/js/panel.js listens to it."""
+"""The markup of every control.
+
+static/js/form.js listens to a model's settings, and panel.js to a panel's options.
+"""
 
 from collections.abc import Mapping
+from typing import Any
 
-from .markup import Markup, escape
+from ..model.settings import SETTINGS, Choice, Switch
+from .markup import Attribute, Markup, el, join
 from .options import Options
 
+SIZES = {"gpt2": "Small", "gpt2-medium": "Medium", "gpt2-large": "Large", "gpt2-xl": "XL"}
+_TYPED = {
+    "autocomplete": "off",
+    "autocapitalize": "off",
+    "spellcheck": "false",
+    "enterkeyhint": "done",
+}
+Field = Mapping[str, Any]
+"""A setting's state: `Field` in static/js/types.d.ts."""
 
-def sets(options: Options, key: str, value: str) -> str:
-    """Attributes that make any element set an option. An empty value removes it."""
-    return f'data-option="{options.panel}.{key}" data-value="{escape(value)}"'
+
+def size_picker(chosen: str | None, compact: bool = False) -> Markup:
+    """A `compact` one keeps the other settings when the size changes."""
+    radios = []
+    for name, label in SIZES.items():
+        radio = el(
+            "input",
+            type="radio",
+            name="model",
+            value=name,
+            checked=name == chosen,
+            autocomplete="off",
+        )
+        radios.append(el("label", radio, el("span", label)))
+    series = el("b", "GPT-2", aria_hidden=True)
+    group = el("div.sizes", series, radios, role="radiogroup", aria_label="GPT-2 size")
+    if not compact:
+        return el("div", group, data_field="model", data_control="sizes")
+    # A form, which is never sent, keeps these radios apart from another figure's.
+    return el(
+        "form",
+        group,
+        method="dialog",
+        data_field="model",
+        data_keeps_settings=True,
+        data_unrelated=chosen not in SIZES,
+    )
+
+
+def setting_field(
+    key: str, field: Field | None, *, compact: bool = False, **attributes: Attribute
+) -> Markup:
+    """A setting's control, hidden if the model has no such `field`.
+
+    A `compact` one is for an article: it has no hint and no typed value. It has no id or name
+    either, since those belong to the page's own figure.
+    """
+    setting, text = SETTINGS[key], field["text"] if field else ""
+    shared = {"data_setting" if compact else "name": key, "autocomplete": "off"}
+    words = join(setting.label, None if compact else (" ", el("small", setting.hint)))
+    input_id = None if compact else f"{key}-field"
+    label = el("span", words) if compact else el("label", words, for_=input_id)
+    if isinstance(setting, Switch):
+        checkbox = el("input", type="checkbox", checked=text == "1", **shared)
+        content = [el("label.switch", checkbox, el("span", words))]
+    elif isinstance(setting, Choice):
+        name = setting.label if compact else None
+        items = _items(setting.options, text)
+        content = [label, el("select", items, id=input_id, aria_label=name, **shared)]
+    elif compact:
+        content = [label, el("b", text, data_readout=True), _slider(setting.label, field, shared)]
+    else:
+        content = [
+            label,
+            el("input", type="text", id=input_id, name=key, value=text, **_TYPED),
+            _slider(f"{setting.label} slider", field, shared),
+            el("button.follow", type="button", data_set=key, value="auto", hidden=True),
+        ]
+    tag = "div" if isinstance(setting, Switch) else "div.field"
+    return el(tag, content, data_field=key, hidden=not field, **attributes)
+
+
+def _slider(label: str, field: Field | None, attributes: Mapping[str, Attribute]) -> Markup:
+    """Its value is a position among the stops."""
+    if field:
+        attributes = {
+            **attributes,
+            "max": field["stops"].count(" "),
+            "value": field["at"],
+            "data_stops": field["stops"],
+            "aria_valuetext": field["text"],
+        }
+    return el("input", type="range", aria_label=label, **attributes)
 
 
 def option_attributes(options: Options, key: str, value: str) -> dict[str, str]:
-    """`sets`, as keywords for `el`."""
+    """Keywords for `el` that make any element set an option. An empty value removes it."""
     return {"data_option": f"{options.panel}.{key}", "data_value": value}
 
 
-def button(options: Options, key: str, value: str, label: str, kind: str = "chip") -> Markup:
-    return Markup(
-        f'<button type="button" class="{kind}" {sets(options, key, value)}>{escape(label)}</button>'
-    )
+def button(
+    options: Options, key: str, value: str, label: str, kind: str = "chip", **attributes: Attribute
+) -> Markup:
+    option = option_attributes(options, key, value)
+    return el("button", label, type="button", class_=kind or None, **option, **attributes)
 
 
 def segmented(options: Options, key: str, label: str, choices: Mapping[str, str]) -> Markup:
     """A few choices side by side. The first is the default, and is left out of the link."""
     default = next(iter(choices))
     chosen = options.text(key, default)
-    buttons = "".join(
-        f'<button type="button" {sets(options, key, "" if value == default else value)} '
-        f'aria-pressed="{str(value == chosen).lower()}">{escape(text)}</button>'
-        for value, text in choices.items()
+    buttons = (
+        button(options, key, "" if v == default else v, text, "", aria_pressed=v == chosen)
+        for v, text in choices.items()
     )
-    return Markup(
-        f'<div class="segmented" role="group" aria-label="{escape(label)}">{buttons}</div>'
-    )
+    return el("div.segmented", buttons, role="group", aria_label=label)
 
 
 def select(options: Options, key: str, label: str, choices: Mapping[str, str]) -> Markup:
     """Many choices in a menu. The first is the default, and is left out of the link."""
     default = next(iter(choices))
-    chosen = options.text(key, default)
-    items = "".join(
-        f'<option value="{"" if value == default else escape(value)}"'
-        f"{' selected' if value == chosen else ''}>{escape(text)}</option>"
-        for value, text in choices.items()
-    )
-    return _labelled(key, label, f'<select data-option="{options.panel}.{key}">{items}</select>')
+    items = _items(choices, options.text(key, default), default)
+    return _labelled(key, label, el("select", items, data_option=f"{options.panel}.{key}"))
 
 
 def text_field(options: Options, key: str, label: str, placeholder: str = "") -> Markup:
     """The placeholder says what an empty field stands for."""
-    return _labelled(
-        key,
-        label,
-        f'<input type="text" data-option="{options.panel}.{key}" '
-        f'value="{escape(options.values.get(key, ""))}" placeholder="{escape(placeholder)}" '
-        'autocomplete="off" autocapitalize="off" spellcheck="false" enterkeyhint="done">',
+    option, value = f"{options.panel}.{key}", options.values.get(key, "")
+    field = el(
+        "input", type="text", data_option=option, value=value, placeholder=placeholder, **_TYPED
     )
+    return _labelled(key, label, field)
 
 
 def takeaway(text: str, filename: str = "") -> Markup:
     """Text to copy and, with a file name, to download."""
-    download = (
-        f'<button type="button" class="chip" data-download="{escape(filename)}">'
-        f"Download {escape(filename)}</button>"
-    )
-    return Markup(
-        f'<div data-takeaway><pre data-text tabindex="0">{escape(text)}</pre><p class="chips">'
-        '<button type="button" class="chip" data-copy>Copy</button>'
-        f"{download if filename else ''}</p></div>"
-    )
+    chip = {"type": "button", "class_": "chip"}
+    buttons = [el("button", "Copy", **chip, data_copy=True)]
+    if filename:
+        buttons.append(el("button", f"Download {filename}", **chip, data_download=filename))
+    listing = el("pre", text, data_text=True, tabindex=0)
+    return el("div", listing, el("p.chips", buttons), data_takeaway=True)
 
 
-def _labelled(key: str, label: str, control: str) -> Markup:
-    return Markup(
-        f'<label class="option" data-key="{key}"><span>{escape(label)}</span>{control}</label>'
-    )
+def _items(choices: Mapping[str, str], chosen: str, blank: str | None = None) -> list[Markup]:
+    """A menu's options. That of `blank` has an empty value."""
+    return [
+        el("option", text, value="" if value == blank else value, selected=value == chosen)
+        for value, text in choices.items()
+    ]
+
+
+def _labelled(key: str, label: str, control: Markup) -> Markup:
+    return el("label.option", el("span", label), control, data_key=key)

@@ -1,5 +1,12 @@
-"""A model as the parameters of a link: `model=gpt2&tied=0`, `config=1.…` or `checkpoint=1.…`."""
+"""Links: their text, and a model as their parameters.
 
+`model=gpt2&tied=0`, `config=1.…` or `checkpoint=1.…`. static/js/link.js reads and writes the same
+text. Escaping is by hand, because urllib would have to be shipped to the browser.
+"""
+
+import binascii
+import re
+import zlib
 from collections.abc import Mapping
 
 from ..model.editing import each_once, edit
@@ -8,10 +15,72 @@ from .presets import DEFAULT, preset
 
 Params = Mapping[str, str]
 STARTING_POINTS = ("model", "config", "checkpoint")
+"""If a link has several, the last of these wins."""
+_READABLE = ",/:;=@"
+
+
+def is_option(key: str) -> bool:
+    """Whether a key says how the model is shown, and not which model it is."""
+    return bool(re.match(r"(view|theme|controls|saved)\Z|[a-z]+\.\w", key, re.ASCII))
+
+
+def parse_link(link: str) -> dict[str, str]:
+    """A setting keeps a leading plus sign and all its values, so that they can be refused."""
+    params: dict[str, str] = {}
+    for pair in filter(None, link.removeprefix("#").split("&")):
+        key, _, text = re.sub(r"^(\w+)=\+", r"\1=%2B", pair, flags=re.ASCII).partition("=")
+        key, text = unescaped(key.replace("+", " ")), unescaped(text.replace("+", " "))
+        earlier = params.get(key)
+        is_repeat = earlier and earlier != text and not is_option(key)
+        params[key] = f"{earlier}&{text}" if is_repeat else text
+    return params
+
+
+def format_link(params: Params) -> str:
+    return "&".join(f"{escaped(k, _READABLE)}={escaped(v, _READABLE)}" for k, v in params.items())
+
+
+def escaped(text: str, keep: str = "") -> str:
+    def codes(found: re.Match[str]) -> str:
+        return "".join(f"%{byte:02X}" for byte in found[0].encode(errors="replace"))
+
+    return re.sub(f"[^A-Za-z0-9._~{re.escape(keep)}-]+", codes, text)
+
+
+def unescaped(text: str) -> str:
+    raw = text.encode(errors="replace")
+    raw = re.sub(rb"%([0-9A-Fa-f]{2})", lambda code: binascii.unhexlify(code[1]), raw)
+    return raw.decode(errors="replace")
+
+
+def deflated(data: bytes) -> str:
+    """URL-safe base64 of zlib."""
+    text = binascii.b2a_base64(zlib.compress(data, 9), newline=False).decode()
+    return text.replace("+", "-").replace("/", "_").rstrip("=")
+
+
+def inflated(text: str, most_bytes: int) -> bytes | None:
+    """What `deflated` was given. None if it is damaged, cut short or too large."""
+    inflater = zlib.decompressobj()
+    try:
+        packed = binascii.a2b_base64(text.replace("-", "+").replace("_", "/") + "==")
+        data = inflater.decompress(packed, most_bytes)
+    except (ValueError, zlib.error):
+        return None
+    return data if inflater.eof else None
+
+
+def ignored_starts(params: Params) -> str:
+    """If a link names its model in several ways, a sentence that says which it ignores."""
+    given = [key for key in STARTING_POINTS if key in params]
+    if len(given) < 2:
+        return ""
+    ignored = " and its ".join(given[:-1])
+    return f"The model comes from this link’s {given[-1]}, so we ignore its {ignored} parameter."
 
 
 def from_params(params: Params) -> Model:
-    # The page joins the values of a repeated key with ampersands.
+    # The values of a repeated key arrive joined with ampersands.
     params = each_once((key, text) for key, texts in params.items() for text in texts.split("&"))
     settings = {key: text for key, text in params.items() if key not in STARTING_POINTS}
     if "checkpoint" in params:
@@ -40,5 +109,5 @@ def to_params(model: Model) -> Params:
 
 
 def to_link(model: Model) -> str:
-    """The one link for this model. Names, keys and checked values need no URL escapes."""
-    return "&".join(f"{key}={text}" for key, text in to_params(model).items())
+    """The one link for this model."""
+    return format_link(to_params(model))

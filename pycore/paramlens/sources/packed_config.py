@@ -3,7 +3,6 @@
 Keys that we do not read are kept, so that a link made today serves whatever reads them later.
 """
 
-import binascii
 import json
 import zlib
 from collections.abc import Mapping
@@ -17,6 +16,7 @@ from ..model.model import Model
 from ..model.notes import QUANTISATION_KEYS
 from .config_text import LARGEST_BYTES, parse_config
 from .configs import from_config
+from .links import deflated, inflated
 
 VERSION = "1"
 LEFT_OUT = ("_name_or_path", "name_or_path", "label2id", "id2label", "task_specific_params")
@@ -32,10 +32,10 @@ def pack(blueprint: Blueprint) -> str:
         without = {k: v for k, v in data.items() if k != key}
         if _reads_alike(without, blueprint):
             data = without
-    text = binascii.b2a_base64(_deflated(data), newline=False).decode()
+    text = deflated(_as_json(data))
     if len(text) > LONGEST_LINK:
         refuse(f"This config does not fit in a link of {LONGEST_LINK:,} characters.")
-    return f"{VERSION}.{text.replace('+', '-').replace('/', '_').rstrip('=')}"
+    return f"{VERSION}.{text}"
 
 
 @lru_cache(maxsize=8)
@@ -43,13 +43,8 @@ def unpack(packed: str) -> Model:
     version, dot, text = packed.partition(".")
     if dot and version.isdigit() and version != VERSION:
         refuse("This link's config is in a newer format than this copy of Paramlens reads.")
-    inflater = zlib.decompressobj()
-    try:
-        deflated = binascii.a2b_base64(text.replace("-", "+").replace("_", "/") + "==")
-        raw = inflater.decompress(deflated, LARGEST_BYTES)
-    except (ValueError, zlib.error):
-        raw = b""
-    if version != VERSION or not inflater.eof:
+    raw = inflated(text, LARGEST_BYTES)
+    if version != VERSION or raw is None:
         refuse("This link's config is damaged or cut short. Copy the whole link again.")
     return from_config(parse_config(raw))
 
@@ -71,12 +66,12 @@ def _tidied(data: Mapping[str, Any]) -> dict[str, Any]:
     return tidy
 
 
-def _deflated(data: object) -> bytes:
-    return zlib.compress(json.dumps(data, separators=(",", ":"), sort_keys=True).encode(), 9)
+def _as_json(data: object) -> bytes:
+    return json.dumps(data, separators=(",", ":"), sort_keys=True).encode()
 
 
 def _is_bulky(key: str, value: object) -> bool:
-    return not key.endswith("_config") and len(_deflated(value)) > BULKY_BYTES
+    return not key.endswith("_config") and len(zlib.compress(_as_json(value), 9)) > BULKY_BYTES
 
 
 def _reads_alike(data: Mapping[str, Any], blueprint: Blueprint) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..errors import ModelError, Problem, quote
 from ..model.editing import each_once
 from ..model.model import Model
-from .links import STARTING_POINTS, from_params, to_params
+from .links import STARTING_POINTS, from_params, to_params, unescaped
 
 MOST_PINS = 6
 MOST_READ = 24
@@ -61,7 +61,7 @@ def _from_pin(pin: str) -> Model:
     pairs = []
     for pair in filter(None, [first if "=" in first else f"model={first}", *others]):
         key, _, text = pair.partition("=")
-        pairs.append((key, re.sub("%(25|2C|3A)", lambda code: chr(int(code[1], 16)), text)))
+        pairs.append((key, re.sub("%(25|2C|3A)", lambda code: unescaped(code[0]), text)))
     params = each_once(pairs)
     if params.keys().isdisjoint(STARTING_POINTS):
         raise ModelError(Problem("model", "It names no model."))

@@ -3,17 +3,24 @@
 import re
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import parse_qsl, unquote
 
 from paramlens.errors import ModelError, quote
 from paramlens.hosts.page.link import OF_MANY_MODELS, Link
-from paramlens.hosts.page.live import live_html
 from paramlens.hosts.page.validate_options import unused_options, validate_options
 from paramlens.model.settings import OFF, ON
-from paramlens.sources.links import STARTING_POINTS, Params, to_params
+from paramlens.render.markup import Markup
+from paramlens.sources.links import (
+    STARTING_POINTS,
+    Params,
+    ignored_starts,
+    parse_link,
+    to_params,
+    unescaped,
+)
 from paramlens.sources.locate import load
 
 from ..file_names import on_disk
+from .content import content_html
 from .fences import Fence
 
 ENTRY = re.compile(r"(?P<key>[\w.-]+)\s*[:=]\s*(?P<value>.*)")
@@ -32,7 +39,7 @@ class FigureError(Exception):
 
 class Block(NamedTuple):
     link: Link
-    html: str
+    html: Markup
     name: str
     """What inline numbers may call this figure's model."""
     caption: str
@@ -70,8 +77,11 @@ def read_block(fence: Fence, folder: Path, has_default_model: bool) -> Block:
     switch = headline.partition(" #")[0].strip().lower()
     has_headline = switch in ("", *ON)
     headline = "" if has_headline or switch in OFF else headline
+    warnings = []
     if "link" in params:
         params = _with_link(params, lines["link"])
+        if lines.keys().isdisjoint(STARTING_POINTS) and (ignored := ignored_starts(params)):
+            warnings.append((lines["link"], ignored))
     given = [key for key in STARTING_POINTS if key in params]
     if not (params or has_default_model or "link" in lines):
         raise FigureError(fence.start + 1, "This figure names no model. Add one: model: gpt2.")
@@ -82,8 +92,8 @@ def read_block(fence: Fence, folder: Path, has_default_model: bool) -> Block:
         if link.view == "bar" and not link.controls:
             link = link._replace(controls="switches")
         validate_options(link, lines)
-        html = live_html(link)
-        warnings = [(lines[key], cause) for key, cause in unused_options(link, lines)]
+        html = content_html(link)
+        warnings += [(lines[key], cause) for key, cause in unused_options(link, lines)]
         if not (given or has_default_model or link.view in OF_MANY_MODELS):
             cause = f"This figure names no model, so it shows {link.model.title}."
             warnings.append((fence.start + 1, f"{cause} Add model: {link.model.name}, or another."))
@@ -125,11 +135,11 @@ def _with_link(params: dict[str, str], line: int) -> dict[str, str]:
     address = params["link"].strip("<>").replace("&amp;", "&")
     page, _, fragment = address.partition("#")
     page, _, query = page.partition("?")
-    pasted = dict(parse_qsl(fragment or (page if ENTRY.match(page) and "://" not in page else "")))
-    if not pasted and (asked := dict(parse_qsl(query))).keys() & STARTING_POINTS:
+    pasted = _given(fragment or (page if ENTRY.match(page) and "://" not in page else ""))
+    if not pasted and (asked := _given(query)).keys() & STARTING_POINTS:
         pasted = asked
     if not pasted.keys() & STARTING_POINTS and (named := MODEL_PAGE.search(page)):
-        pasted["model"] = unquote(named[1])
+        pasted["model"] = unescaped(named[1])
     is_visualiser = VISUALISER.search(page) and not re.search(r"(^|/)(models|posts)/[^/]*$", page)
     if not (pasted or is_visualiser):
         cause = "This address names no model. Copy one from the visualiser or a model's page."
@@ -137,3 +147,8 @@ def _with_link(params: dict[str, str], line: int) -> dict[str, str]:
     if written.keys() & STARTING_POINTS:
         pasted = {key: text for key, text in pasted.items() if key not in STARTING_POINTS}
     return pasted | written
+
+
+def _given(link: str) -> dict[str, str]:
+    """Without the keys that have no value, such as the name of an anchor."""
+    return {key: text for key, text in parse_link(link).items() if text}

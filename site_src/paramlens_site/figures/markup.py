@@ -5,8 +5,8 @@ from functools import cache
 from typing import NamedTuple
 
 from paramlens.features.registry import VIEWS
-from paramlens.hosts.page.link import fragment
-from paramlens.render.markup import escape
+from paramlens.render.markup import Markup, el
+from paramlens.sources.links import format_link
 
 from ..bundle import STATIC, stylesheets
 from ..palette import palette_css
@@ -25,30 +25,28 @@ class Setting(NamedTuple):
 
 def figure_html(block: Block, setting: Setting) -> str:
     link = block.link
-    subject = escape(fragment(link.subject()))
-    label = escape(block.open_label or "Open in Paramlens")
-    onward = ""
+    subject = format_link(link.subject())
+    onward = None
     if setting.visualiser or not setting.isolated:
-        opens = "" if setting.visualiser else " data-opens"
-        onward = f'<a href="{escape(setting.visualiser)}#{subject}"{opens}>{label}</a>'
-    headline = f'<p class="headline">{escape(block.headline)}</p>' if block.headline else ""
-    figure = (
-        f'<div class="live{"" if block.has_headline else " headless"}" '
-        f'data-live="{subject}" data-controls="{escape(link.controls)}">{headline}'
-        f'<div>{block.html}</div><div></div><p class="onward"><span role="status"></span>'
-        f'<button type="button" class="link" data-reset hidden>Reset</button>{onward}</p></div>'
+        label, address = block.open_label or "Open in Paramlens", f"{setting.visualiser}#{subject}"
+        onward = el("a", label, href=address, data_opens=not setting.visualiser)
+    status = el("span", role="status", data_status="text")
+    reset = el("button.link", "Reset", type="button", data_reset=True, hidden=True)
+    figure = el(
+        "div.live" if block.has_headline else "div.live.headless",
+        el("p.headline", block.headline) if block.headline else None,
+        el("div", block.html),
+        el("div", data_alerts=True),
+        el("p.onward", status, reset, onward),
+        data_live=subject,
     )
     if setting.isolated:
-        theme = escape(setting.theme if link.theme == "auto" else link.theme)
-        figure = (
-            f'<div data-theme="{theme}"><template shadowrootmode="open">'
-            f"<style>{_styles(link.view)}</style>{figure}</template></div>"
-        )
-    caption = f"<figcaption>{escape(block.caption)}</figcaption>" if block.caption else ""
-    return (
-        '<figure class="paramlens" style="display:block;width:auto;margin-inline:0;'
-        f'text-align:start">{figure}{caption}</figure>'
-    )
+        styles = el("style", Markup(_styles(link.view)))
+        theme = setting.theme if link.theme == "auto" else link.theme
+        figure = el("div", el("template", styles, figure, shadowrootmode="open"), data_theme=theme)
+    caption = el("figcaption", block.caption) if block.caption else None
+    style = "display:block;width:auto;margin-inline:0;text-align:start"
+    return el("figure.paramlens", figure, caption, style=style)
 
 
 @cache

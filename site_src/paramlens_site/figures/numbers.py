@@ -7,6 +7,7 @@ from typing import NoReturn
 from paramlens import numerals
 from paramlens.errors import ModelError, Problem, closest, quote
 from paramlens.features.count.conventions import conventions
+from paramlens.model.editing import each_once
 from paramlens.model.inventory import Tensor
 from paramlens.model.model import Model
 from paramlens.model.parts import GROUPS, parts, total_of
@@ -70,7 +71,8 @@ def _model(words: list[str], named: Mapping[str, Params], folder: Path) -> Model
         _refuse(f"Name a model, then settings, then | and what to show, {EXAMPLE}.")
     source, *settings = words
     start = named.get(source) or starting_point(source, folder)
-    return from_params({**start, **dict(word.split("=", 1) for word in settings)})
+    pairs = (word.partition("=")[::2] for word in settings)
+    return from_params({**start, **each_once(pairs)})
 
 
 def _quantity(model: Model, name: str) -> int:

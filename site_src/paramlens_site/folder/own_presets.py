@@ -7,6 +7,7 @@ from typing import Any
 
 from paramlens.errors import ModelError, closest, quote
 from paramlens.model.editing import edit
+from paramlens.render.controls import SIZES
 from paramlens.sources.config_text import LARGEST_BYTES, parse_config
 from paramlens.sources.configs import from_config
 from paramlens.sources.packed_config import pack, unpack
@@ -14,7 +15,6 @@ from paramlens.sources.presets import Entry, entries, model_of, preset, spelling
 
 from ..errors import SiteError
 from ..file_names import on_disk
-from ..prerender import SIZES
 from ..site_presets import using_presets
 from .table import Table
 from .text import line_at

@@ -9,7 +9,7 @@ from ...errors import ModelError, Problem
 from ...model.model import Model
 from ...model.settings import SETTINGS, show
 from ...sources.configs import from_config
-from ...sources.links import STARTING_POINTS, Params, from_params, to_link
+from ...sources.links import STARTING_POINTS, Params, from_params, ignored_starts, to_link
 from .view import extras, view
 
 
@@ -32,15 +32,12 @@ def answer(request_json: str) -> str:
         from .share import share
 
         return json.dumps({"share": share(wanted)})
-    if request["kind"] == "live":
-        from .live import live
-
-        return json.dumps({"live": live(wanted, request["narrow"])})
     if request["kind"] == "extras":
         return json.dumps(extras(from_params(wanted), request["extras"]))
     model, problems = resolve(wanted, dict(request["good"]), request["slid"])
     drawn = view(model, request["changed"]) | extras(model, request["extras"])
-    return json.dumps({"view": drawn, "problems": _as_json(problems)})
+    notice = ignored_starts(wanted)
+    return json.dumps({"view": drawn, "problems": _as_json(problems), "notice": notice})
 
 
 def _read_config(encoded: str) -> dict[str, Any]:

@@ -8,11 +8,8 @@ from ...features.registry import VIEWS
 from ...model.model import Model
 from ...model.settings import MAIN_SWITCHES, SETTINGS
 from ...render.options import Options
-from ...sources.escaping import escaped
-from ...sources.links import Params, from_params, to_params
+from ...sources.links import Params, from_params, is_option, to_params
 
-PRESENTATION = ("view", "theme", "controls", "saved")
-"""With the dotted keys, these are what static/js/options.js keeps apart from the model."""
 THEMES = ("auto", "light", "dark")
 MAIN_FIELDS = (
     *("vocab", "context", "width", "layers", "decoder_layers", "heads", "ffn"),
@@ -29,7 +26,6 @@ CONTROL_GROUPS = {
 """What `controls` may name, besides single settings. "options" are the view's own controls."""
 USUAL_CONTROLS = {view: feature.controls for view, feature in VIEWS.items()}
 OF_MANY_MODELS = [view for view, feature in VIEWS.items() if feature.of_many_models]
-_PLAIN = ",/:;=@"
 
 
 class Link(NamedTuple):
@@ -48,7 +44,7 @@ class Link(NamedTuple):
             _one_of("controls", word, (*CONTROL_GROUPS, *SETTINGS))
             for word in params.get("controls", "").replace(",", " ").split()
         ]
-        own = {k: text for k, text in params.items() if k not in PRESENTATION and "." not in k}
+        own = {k: text for k, text in params.items() if not (is_option(k) or "." in k)}
         options = {k: text for k, text in params.items() if k.startswith(f"{view}.") and text}
         return cls(from_params(own), view, theme, ",".join(controls), options)
 
@@ -69,10 +65,9 @@ class Link(NamedTuple):
         return theme | ({"controls": self.controls} if self.controls else {})
 
 
-def fragment(params: Params) -> str:
-    return "&".join(
-        f"{escaped(key, _PLAIN)}={escaped(text, _PLAIN)}" for key, text in params.items()
-    )
+def control_names(key: str) -> str:
+    """The words in `controls` that show this setting."""
+    return " ".join([key, *(name for name, keys in CONTROL_GROUPS.items() if key in keys)])
 
 
 def _one_of(key: str, word: str, among: tuple[str, ...]) -> str:

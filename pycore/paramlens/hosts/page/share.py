@@ -1,17 +1,15 @@
 """What the share dialog hands out: a link, an embed's address, an image and its alt text."""
 
-import binascii
 import json
 import re
-import zlib
 from typing import Any
 
 from ...errors import ModelError
 from ...render import svg as image
 from ...render import words
-from ...sources.links import Params
+from ...sources.links import Params, deflated, format_link
 from .images import draw, theme_of
-from .link import OF_MANY_MODELS, Link, fragment
+from .link import OF_MANY_MODELS, Link
 from .panels import PANELS, draw_panel
 from .view import view
 
@@ -31,8 +29,8 @@ def share(params: Params) -> dict[str, str]:
     embed = link.subject() | link.presentation()
     name = "paramlens" if link.view in OF_MANY_MODELS else link.model.name or "model"
     return {
-        "link": fragment(link.subject()),
-        "embed": fragment(embed if _is_prerendered(link) else embed | {"saved": _saved(link)}),
+        "link": format_link(link.subject()),
+        "embed": format_link(embed if _is_prerendered(link) else embed | {"saved": _saved(link)}),
         "svg": image.standalone(drawing, theme_of(link)),
         "title": drawing.title,
         "alt": drawing.alt,
@@ -62,6 +60,5 @@ def _saved(link: Link) -> str:
     if link.view != "bar":
         wide, narrow = (draw_panel(link.model, link.options(n)) for n in (False, True))
         saved["panels"] = [wide] if wide == narrow else [wide, narrow]
-    packed = zlib.compress(json.dumps(saved, separators=(",", ":")).encode(), 9)
-    text = binascii.b2a_base64(packed, newline=False).decode()
-    return f"{SAVED_VERSION}.{text.replace('+', '-').replace('/', '_').rstrip('=')}"
+    text = json.dumps(saved, separators=(",", ":"))
+    return f"{SAVED_VERSION}.{deflated(text.encode())}"

@@ -10,9 +10,9 @@ from ...errors import ModelError, Problem, closest, quote
 from ...features.registry import VIEWS
 from ...model.editing import setting_of
 from ...model.settings import SETTINGS
+from ...render.controls import SIZES
 from ...sources.links import STARTING_POINTS
 from .link import Link
-from .live import SIZES
 
 
 def validate_options(link: Link, written: Collection[str]) -> None:

@@ -1,4 +1,4 @@
-"""Everything that the page shows for one model. `View` in static/js/types.d.ts mirrors it."""
+"""What a live figure shows for one model, wherever it is: `View` in static/js/types.d.ts."""
 
 from collections.abc import Collection, Iterable
 from functools import lru_cache

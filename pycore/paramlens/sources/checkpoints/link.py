@@ -3,9 +3,7 @@
 Dots join the three. The contents are packed as a config is, and are no more trusted.
 """
 
-import binascii
 import json
-import zlib
 from functools import lru_cache
 from math import prod
 from typing import Any, get_args
@@ -15,6 +13,7 @@ from ...model.blueprint import Blueprint
 from ...model.inventory import ROLES
 from ...model.model import Model
 from .. import packed_config
+from ..links import deflated, inflated
 from .assembly import LONGEST_NOTE, LONGEST_TITLE, joined
 from .checkpoint import Checkpoint, Contents
 from .protocol import HIGHEST_RANK, LONGEST_NAME, MOST_FILES, refuse
@@ -31,9 +30,8 @@ MOST_NOTES = 20
 def pack(checkpoint: Checkpoint, blueprint: Blueprint) -> str:
     fields = {"has_config": checkpoint.has_config, **checkpoint.contents._asdict()}
     raw = json.dumps(fields, separators=(",", ":"), ensure_ascii=False).encode()
-    text = binascii.b2a_base64(zlib.compress(raw, 9), newline=False).decode()
     config = f".{packed_config.pack(blueprint)}" if checkpoint.has_config else ""
-    return f"{VERSION}.{text.replace('+', '-').replace('/', '_').rstrip('=')}{config}"
+    return f"{VERSION}.{deflated(raw)}{config}"
 
 
 @lru_cache(maxsize=8)
@@ -43,10 +41,9 @@ def unpack(packed: str) -> Model:
         refuse("This link's checkpoint is in a newer format than this copy of Paramlens reads.")
     text, dot, config = rest.partition(".")
     try:
-        inflater = zlib.decompressobj()
-        deflated = binascii.a2b_base64(text.replace("-", "+").replace("_", "/") + "==")
-        fields = parse_object(inflater.decompress(deflated, LARGEST_BYTES)) or {}
-        _require(version == VERSION and inflater.eof)
+        raw = inflated(text, LARGEST_BYTES)
+        fields = parse_object(raw or b"") or {}
+        _require(version == VERSION and raw)
         has_config = fields.pop("has_config")
         contents = _contents(Contents(**fields))
         if "weights_unread" not in fields:  # The first links have neither flag.
@@ -60,7 +57,7 @@ def unpack(packed: str) -> Model:
         return joined(contents, packed_config.unpack(config) if has_config else None)
     except ModelError as error:
         refuse(str(error))
-    except (ValueError, TypeError, KeyError, zlib.error):
+    except (ValueError, TypeError, KeyError):
         refuse("This link's checkpoint is damaged or cut short. Copy the whole link again.")
 
 

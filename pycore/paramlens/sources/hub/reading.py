@@ -13,7 +13,7 @@ from ..checkpoints.reading import read as read_files
 from ..checkpoints.reading import read_folder
 from ..checkpoints.safetensors import parse_object
 from ..checkpoints.wording import in_progress, listed
-from ..escaping import escaped
+from ..links import escaped
 from . import failures
 from .address import Address, stays_inside
 from .exchange import AT_ONCE, TIMED_OUT, Fetching, Get, Response, Round

@@ -1,20 +1,21 @@
 // The script for any page with figures in it. It loads nothing more until one is touched.
 import { all } from "./dom.js";
+import { Figure } from "./figure.js";
 import { listenForHighlights } from "./highlight.js";
-import { bringAlive } from "./live.js";
 import { addressesOf } from "./payloads.js";
+import { elementStore } from "./stores.js";
 import { listenForTakeaways } from "./takeaway.js";
 
 const script = /** @type {HTMLScriptElement} */ (document.currentScript);
-const addresses = addressesOf(payloadPaths, new URL("..", script.src).href);
+const payloads = addressesOf(payloadPaths, new URL("..", script.src).href);
 
 for (const host of all("figure.paramlens > div")) {
   // Older browsers, and pages that are put in place by a script, leave the template as it is.
   const template = host.querySelector("template");
   if (template && !host.shadowRoot) host.attachShadow({ mode: "open" }).append(template.content);
-  for (const figure of all("[data-live]:not([data-alive])", host.shadowRoot ?? host)) {
-    bringAlive(figure, addresses);
-    listenForHighlights(figure);
-    listenForTakeaways(figure);
+  for (const element of all("[data-live]:not([data-alive])", host.shadowRoot ?? host)) {
+    new Figure(element, elementStore(element), { payloads }).start();
+    listenForHighlights(element);
+    listenForTakeaways(element);
   }
 }

@@ -4,11 +4,24 @@ export const root = document.documentElement;
 export const all = (selector, within = document) =>
   /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
 
+/** The root of the figure that an element belongs to. @param {Element} element */
+export const ownerOf = (element) => element.closest("[data-live]") ?? root;
+
+/** A figure's elements, without those of the figures inside it. @param {string} selector @param {HTMLElement} figure */
+export const own = (selector, figure) =>
+  all(selector, figure).filter((element) => ownerOf(element) === figure);
+
+/** Not one that asks for a new tab or window. @param {MouseEvent} event */
+export const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey);
+
 /** @param {Event} event @param {string} selector @returns {HTMLElement | null} */
 export const closest = ({ target }, selector) =>
   target instanceof Element ? target.closest(selector) : null;
 
-/** @param {string} kind @param {string} message @param {HTMLElement[]} [buttons] */
+/**
+ * Built from text nodes, since a message may quote whatever was typed or linked.
+ * @param {string} kind @param {string} message @param {HTMLElement[]} [buttons]
+ */
 export function makeAlert(kind, message, buttons = []) {
   const alert = document.createElement("p");
   alert.className = `alert ${kind}`;

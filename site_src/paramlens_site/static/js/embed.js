@@ -1,15 +1,16 @@
 // What only the embed does: show the view and controls that its link names, and say its height.
+/** @import { Params } from "./types" */
 import { all, root } from "./dom.js";
-import { options } from "./options.js";
 
 export const isEmbed = root.dataset.page === "embed";
 
-export function arrange() {
+/** @param {Params} link */
+export function arrange(link) {
   const views = all("[data-shows]");
-  const chosen = views.find(({ dataset }) => dataset.shows === options.get("view")) ?? views[0];
+  const chosen = views.find(({ dataset }) => dataset.shows === link.get("view")) ?? views[0];
   for (const view of views) view.hidden = view !== chosen;
   root.dataset.view = chosen?.dataset.shows;
-  const wanted = (options.get("controls") ?? chosen?.dataset.usual ?? "").split(/[\s,]+/);
+  const wanted = (link.get("controls") || chosen?.dataset.usual || "").split(/[\s,]+/);
   for (const control of all("[data-control]")) {
     const names = control.dataset.control?.split(" ") ?? [];
     control.toggleAttribute("data-off", !names.some((name) => wanted.includes(name)));

@@ -1,95 +1,346 @@
-/** @import { View } from "./types" */
-import { announceTotal } from "./announce.js";
-import { all, patch, root } from "./dom.js";
-import { relight } from "./highlight.js";
-import { options, withOptions } from "./options.js";
-import { drawTable } from "./table.js";
+// A live figure, in the visualiser, an embed or an article: what the reader wants, what is on
+// screen, and the way from one to the other.
+/** @import { Params, Problem, Resources, Saved, Store, View } from "./types" */
+import { Display } from "./display.js";
+import { own } from "./dom.js";
+import { EngineClient } from "./engine.js";
+import { Form } from "./form.js";
+import { format, isOption, modelOf, parse, withOptions } from "./link.js";
+import { listenForOptions } from "./panel.js";
+import { Panels } from "./panels.js";
 
-const BADGES = {
-  current: "",
-  blank: "",
-  waiting: "Counting…",
-  stale: "Last valid figure",
-  saved: "Author’s saved figure",
-};
-const [dock] = all("[data-dock]");
-const dockSlots = all("[data-dock] [data-slot]");
-const ownSlots = all("[data-slot]:not([data-dock] *)");
-const steps = all("a[data-opens]");
-/** @type {HTMLElement[]} */
-let currentSteps = [];
-/** @type {View | undefined} */
-let drawn;
-
-/** @param {View} view */
-export function drawFigure(view) {
-  drawn = view;
-  drawSlots(ownSlots);
-  if (!dock?.hidden) drawSlots(dockSlots);
-  drawTable(view);
-  setTotal(view.total);
-  announceTotal();
-  const carried = [...options].filter(([key]) => key !== "theme");
-  for (const link of all("a[data-carries-state]")) {
-    /** @type {HTMLAnchorElement} */ (link).hash = withOptions(view.link, carried);
-  }
-  for (const step of currentSteps) step.removeAttribute("aria-current");
-  currentSteps = steps.filter((step) => step.getAttribute("href") === `#${view.link}`);
-  for (const step of currentSteps) step.setAttribute("aria-current", "true");
-  relight();
-}
-
-/** @param {HTMLElement[]} slots */
-function drawSlots(slots) {
-  for (const slot of slots) patch(slot, drawn?.slots[slot.dataset.slot ?? ""] ?? "");
-}
-
-/** The dock repeats the figure once it has scrolled away. Until then it costs a drag nothing. */
-export function followWithDock() {
-  const [total] = all("[data-total]");
-  if (!total || !dock) return;
-  new IntersectionObserver((entries) => {
-    dock.hidden = (entries.at(-1)?.boundingClientRect.bottom ?? 0) > 0;
-    if (!dock.hidden) drawSlots(dockSlots);
-  }).observe(total);
-}
-
-/** Bring the whole figure into view, and a screen reader to its headline. */
-export function showFigure() {
-  const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  scrollTo({ top: 0, behavior: calm ? "auto" : "smooth" });
-  document.querySelector("h1")?.focus({ preventScroll: true });
-}
-
-/** @param {string | undefined} name */
-export function showSection(name) {
-  const section = all("[data-section]").find(({ dataset }) => dataset.section === name);
-  section?.scrollIntoView();
-  section?.focus({ preventScroll: true });
-}
-
-/** Leave no number behind, while a link's own are still to come. */
-export function clearFigure() {
-  drawn = undefined;
-  for (const slot of all("[data-slot],[data-table]")) slot.replaceChildren();
-  setTotal("");
-}
+/** Half-typed text is usually wrong, so its refusal waits for a pause. */
+const TYPING_PAUSE_MS = 600;
 
 /**
- * Say how the figure stands to what was asked for.
- * @param {keyof typeof BADGES} standing
- * @param {{ text?: string, html?: string }} [status] The line under the switches.
+ * @typedef {object} Cause Why the figure is being redrawn.
+ * @property {string} [key] The setting that changed, unless a whole state was opened.
+ * @property {boolean} [fromStore] The store already holds this state, so it is not written back.
+ * @property {boolean} [keystroke] More of the value may be on its way.
  */
-export function mark(standing, { text = "", html } = {}) {
-  root.dataset.figure = standing;
-  for (const badge of all("[data-badge]")) badge.textContent = BADGES[standing];
-  for (const line of all("[data-status]")) {
-    if (html) line.innerHTML = html;
-    else line.textContent = text;
-  }
-}
 
-/** @param {string} digits */
-function setTotal(digits) {
-  for (const total of all("[data-total]")) total.dataset.total = digits;
+export class Figure {
+  /** The model on screen, as a link. Empty while there is none. */
+  link = "";
+  /** The rest of the state: the views' options, and how the figure is presented. @type {Params} */
+  options = new Map();
+  /** @type {(view: View) => void} */
+  onDraw = () => {};
+  /** Called once Python is running for this figure. */
+  onReady = () => {};
+
+  /** Raw text, refused values included: a later edit may make them valid. @type {Params} */
+  #wanted = new Map();
+  /** The settings in it that came from a slider. @type {Set<string>} */
+  #slid = new Set();
+  /** @type {View | undefined} */
+  #view;
+  /** What was shown when this step began. A refused value goes back to it. @type {View | undefined} */
+  #lastValid;
+  /** The newest edit, until its outcome is on screen. @type {Cause | undefined} */
+  #pending;
+  /** @type {(() => void) | undefined} */
+  #delayedRefusal;
+  /** The option that is being typed in this step. @type {string | undefined} */
+  #typedOption;
+  /** One step is one entry in the history: a click, a drag, or the typing of a value. */
+  #step = 0;
+  /** Updates are numbered, so that a late reply never replaces a newer one. */
+  #asked = 0;
+  #drawn = 0;
+  #timer = 0;
+  /** @type {Panels | undefined} */
+  #panels;
+  #root;
+  #store;
+  #resources;
+  #form;
+
+  /** @param {HTMLElement} root @param {Store} store @param {Resources} resources */
+  constructor(root, store, resources) {
+    this.#root = root;
+    this.#store = store;
+    this.#resources = resources;
+    this.display = new Display(root, () => this.#addTensors());
+    this.#form = new Form(root, this);
+    this.engine = new EngineClient(resources.payloads, (state, cause) => {
+      root.dataset.engine = state;
+      this.#form.drawEngineFailure(state === "failed" ? cause : null, !!resources.prerendered);
+      if (state === "failed" && this.#pending) this.#markUncountable();
+      if (state === "ready") this.onReady();
+    });
+    for (const panel of own("[data-panel]", root)) {
+      listenForOptions(panel, (key, value, typed) => this.#choose(key, value, typed));
+    }
+    for (const name of ["click", "keyup"]) root.addEventListener(name, () => this.#recountSaved());
+  }
+
+  /** Take up the store's state, and follow it. */
+  start() {
+    this.#store.connect(this);
+  }
+
+  /** Made on first use, so that an untouched figure keeps the panel that the build drew. */
+  get panels() {
+    if (!this.#panels) {
+      this.display.keepOneLayout();
+      this.#panels = new Panels(this.engine, this.#root, this.options, this.#resources.prerendered);
+      if (this.link) this.#panels.show(this.link);
+    }
+    return this.#panels;
+  }
+
+  /** Whether an edit has yet to reach the screen. */
+  get isPending() {
+    return Boolean(this.#pending);
+  }
+
+  /** The preset that the wanted state starts from, unless that is a config. */
+  get wantedPreset() {
+    return this.#wanted.has("config") ? undefined : (this.#wanted.get("model") ?? "");
+  }
+
+  /** Take the state that the markup already shows. @param {Params} link */
+  adopt(link) {
+    this.#takeOptions(link);
+    this.#wanted = modelOf(link);
+    this.link = format(this.#wanted);
+  }
+
+  /**
+   * Go to a whole model. Options stay, unless the state comes from the store.
+   * @param {Params} link @param {Cause} [cause]
+   * @param {Promise<Saved | undefined>} [saved] What to show in place of counting, if it is sound.
+   */
+  async open(link, cause = {}, saved) {
+    this.#beginStep();
+    if (cause.fromStore) this.options.clear();
+    this.#takeOptions(link);
+    this.#wanted = modelOf(link);
+    this.#slid.clear();
+    this.#form.endGesture();
+    this.#form.reveal(this.#wanted.keys());
+    if (cause.fromStore && this.engine.state !== "ready" && !this.#prerendered()) this.#clear();
+    if (!saved) return this.#update(cause);
+    const ticket = ++this.#asked;
+    const { view, panels } = (await saved) ?? {};
+    if (ticket < this.#asked) return;
+    if (!view) return this.#update(cause);
+    this.#conclude(view, view, [], cause);
+    this.panels.show(view.link, panels);
+    this.display.mark("saved");
+  }
+
+  /** Follow a link inside the figure. One that names no model keeps this one. @param {Params} link */
+  follow(link) {
+    link.delete("view");
+    if ([...link.keys()].some((key) => !key.includes("."))) return this.open(link);
+    if (!link.size) return;
+    this.#beginStep();
+    this.#takeOptions(link);
+    this.#showOptions();
+  }
+
+  /**
+   * Change one setting.
+   * @param {string} key @param {string} text
+   * @param {{ by?: "slider" | "typing", continues?: boolean, keystroke?: boolean }} [how]
+   */
+  set(key, text, { by, continues = false, keystroke = false } = {}) {
+    if (!continues) this.#beginStep();
+    // With no engine, what could not be counted is dropped, so that the switches keep working.
+    if (this.engine.state === "failed" && !by) this.#wanted = parse(this.link);
+    if (by === "slider") this.#slid.add(key);
+    else this.#slid.delete(key);
+    // Last, because where two settings conflict Python blames the later one.
+    this.#wanted.delete(key);
+    this.#wanted.set(key, text);
+    this.#update({ key, keystroke });
+  }
+
+  /** The typed value is complete, so a refusal need not wait. */
+  commit() {
+    if (this.#pending) this.#pending.keystroke = false;
+    this.#delayedRefusal?.();
+  }
+
+  dismissProblems() {
+    this.open(parse(this.link));
+  }
+
+  /** Start the engine, with a count that nobody sees: the first loads the family, and is slow. */
+  warmUp() {
+    if (this.engine.state === "idle") this.#count();
+  }
+
+  retry() {
+    this.engine.start();
+    if (this.#pending) this.#update(this.#pending);
+    else this.panels.refresh();
+  }
+
+  /** Change a panel's option. @param {string} key @param {string} value @param {boolean} typed */
+  #choose(key, value, typed) {
+    if (value === (this.options.get(key) ?? "")) return;
+    if (!typed || key !== this.#typedOption) this.#step++;
+    this.#typedOption = typed ? key : undefined;
+    this.#takeOptions(new Map([[key, value]]));
+    this.#showOptions();
+  }
+
+  /** An empty value removes its option. @param {Params} link */
+  #takeOptions(link) {
+    for (const [key, value] of link) {
+      if (value && isOption(key)) this.options.set(key, value);
+      else this.options.delete(key);
+    }
+  }
+
+  #showOptions() {
+    if (this.link) this.#record();
+    if (!this.#recountSaved()) this.panels.refresh();
+  }
+
+  #record() {
+    this.#store.record(withOptions(this.link, this.options), this.#step);
+  }
+
+  /** A saved figure is only its author's word, so the first touch has Python count it. */
+  #recountSaved() {
+    const isSaved = this.#root.dataset.figure === "saved";
+    if (isSaved) this.#update({ fromStore: true });
+    return isSaved;
+  }
+
+  #beginStep() {
+    this.commit();
+    this.#step++;
+    this.#typedOption = undefined;
+    this.#lastValid = this.#view ?? this.#lastValid;
+  }
+
+  #prerendered() {
+    return this.#resources.prerendered?.view(this.#wanted);
+  }
+
+  /** Leave no other model's numbers on screen while a link is being counted. */
+  #clear() {
+    this.#view = undefined;
+    this.link = "";
+    this.display.clear();
+    this.panels.show(undefined);
+    this.#form.drawUncounted(this.#wanted);
+  }
+
+  /** @param {Cause} cause */
+  async #update(cause) {
+    const ticket = ++this.#asked;
+    const { prerendered } = this.#resources;
+    clearTimeout(this.#timer);
+    this.#delayedRefusal = undefined;
+    this.#pending = cause;
+    let view = this.#prerendered();
+    const loading = !view && this.engine.state !== "ready" && prerendered?.load(this.#wanted);
+    if (loading) {
+      await loading;
+      if (ticket < this.#asked) return;
+      view = this.#prerendered();
+    }
+    if (view) return this.#accept(view, cause);
+    // With nothing prerendered, a touch is of no use without the engine, so each one tries again.
+    if (!prerendered) this.engine.start();
+    if (this.engine.state === "failed") this.#markUncountable();
+    else this.#askPython(ticket, cause);
+  }
+
+  /** @param {string} [changed] */
+  #count(changed) {
+    return this.engine.ask({
+      kind: "view",
+      wanted: [...this.#wanted],
+      good: [...parse(this.#lastValid?.link ?? this.link)],
+      slid: [...this.#slid],
+      changed: changed ? [changed] : [],
+      extras: this.display.showsTensors ? ["tensors"] : [],
+    });
+  }
+
+  /** @param {number} ticket @param {Cause} cause */
+  async #askPython(ticket, cause) {
+    if (this.engine.state !== "ready") {
+      this.#form.drawProblems([]);
+      const text = "Starting Python to count this model…";
+      this.display.mark(this.link ? "waiting" : "blank", { text });
+    }
+    const { view, problems = [], notice } = (await this.#count(cause.key)) ?? {};
+    if (!view || ticket < this.#drawn) return;
+    if (ticket < this.#asked) {
+      // Overtaken, but newer than the screen: a slow device still sees a drag as it happens.
+      if (!problems.length && this.link) this.#draw(view, ticket);
+    } else if (!problems.length) {
+      this.#accept(view, cause, notice);
+    } else {
+      this.#delayedRefusal = () => this.#refuse(view, problems, cause);
+      this.#timer = window.setTimeout(this.#delayedRefusal, cause.keystroke ? TYPING_PAUSE_MS : 0);
+    }
+  }
+
+  /** @param {View} view @param {Cause} cause @param {string} [notice] */
+  #accept(view, cause, notice) {
+    this.#wanted = parse(view.link);
+    this.#slid.clear();
+    this.#conclude(view, view, [], cause);
+    this.display.mark("current", { text: notice, flip: view.flips[cause.key ?? ""] });
+  }
+
+  /** @param {View} rest The valid part. @param {Problem[]} problems @param {Cause} cause */
+  #refuse(rest, problems, cause) {
+    this.#conclude(cause.key ? rest : (this.#lastValid ?? rest), rest, problems, cause);
+    this.#form.reveal(problems.map(({ key }) => key));
+    // A link's fault may be in a field that is far down the page, so it is said by the figure too.
+    const distant = cause.fromStore && problems.find(({ key }) => rest.fields[key]?.stops);
+    const text = distant ? distant.message : "";
+    this.display.mark("stale", { text, flip: rest.flips[cause.key ?? ""] });
+  }
+
+  /** @param {View} view @param {View} fields @param {Problem[]} problems @param {Cause} cause */
+  #conclude(view, fields, problems, cause) {
+    clearTimeout(this.#timer);
+    this.#pending = this.#delayedRefusal = undefined;
+    const refused = new Map(problems.map(({ key }) => [key, this.#wanted.get(key) ?? ""]));
+    const moved = view.link !== this.link;
+    this.#draw(view, this.#asked);
+    this.#form.draw(fields, refused);
+    this.#form.drawProblems(problems);
+    if (!cause.fromStore && (moved || !problems.length)) this.#record();
+    this.#addTensors();
+  }
+
+  /** @param {View} view @param {number} ticket */
+  #draw(view, ticket) {
+    this.#drawn = ticket;
+    this.#view = view;
+    this.link = view.link;
+    this.display.draw(view);
+    this.panels.show(view.link);
+    this.onDraw(view);
+  }
+
+  /** Fetch the tensors' rows, if the table shows them and the view on screen lacks them. */
+  async #addTensors() {
+    const view = this.#view;
+    if (!view || view.tensors || !this.display.showsTensors) return;
+    const wanted = [...parse(view.link)];
+    Object.assign(view, await this.engine.ask({ kind: "extras", wanted, extras: ["tensors"] }));
+    if (view === this.#view) this.display.draw(view);
+  }
+
+  #markUncountable() {
+    if (!this.link && this.#lastValid) {
+      this.#draw(this.#lastValid, this.#asked);
+      this.#form.redraw();
+    }
+    const text = "These settings cannot be counted without the engine.";
+    this.display.mark(this.link ? "stale" : "blank", { text });
+  }
 }

@@ -7,8 +7,12 @@ const parts = {};
 /** Bars in links are of other models, and take no part. */
 const MARKS = "[data-part]:not(a *)";
 
-/** @param {HTMLElement} [scope] The page, or one figure in someone else's. */
-export function relight(scope = root) {
+/** The page, or each figure in someone else's. @type {WeakSet<HTMLElement>} */
+const scopes = new WeakSet();
+
+/** @param {HTMLElement} [figure] The one that has been redrawn. */
+export function relight(figure = root) {
+  const scope = scopes.has(figure) ? figure : root;
   const lit = parts.hovered ?? parts.pinned ?? parts.focused;
   for (const mark of all("[data-lit]", scope)) {
     mark.toggleAttribute("data-lit", mark.dataset.part === lit);
@@ -23,6 +27,7 @@ const partAt = (event) => closest(event, MARKS)?.dataset.part;
 
 /** @param {HTMLElement} [scope] */
 export function listenForHighlights(scope = root) {
+  scopes.add(scope);
   /** @param {typeof parts} change */
   const light = (change) => {
     Object.assign(parts, change);

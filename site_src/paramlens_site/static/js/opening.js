@@ -1,11 +1,12 @@
 // One attempt to count something of the reader's: its progress, and how it ends.
 /** @import { Files } from "./fetching.js" */
 /** @import { Fetched, Problem, Reply } from "./types" */
-import { parse } from "./address.js";
 import { makeAlert, makeButton } from "./dom.js";
 import { encode, readSlice, request } from "./fetching.js";
-import { showFigure } from "./figure.js";
-import { engine, open, panels } from "./session.js";
+import { parse } from "./link.js";
+import { figure, showFigure } from "./page.js";
+
+const { engine } = figure;
 
 /** Most files open sooner than this, and then no progress flashes by. */
 const QUIET_MS = 250;
@@ -52,7 +53,7 @@ export class Opening {
     };
     if (signal.aborted) return;
     // A Hub model is mostly waiting, which leaves the engine free.
-    if ("names" in what) panels.giveWayTo(signal);
+    if ("names" in what) figure.panels.giveWayTo(signal);
     let reply = await engine.ask({ kind: "open", ticket, ...what });
     while (reply?.step && !signal.aborted) {
       const { doing, slices = [], gets = [] } = reply.step;
@@ -131,7 +132,7 @@ const offered = (problems) => problems.flatMap((p) => p.fixes.filter(({ key }) =
 
 /** @param {string} link */
 function go(link) {
-  open(parse(link));
+  figure.open(parse(link));
   showFigure();
 }
 

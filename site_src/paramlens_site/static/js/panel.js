@@ -32,7 +32,7 @@ export function paint(element, { controls, body, problem }) {
 }
 
 /** Patching changes attributes, which an input stops following once it has been used. @param {Element} element */
-export function syncInputs(element) {
+function syncInputs(element) {
   for (const input of all("input,option", element)) {
     if (input instanceof HTMLOptionElement) input.selected = input.defaultSelected;
     else if (input instanceof HTMLInputElement) {

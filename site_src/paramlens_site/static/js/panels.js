@@ -1,13 +1,11 @@
-// Keeps the page's panels in step with the model on screen, without slowing a drag.
-/** @import { EngineClient } from "./engine-client.js" */
-/** @import { Panel } from "./types" */
-import { parse } from "./address.js";
-import { all } from "./dom.js";
+// Keeps a figure's panels in step with the model on screen, without slowing a drag.
+/** @import { EngineClient } from "./engine.js" */
+/** @import { Panel, Params, Prerendered } from "./types" */
+import { own } from "./dom.js";
 import { isEmbed } from "./embed.js";
 import { relight } from "./highlight.js";
-import { optionsOf } from "./options.js";
+import { optionsOf, parse } from "./link.js";
 import { isNarrow, paint } from "./panel.js";
-import { loadPrerenderedPanel } from "./prepared.js";
 
 /** A panel is not needed as soon as the figure, so it gives way to further input. */
 const NEAR_PAUSE_MS = 80;
@@ -18,12 +16,7 @@ const FAR_PAUSE_MS = 1500;
 
 export class Panels {
   /** @type {Slot[]} */
-  #slots = all("[data-panel]").map((element) => ({
-    element,
-    name: element.dataset.panel ?? "",
-    near: false,
-    narrow: false,
-  }));
+  #slots;
   /** The model on screen; none while a link is still being read. @type {string | undefined} */
   #link;
   /** The embed's one panel as its author saved it, wide and then narrow. @type {Panel[] | undefined} */
@@ -33,10 +26,25 @@ export class Panels {
   #timer = 0;
   #round = 0;
   #engine;
+  #root;
+  #options;
+  #prerendered;
 
-  /** @param {EngineClient} engine */
-  constructor(engine) {
+  /**
+   * @param {EngineClient} engine @param {HTMLElement} root The figure's.
+   * @param {Params} options The figure's, as they change. @param {Prerendered} [prerendered]
+   */
+  constructor(engine, root, options, prerendered) {
     this.#engine = engine;
+    this.#root = root;
+    this.#options = options;
+    this.#prerendered = prerendered;
+    this.#slots = own("[data-panel]", root).map((element) => ({
+      element,
+      name: element.dataset.panel ?? "",
+      near: false,
+      narrow: false,
+    }));
     const nearness = new IntersectionObserver(
       (entries) => {
         for (const { target, isIntersecting } of entries) this.#slot(target).near = isIntersecting;
@@ -102,15 +110,15 @@ export class Panels {
       paint(element, panel);
       slot.drawn = state;
       element.ariaBusy = "false";
-      relight();
+      relight(this.#root);
     }
   }
 
   /** @param {Slot} slot @param {string} link */
   async #fetch({ name, narrow }, link) {
-    const options = optionsOf(name);
+    const options = optionsOf(this.#options, name);
     const isPlain = !options.length && this.#engine.state !== "ready";
-    const ready = this.#saved ?? (isPlain ? await loadPrerenderedPanel(name, link) : undefined);
+    const ready = this.#saved ?? (isPlain ? await this.#prerendered?.panel(name, link) : undefined);
     if (ready?.length) return ready.at(narrow ? -1 : 0);
     const request = { name, wanted: [...parse(link)], options, narrow };
     return (await this.#engine.ask({ kind: "panel", ...request }, name))?.panel;
@@ -118,7 +126,12 @@ export class Panels {
 
   /** @param {Slot} slot */
   #state({ name, narrow }) {
-    return JSON.stringify([this.#link, optionsOf(name), narrow, Boolean(this.#saved)]);
+    return JSON.stringify([
+      this.#link,
+      optionsOf(this.#options, name),
+      narrow,
+      Boolean(this.#saved),
+    ]);
   }
 
   /** @param {Slot} slot */

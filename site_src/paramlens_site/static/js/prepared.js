@@ -1,16 +1,15 @@
 // What the build left in the page and beside it: the prerendered states, and the engine's payloads.
-/** @import { Panel, Params } from "./types" */
-import { parse } from "./address.js";
+/** @import { Panel, Params, Resources } from "./types" */
+import { format, parse } from "./link.js";
 import { addressesOf, runScript } from "./payloads.js";
 
 export const { assets, states, styles } = prepared;
 
 /** The view that the build drew for this state, if it is here. @param {Params} params */
-export function prerendered(params) {
-  const sorted = new URLSearchParams([...params]);
-  sorted.sort();
+function view(params) {
+  const sorted = format([...params].sort(([a], [b]) => (a < b ? -1 : 1)));
   for (const { links, views } of [states, ...(self.paramlensStates ?? [])]) {
-    const index = links[String(sorted)];
+    const index = links[sorted];
     if (index !== undefined) return views[index];
   }
 }
@@ -19,7 +18,7 @@ export function prerendered(params) {
  * Fetch a gallery model's states, which are a thousandth of the engine's size.
  * @param {Params} params @returns {Promise<unknown> | undefined} Nothing if no script has this one.
  */
-export function loadPrerendered(params) {
+function load(params) {
   const { gallery } = assets;
   const name = params.get("model") ?? "";
   if (!gallery?.names.includes(name)) return;
@@ -31,7 +30,7 @@ export function loadPrerendered(params) {
  * A preset's panel as the build drew it, if it did.
  * @param {string} name @param {string} link @returns {Promise<Panel[] | undefined>} Wide, then narrow.
  */
-export async function loadPrerenderedPanel(name, link) {
+async function panel(name, link) {
   const { gallery } = assets;
   const params = parse(link);
   const key = `${name} ${link}`;
@@ -43,4 +42,8 @@ export async function loadPrerenderedPanel(name, link) {
   return self.paramlensPanels?.[key];
 }
 
-export const payloadAddresses = addressesOf(assets.payloads ?? {}, location.href);
+/** @type {Resources} */
+export const resources = {
+  payloads: addressesOf(assets.payloads ?? {}, location.href),
+  prerendered: { view, load, panel },
+};

@@ -1,31 +1,61 @@
 // The figure that an embed's author saved in its link, to show until the reader touches it.
-/** @import { Field, Panel, Params, View } from "./types" */
-import { inertMarkup } from "./inert-markup.js";
+/** @import { Field, Panel, Params, Saved } from "./types" */
+import { format, modelOf, optionsOf } from "./link.js";
+import { runScript } from "./payloads.js";
+import { assets } from "./prepared.js";
 import { unpack } from "./unpack.js";
 
-/** SAVED_VERSION in paramlens/page/share.py. With any other, the engine draws the link instead. */
+/** SAVED_VERSION in paramlens/hosts/page/share.py. With any other, the engine draws the link. */
 const VERSION = "1";
 const LARGEST_BYTES = 1_000_000;
 
+/** Attributes that hold only words. */
+const WORDS = `title label placeholder value data-active data-part data-key data-option data-prefix
+  data-value data-set data-opens data-focus`.split(/\s+/);
+/** Anyone can write a link, so its markup is cut down to what a figure is made of. */
+const FIGURE_MARKUP = {
+  ALLOWED_TAGS: `#text a b br button code dd details div dl dt em figcaption figure h3 h4 i input
+    label li nav ol option optgroup p pre select small span strong summary table tbody td tfoot th
+    thead tr u ul wbr circle clipPath defs g line path pattern polygon polyline rect svg text title
+    tspan use`.split(/\s+/),
+  ALLOWED_ATTR: `autocapitalize autocomplete class clip-path colspan cx cy d disabled dx dy
+    enterkeyhint fill fill-opacity fill-rule font-size font-weight height hidden href id opacity open
+    patternTransform patternUnits points preserveAspectRatio r role rowspan rx scope selected
+    spellcheck stroke stroke-dasharray stroke-width style tabindex text-anchor transform type
+    vector-effect viewBox width x x1 x2 y y1 y2`
+    .split(/\s+/)
+    .concat(WORDS),
+  ADD_URI_SAFE_ATTR: WORDS,
+  ALLOW_DATA_ATTR: false,
+  KEEP_CONTENT: false,
+};
+
+/** @type {Promise<void> | undefined} */
+let sanitizer;
+
 /**
- * @param {string} packed
- * @param {Params} model @param {[string, string][]} view What the link says besides.
- * @returns {Promise<{ view: View, panels: Panel[] } | undefined>} Nothing if it is damaged, or of
- *   something else, as it is once the link has been edited.
+ * @param {Params} link
+ * @returns {Promise<Saved | undefined>} Nothing if it is damaged, or of something else, as it is
+ *   once the link has been edited.
  */
-export async function readSaved(packed, model, view) {
-  const [version, text = ""] = packed.split(".");
+export async function readSaved(link) {
+  const [version, text = ""] = (link.get("saved") ?? "").split(".");
   if (version !== VERSION) return;
+  const model = modelOf(link);
+  const view = [...link].filter(([key]) => key === "view");
+  const options = [...view, ...optionsOf(link, link.get("view") ?? "")].filter(([, text]) => text);
   try {
-    const saved = JSON.parse(await inflated(text.replaceAll("-", "+").replaceAll("_", "/")));
-    if (sorted(Object.entries(saved.of)) !== sorted([...model, ...view])) return;
+    sanitizer ??= loadSanitizer();
+    const base64 = text.replaceAll("-", "+").replaceAll("_", "/");
+    const saved = JSON.parse((await Promise.all([inflated(base64), sanitizer]))[0]);
+    if (sorted(Object.entries(saved.of)) !== sorted([...model, ...options])) return;
     if (!/^\d{1,60}$/.test(saved.total)) return;
     return {
       view: {
-        link: String(new URLSearchParams([...model])),
+        link: format(model),
         total: String(saved.total),
         size: String(saved.size),
-        slots: mapValues(saved.slots, inertMarkup),
+        slots: mapValues(saved.slots, sanitize),
         fields: mapValues(saved.fields, field),
         flips: {},
       },
@@ -35,6 +65,32 @@ export async function readSaved(packed, model, view) {
     return;
   }
 }
+
+/** Only a link with a saved figure pays for DOMPurify. */
+async function loadSanitizer() {
+  await runScript(assets.sanitizer ?? "");
+  // Where it is not supported, it would hand markup back as it came.
+  if (!DOMPurify.isSupported) throw new Error("DOMPurify is not supported");
+  DOMPurify.addHook("uponSanitizeAttribute", (_, attribute) => {
+    attribute.keepAttr &&= staysInTheFigure(attribute.attrName, attribute.attrValue);
+  });
+}
+
+/**
+ * DOMPurify stops scripts. This also stops links, downloads, and inputs that a figure has none of.
+ * @param {string} name @param {string} value
+ */
+function staysInTheFigure(name, value) {
+  if (WORDS.includes(name) || name.startsWith("aria-")) return true;
+  if (name === "href") return value.startsWith("#");
+  if (name === "type") return value === "button" || value === "text";
+  // An element's id becomes a global, and ours start so.
+  if (name === "id" && value.startsWith("paramlens")) return false;
+  return !/[\\"']|url\((?!#)/i.test(value);
+}
+
+/** @param {unknown} html */
+const sanitize = (html) => DOMPurify.sanitize(String(html ?? ""), FIGURE_MARKUP);
 
 /** @param {string} base64 */
 async function inflated(base64) {
@@ -67,6 +123,6 @@ const field = ({ text, stops, at, rule, follows }) => ({
 
 /** @param {Record<string, unknown>} raw @returns {Panel} */
 const panel = ({ controls, body }) => ({
-  controls: inertMarkup(controls),
-  body: inertMarkup(body),
+  controls: sanitize(controls),
+  body: sanitize(body),
 });

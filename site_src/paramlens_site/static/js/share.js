@@ -1,12 +1,13 @@
 // The share dialog. Python gives the link's fragment and the image; this adds where the site is.
 /** @import { Share } from "./types" */
-import { parse } from "./address.js";
 import { all, closest, makeAlert, root } from "./dom.js";
-import { options, optionsOf } from "./options.js";
+import { optionsOf, parse } from "./link.js";
+import { figure } from "./page.js";
 import { assets } from "./prepared.js";
-import { engine, retry, shownLink } from "./session.js";
 import { measureEmbed, resizeScript, siteAddress, snippet } from "./snippet.js";
 import { pngOf, save } from "./takeaway.js";
+
+const { engine, options } = figure;
 
 /** Until Python has counted what the visitor asked for, another model is on screen, or none. */
 function figureCounted() {
@@ -38,10 +39,10 @@ export function listenForSharing(dialog) {
   async function ask() {
     const ticket = ++asked;
     dialog.ariaBusy = "true";
-    if (engine.state === "failed") retry();
+    if (engine.state === "failed") figure.retry();
     await figureCounted();
     /** @type {[string, string][]} */
-    const wanted = [...parse(shownLink()), ...optionsOf(view), ["view", view]];
+    const wanted = [...parse(figure.link), ...optionsOf(options, view), ["view", view]];
     wanted.push(["theme", part("theme").value], ["controls", part("controls").value]);
     const reply = await engine.ask({ kind: "share", wanted });
     if (ticket < asked) return;

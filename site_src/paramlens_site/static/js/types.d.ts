@@ -11,7 +11,7 @@ export interface Field {
   follows?: boolean;
 }
 
-/** What paramlens/page/view.py returns. Slots and flips are HTML that it escaped. */
+/** What paramlens/hosts/page/view.py returns. Slots and flips are HTML that it escaped. */
 export interface View {
   link: string;
   total: string;
@@ -31,14 +31,14 @@ export interface Problem {
   fixes: { key: string; text: string; label: string }[];
 }
 
-/** What paramlens/page/panels returns: HTML, or the plain text of why there is no body. */
+/** What paramlens/hosts/page/panels returns: HTML, or the plain text of why there is no body. */
 export interface Panel {
   controls: string;
   body?: string;
   problem?: string;
 }
 
-/** What paramlens/page/share.py returns: plain text and an SVG file, or why not. */
+/** What paramlens/hosts/page/share.py returns: plain text and an SVG file, or why not. */
 export interface Share {
   link: string;
   embed: string;
@@ -49,11 +49,33 @@ export interface Share {
   problem?: string;
 }
 
-/** What paramlens/page/live.py returns. */
-export interface Live {
-  html?: string;
-  link?: string;
-  problem?: string;
+/** An embed's figure as its author saved it. Its one panel is wide, then narrow. */
+export interface Saved {
+  view: View;
+  panels: Panel[];
+}
+
+/** Where a figure's state lives. */
+export interface Store {
+  /** Give the figure its state, now and whenever something else changes it. */
+  connect(figure: import("./figure.js").Figure): void;
+  /** Keep the figure's new state. Records with the same `step` are one action of the reader's. */
+  record(link: string, step: number): void;
+}
+
+/** What the build drew, which a figure can show with no engine. */
+export interface Prerendered {
+  view(model: Params): View | undefined;
+  /** Fetch a model's views, if the build drew them. */
+  load(model: Params): Promise<unknown> | undefined;
+  panel(name: string, link: string): Promise<Panel[] | undefined>;
+}
+
+/** What a figure draws with. */
+export interface Resources {
+  /** The addresses of the engine's scripts; none if they are in the page. */
+  payloads: Record<string, string>;
+  prerendered?: Prerendered;
 }
 
 /** Bytes of a file, up to but not including `end`. */
@@ -70,7 +92,7 @@ export interface Get {
   most: number;
 }
 
-/** What paramlens/page/opening.py needs before it can go on. */
+/** What paramlens/hosts/page/opening.py needs before it can go on. */
 export interface Step {
   doing: string;
   slices?: Slice[];
@@ -98,18 +120,18 @@ export type Request =
   | { kind: "open"; ticket: number; answers: Omit<Fetched, "body">[]; attached: ArrayBuffer }
   | { kind: "panel"; name: string; wanted: Pairs; options: Pairs; narrow: boolean }
   | { kind: "share"; wanted: Pairs }
-  | { kind: "live"; wanted: Pairs; narrow: boolean }
   | { kind: "extras"; wanted: Pairs; extras: Extra[] };
 
 /** With problems, the view is of as much of the wanted model as is valid. */
 export interface Reply extends Pick<View, Extra> {
   view?: View;
   problems?: Problem[];
+  /** Plain text: what the link says that was ignored. */
+  notice?: string;
   link?: string;
   step?: Step;
   panel?: Panel;
   share?: Share;
-  live?: Live;
 }
 
 export type ToWorker =
@@ -126,6 +148,8 @@ export interface States {
 export interface Prepared {
   assets: {
     payloads?: Record<string, string>;
+    /** DOMPurify's script. */
+    sanitizer?: string;
     /** A script for each name, for links with only these keys. */
     gallery?: { folder: string; names: string[]; keys: string[]; panels: string[] };
   };
@@ -163,6 +187,18 @@ declare global {
   interface DataTransferItem {
     getAsFileSystemHandle?(): Promise<FileSystemHandle | null>;
   }
+  /** Only once saved.js has loaded it. */
+  var DOMPurify: {
+    isSupported: boolean;
+    sanitize(html: string, config: object): string;
+    addHook(
+      name: "uponSanitizeAttribute",
+      hook: (
+        node: Element,
+        attribute: { attrName: string; attrValue: string; keepAttr: boolean },
+      ) => void,
+    ): void;
+  };
   var paramlensPayloads: Record<string, string> | undefined;
   var paramlensStates: States[] | undefined;
   var paramlensPanels: Record<string, Panel[]> | undefined;

@@ -1,0 +1,88 @@
+// Where a figure's state lives: in the page's address, or in the figure's own element.
+/** @import { Store } from "./types" */
+import { closest, isPlainClick } from "./dom.js";
+import { parse } from "./link.js";
+
+// Safari throws after 100 history writes in 30 seconds, which a long drag would reach.
+const WINDOW_MS = 30_000;
+const PROMPT_WRITES = 60;
+const LATE_WRITE_MS = 1000;
+
+/**
+ * The visualiser's and the embed's. The writes of one step, such as a drag, share a history entry.
+ * @param {(link: string) => void} open Called with the address's state, and whenever it changes.
+ * @returns {Store}
+ */
+export function addressStore(open) {
+  // A frame's entries would land in its host's history, and take over the reader's Back button.
+  const framed = window.parent !== window;
+  let recentWrites = 0;
+  let recordedStep = -1;
+  let timer = 0;
+
+  /** @param {string} link @param {number} step */
+  function write(link, step) {
+    const hash = `#${link}`;
+    if (hash === location.hash) return;
+    recentWrites++;
+    setTimeout(() => recentWrites--, WINDOW_MS);
+    try {
+      history[step === recordedStep || framed ? "replaceState" : "pushState"](null, "", hash);
+      recordedStep = step;
+    } catch {
+      // Some sandboxes forbid it. The figure works without an address.
+    }
+  }
+
+  return {
+    connect() {
+      const read = () => {
+        clearTimeout(timer);
+        open(location.hash);
+      };
+      // Not hashchange, which would miss a step back from a refused value to the same address.
+      addEventListener("popstate", read);
+      read();
+    },
+    record(link, step) {
+      clearTimeout(timer);
+      // A write makes the browser lay the page out, so it comes last, though still in this task.
+      if (recentWrites < PROMPT_WRITES) queueMicrotask(() => write(link, step));
+      else timer = window.setTimeout(write, LATE_WRITE_MS, link, step);
+    },
+  };
+}
+
+/**
+ * That of a figure in an article. It starts as its author's link, in `data-live`, which Reset
+ * returns to. Its link to the visualiser follows the reader's changes.
+ * @param {HTMLElement} element @returns {Store}
+ */
+export function elementStore(element) {
+  const authorsLink = element.dataset.live ?? "";
+  const reset = element.querySelector("[data-reset]");
+  const onward = element.querySelector(".onward a");
+  const visualiser = onward?.getAttribute("href")?.split("#")[0];
+  return {
+    connect(figure) {
+      figure.adopt(parse(authorsLink));
+      element.setAttribute("data-alive", "");
+      // Its one panel is the figure itself, so it does not wait for a pause in the input.
+      figure.onDraw = () => figure.panels.refresh();
+      reset?.addEventListener("click", () => {
+        figure.options.clear();
+        figure.open(parse(authorsLink));
+      });
+      element.addEventListener("click", (event) => {
+        const link = closest(event, "a[data-opens]");
+        if (!link || link === onward || !isPlainClick(event)) return;
+        event.preventDefault();
+        figure.follow(parse(link.getAttribute("href") ?? ""));
+      });
+    },
+    record(link) {
+      reset?.toggleAttribute("hidden", link === authorsLink);
+      onward?.setAttribute("href", `${visualiser}#${link}`);
+    },
+  };
+}
