@@ -24,6 +24,20 @@ ROLE_OF_PIECE = {
     "ffn": r"cross_attn_mlp_gate",
     "attention": r"\w*[aA]ttn\w*|\w*[aA]ttention",
 }
+# For tensors whose names mislead or say nothing. Matched against "Owner.Owner/the.whole.name".
+ROLE_OF_PATH = {
+    "other": r"altup|laurel|message_gate|(attention|mlp|final|message)_input\.query|residual_gate"
+    r"|_residual$|residual_scale\.|input_hidden_states_|lambda_[12]|z_L_init|(pre|post)_projection"
+    r"|(patch|token)_embedding_projection",
+    "state_space": r"Glm5NextTextLinearAttention",
+    "position_embedding": r"rotary_emb\.alpha",
+    "token_embedding": r"hash_tok_embedding",
+    "head": r"masked_embedding",
+    "router": r"LongcatFlashTopkRouter|JetMoeTopKGating|router_gate",
+    "experts": r"JetMoeParallelExperts|(up|down)_embed\.",
+    "attention": r"JetMoeMoA|post_attention_convolution",
+    "ffn": r"mlp_sconv|post_mlp_convolution",
+}
 FFN_PIECE = (
     r"\w*mlp|\w*ffn\w*|feed_forward|fc[12]|DenseReluDense|shared_expert\w*|intermediate|output"
 )
@@ -114,6 +128,9 @@ def _role(name, modules):
         return "norm"
     if any(owner.endswith(MIXERS) for owner in owners):
         return "state_space"
+    for role, pattern in ROLE_OF_PATH.items():
+        if re.search(pattern, f"{'.'.join(owners)}/{name}"):
+            return role
     for role, pattern in ROLE_OF_PIECE.items():
         if any(re.fullmatch(pattern, piece) for piece in pieces):
             return role
@@ -131,4 +148,5 @@ def _idle(config, parameters):
         next((value for key in keys if (value := getattr(holder, key, None))), 0)
         for keys in (EXPERTS, CHOSEN)
     )
+    chosen = chosen[0] if isinstance(chosen, list) else chosen
     return parameters // experts * (experts - chosen)

@@ -148,6 +148,8 @@ def _role(name, operation, modules, model):
     kind, batched = modules[name], "bmm" in operation
     if "Rotary" in kind or (batched and kind.endswith((*meta_model.MIXERS, "DecoderLayer"))):
         return None
+    if batched and kind.endswith(("AttentionResidual", "AltUp", "LinearAttention")):
+        return None
     role = meta_model._role(f"{name}.weight", modules)
     if role == "tower":
         return None

@@ -33,7 +33,7 @@ _KIND_BY_RATIO = {0: "sliding_attention", 4: _SPARSE, 128: _HEAVY}
 _output_groups, _output_rank = Field[int]("output_groups"), Field[int]("output_rank")
 _sparse_layers, _heavy_layers = Field[int]("sparse_layers"), Field[int]("heavy_layers")
 _sparse_rate, _heavy_rate = Field[int]("sparse_rate"), Field[int]("heavy_rate")
-_streams = Field[int]("streams")
+streams = Field[int]("streams")
 
 
 def _kinds(config: Config) -> Pattern:
@@ -91,9 +91,15 @@ def _compressor(name: str, label: str, size: Expr[int], rate: Expr[int], windows
 def _connection(name: str, label: str, outputs: Amount, scales: int) -> Block:
     """A hyper-connection, which works out from all the streams how to mix them."""
     return group(
-        linear(name, label, "other", _streams * f.width, outputs, bias=True, term="streams"),
+        linear(name, label, "other", streams * f.width, outputs, bias=True, term="streams"),
         weights(f"{name}.scale", f"{label} scale", "other", scales, term="streams.scale"),
     )
+
+
+def hyper_connections(outputs: Amount, scales: int) -> Block:
+    first = _connection("attention_streams", "Attention’s hyper-connection", outputs, scales)
+    second = _connection("ffn_streams", "Feed-forward’s hyper-connection", outputs, scales)
+    return group(within("attention", first), within("ffn", second))
 
 
 _LATENT_SHAPE = (_output_groups, QUERY_SIZE // _output_groups, _output_rank)
@@ -135,17 +141,16 @@ _CACHE = group(
         attends("indexer", index_dim, index_heads * index_dim, tokens_per_entry=_sparse_rate),
     ),
 )
-_MIXING = (2 + _streams) * _streams  # For each stream: to read it, to write it, and from each.
+HYPER_CONNECTIONS = hyper_connections((2 + streams) * streams, 3)
+"""For each stream, a weight to read it, one to write it, and one from each."""
+FINAL_CONNECTION = _connection("final_streams", "Final hyper-connection", streams, 1)
 _LAYER = layers(
     _ATTENTION,
     _CACHE,
     EXPERTS,
     shared_expert(bias=f.ffn_bias),
     NORMS,
-    within(
-        "attention", _connection("attention_streams", "Attention’s hyper-connection", _MIXING, 3)
-    ),
-    within("ffn", _connection("ffn_streams", "Feed-forward’s hyper-connection", _MIXING, 3)),
+    HYPER_CONNECTIONS,
 )
 
 
@@ -168,14 +173,14 @@ deepseek_v4 = decoder.derive(
         _output_rank: Size("o_lora_rank"),
         f.expert_ffn: Size("moe_intermediate_size"),
         f.shared_ffn: follows(f.expert_ffn, "expert width"),
-        _streams: Size("hc_mult"),
+        streams: Size("hc_mult"),
         _sparse_layers: Read(lambda config: _kinds(config).layers(_SPARSE)),
         _heavy_layers: Read(lambda config: _kinds(config).layers(_HEAVY)),
         _sparse_rate: _rate(_SPARSE, "compress_rate_csa", 4),
         _heavy_rate: _rate(_HEAVY, "compress_rate_hca", 128),
     },
     without=[f.kv_heads, f.ffn, f.qkv_bias, f.output_bias],
-    body=stack(_LAYER, _connection("final_streams", "Final hyper-connection", _streams, 1)),
+    body=stack(_LAYER, FINAL_CONNECTION),
     window=Window(),
     rules=(EXPERTS_RULE,),
     constraints=_constraints,

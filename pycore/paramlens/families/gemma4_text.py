@@ -38,26 +38,26 @@ _EXPERT_KEYS = {
     f.experts_per_token: "top_k_experts",
     f.expert_ffn: "moe_intermediate_size",
 }
-_global_layers, _layers_with_own_kv = Field[int]("global_layers"), Field[int]("layers_with_own_kv")
+global_layers, layers_with_own_kv = Field[int]("global_layers"), Field[int]("layers_with_own_kv")
 _global_head_dim, _global_kv_heads = Field[int]("global_head_dim"), Field[int]("global_kv_heads")
-_layer_input, _layer_vocab = Field[int]("layer_input"), Field[int]("layer_vocab")
+layer_input, layer_vocab = Field[int]("layer_input"), Field[int]("layer_vocab")
 _keys_are_values, _doubles_ffn = Field[int]("keys_are_values"), Field[int]("doubles_ffn")
 
 
-def _pattern(config: Config) -> Pattern:
+def layer_pattern(config: Config, period: int = 6) -> Pattern:
     kinds = listed_kinds(config, "layer_types", {_LOCAL: _LOCAL, _GLOBAL: _GLOBAL})
-    return kinds or Pattern((), (_LOCAL,) * 5 + (_GLOBAL,))
+    return kinds or Pattern((), (_LOCAL,) * (period - 1) + (_GLOBAL,))
 
 
 def _global_rule(config: Config) -> LayerRule:
     """The last layer is always global."""
-    rule = _pattern(config).rule(_GLOBAL)
+    rule = layer_pattern(config).rule(_GLOBAL)
     return lambda depth: depth and rule(depth) | 1 << depth - 1
 
 
-def _own_kv_rule(config: Config) -> LayerRule:
+def own_kv_rule(config: Config, period: int = 6) -> LayerRule:
     """The last layers reuse keys and values, but one of each kind keeps its own at any depth."""
-    pattern, reusing = _pattern(config), config.size("num_kv_shared_layers", low=0)
+    pattern, reusing = layer_pattern(config, period), config.size("num_kv_shared_layers", low=0)
     once = pattern.start + pattern.cycle
     fewest = min(1 + max(map(once.index, set(once))), max(depth_of(config) - reusing, 0))
     return lambda depth: first(max(depth - reusing, min(fewest, depth)))
@@ -97,50 +97,50 @@ def _global_size(field: Field[int]) -> Read:
     return Read(lambda config: _global_sizes(config).get(_HEAD_KEYS[field]) or field)
 
 
-def _read_layer_vocab(config: Config) -> Amount:
+def read_layer_vocab(config: Config) -> Amount:
     """Both tables are looked up by the same tokens, so they grow together."""
     size = config.size("vocab_size_per_layer_input", low=0)
     return f.vocab if size == config.size("vocab_size") else size
 
 
 def _attention(name: str, values: Block) -> Block:
-    keys = only_in(_layers_with_own_kv, KEY, values, key_norm())
+    keys = only_in(layers_with_own_kv, KEY, values, key_norm())
     return named(name, QUERY, OUTPUT, query_norm(), keys, label=name.capitalize())
 
 
 def _in_global_layers(block: Block) -> Block:
     sized = using(block, {f.head_dim: _global_head_dim, f.kv_heads: _global_kv_heads})
-    return only_in(_global_layers, sized)
+    return only_in(global_layers, sized)
 
 
 _CACHE = group(
     only_in(
-        _layers_with_own_kv,
+        layers_with_own_kv,
         _in_global_layers(attends("full")),
-        only_in(~_global_layers, attends("sliding", window=f.window)),
+        only_in(~global_layers, attends("sliding", window=f.window)),
     ),
     only_in(
-        ~_layers_with_own_kv,
+        ~layers_with_own_kv,
         _in_global_layers(attends("shared", 0)),
-        only_in(~_global_layers, attends("shared", 0, window=f.window)),
+        only_in(~global_layers, attends("shared", 0, window=f.window)),
     ),
 )
-_DOUBLED = choose(_doubles_ffn, ~_layers_with_own_kv, 0)
-_ALL_INPUTS = f.layers * _layer_input
-_LAYER_INPUTS = group(
+_DOUBLED = choose(_doubles_ffn, ~layers_with_own_kv, 0)
+_ALL_INPUTS = f.layers * layer_input
+LAYER_INPUTS = group(
     as_input(
         weights(
-            "embedding.per_layer", "Per-layer table", "token_embedding", _layer_vocab, _ALL_INPUTS
+            "embedding.per_layer", "Per-layer table", "token_embedding", layer_vocab, _ALL_INPUTS
         ),
         linear("inputs.projection", "Per-layer inputs: projection", "other", f.width, _ALL_INPUTS),
-        norm("inputs.norm", "On per-layer inputs", _layer_input),
+        norm("inputs.norm", "On per-layer inputs", layer_input),
     ),
     layers(
         within(
             "input",
-            linear("input.gate", "Per-layer input: gate", "other", f.width, _layer_input),
+            linear("input.gate", "Per-layer input: gate", "other", f.width, layer_input),
             linear(
-                "input.output", "Per-layer input: output", "other", _layer_input, f.width, step=LAST
+                "input.output", "Per-layer input: output", "other", layer_input, f.width, step=LAST
             ),
             norm_after("input", "input.norm", "After the per-layer input"),
         )
@@ -148,7 +148,7 @@ _LAYER_INPUTS = group(
 )
 _DENSE = group(
     layers(
-        only_in(~_global_layers, _attention("local", VALUE)),
+        only_in(~global_layers, _attention("local", VALUE)),
         _in_global_layers(_attention("global", unless(_keys_are_values, VALUE))),
         _CACHE,
         only_in(~_DOUBLED, FEED_FORWARD),
@@ -157,7 +157,7 @@ _DENSE = group(
         ),
         SANDWICH_NORMS,
     ),
-    when(_layer_input, _LAYER_INPUTS),
+    when(layer_input, LAYER_INPUTS),
 )
 _MIXTURE = layers(
     EXPERTS,
@@ -182,11 +182,17 @@ def _adapt(family: Family, config: Config) -> Family:
     return family.changed(fields={**experts}, body=stack(_DENSE, _MIXTURE))
 
 
-def _write(draft: Draft) -> None:
-    v, chosen = draft.values, draft.indices(_global_layers)
+def write_layers(draft: Draft) -> None:
+    v, chosen = draft.values, draft.indices(global_layers)
     draft.put("layer_types", [_GLOBAL if n in chosen else _LOCAL for n in draft.each_layer()])
-    draft.put("num_kv_shared_layers", len(draft.indices(~_layers_with_own_kv)))
-    draft.put("vocab_size_per_layer_input", v[_layer_vocab])
+    draft.put("num_kv_shared_layers", len(draft.indices(~layers_with_own_kv)))
+    if "vocab_size_per_layer_input" in draft.text_family.facts.defaults:
+        draft.put("vocab_size_per_layer_input", v[layer_vocab])
+
+
+def _write(draft: Draft) -> None:
+    write_layers(draft)
+    v, chosen = draft.values, draft.indices(global_layers)
     if _OVERRIDES in draft.text:
         own = {"head_dim": v[_global_head_dim], "num_key_value_heads": v[_global_kv_heads]}
         draft.put(_OVERRIDES, {str(layer): own for layer in chosen})
@@ -198,16 +204,16 @@ gemma4_text = gemma.derive(
     "gemma4_text",
     "Gemma 4",
     fields={
-        _global_layers: Read(lambda config: layers_where(_global_rule(config))),
-        _layers_with_own_kv: Read(lambda config: layers_where(_own_kv_rule(config))),
+        global_layers: Read(lambda config: layers_where(_global_rule(config))),
+        layers_with_own_kv: Read(lambda config: layers_where(own_kv_rule(config))),
         Field[int](_OVERRIDES): None,  # Read with the two sizes below.
         _global_head_dim: _global_size(f.head_dim),
         _global_kv_heads: _global_size(f.kv_heads),
         f.heads_multiple: Read(lambda config: _global_sizes(config).get("num_key_value_heads", 1)),
         _keys_are_values: Flag("attention_k_eq_v"),
         _doubles_ffn: Flag("use_double_wide_mlp"),
-        _layer_input: Size("hidden_size_per_layer_input", low=0),
-        _layer_vocab: Read(_read_layer_vocab),
+        layer_input: Size("hidden_size_per_layer_input", low=0),
+        layer_vocab: Read(read_layer_vocab),
         f.needs_padding_token: 1,
     },
     body=stack(_DENSE),

@@ -9,7 +9,7 @@ from ..model.readers import Read
 from .deepseek_v32 import INDEXER, deepseek_v32
 
 _KINDS = {"F": "full", "S": "shared"}
-_indexer_layers = Field[int]("indexer_layers")
+indexer_layers = Field[int]("indexer_layers")
 
 
 def _read_indexer_layers(config: Config) -> Expr[int]:
@@ -32,6 +32,6 @@ def _read_indexer_layers(config: Config) -> Expr[int]:
 glm_moe_dsa = deepseek_v32.derive(
     "glm_moe_dsa",
     "GLM-5",
-    fields={_indexer_layers: Read(_read_indexer_layers)},
-    attention=group(LATENT_ATTENTION, only_in(_indexer_layers, INDEXER)),
+    fields={indexer_layers: Read(_read_indexer_layers)},
+    attention=group(LATENT_ATTENTION, only_in(indexer_layers, INDEXER)),
 )

@@ -46,6 +46,15 @@ TENSORS = {
     "attention.distance": "Turns the distance between two moments of sound into a term of their "
     "attention score.",
     "attention.scale": "Scales each of a query’s numbers before it is matched with keys.",
+    "attention.sharpness": "Gives each head two numbers that set how its scores sharpen as the "
+    "text grows longer.",
+    "attention.distance_query": "Makes, for each head, the few numbers that say which distances "
+    "this token favours.",
+    "attention.distance_table": "Holds a column for each distance between two tokens, from which a "
+    "term of their attention score is made.",
+    "attention.filters": "Adjusts to each token the short filters that blend its keys and values "
+    "with those before it.",
+    "rotary.scale": "Speeds up or slows down each of the rotations that say where a token stands.",
     "attention.switch": "One number that sets how much of this attention’s result is added.",
     "cross.attention.query": "Makes the queries with which each token searches the encoded input.",
     "cross.attention.key": "Makes keys from the encoded input, for the tokens’ queries to match.",
@@ -81,6 +90,25 @@ TENSORS = {
     "latent.down": "Narrows a token before it goes to the experts, so that they can be smaller.",
     "latent.up": "Widens what the experts return to the model’s width again.",
     "streams": "Works out how to mix the parallel streams that carry each token between layers.",
+    "altup.input": "Makes the extra streams from a token’s embedding.",
+    "altup.output": "Turns the extra streams back into vectors that are averaged with the main "
+    "one.",
+    "altup.router": "Sums up the main stream in the few numbers that steer how the streams are "
+    "mixed.",
+    "altup.prediction": "Works out how to mix the streams into a guess at what this layer will "
+    "make of each.",
+    "altup.correction": "Works out how much of the layer’s real result corrects each stream’s "
+    "guess.",
+    "altup.scale": "Scales the corrected main stream before it gates the per-layer input.",
+    "laurel.down": "Narrows a token for a cheap learned path that goes around attention.",
+    "laurel.up": "Widens the cheap path around attention, to be added to its result.",
+    "residual_query": "A learned query, which weighs what earlier blocks wrote into this block’s "
+    "input.",
+    "messages.down": "Narrows a block’s input and the last pass’s message, for the two gates that "
+    "follow.",
+    "messages.forget": "Decides how much of a block’s own input is kept on a later pass of the "
+    "loop.",
+    "messages.admit": "Decides how much of the last pass’s message joins a block’s input.",
     "streams.scale": "Sets how strongly the mixing of the streams depends on the token.",
     "mixer.input": "Expands each token into the signal that the mixer carries along the "
     "sequence, and what gates it.",
@@ -93,6 +121,11 @@ TENSORS = {
     "mixer.qkv": "Makes the keys and values that are written to a fixed-size memory, and the "
     "queries that read it.",
     "mixer.gate": "Decides how much of what was read from the memory gets through.",
+    "mixer.step_latent": "Squeezes a token into the narrow latent from which its step sizes are "
+    "made.",
+    "mixer.gate_latent": "Squeezes a token into the narrow latent from which its output gate is "
+    "made.",
+    "mixer.write": "Decides for each token and head how strongly to write to the memory.",
     "mixer.rates": "Decides for each token and head how strongly to write, and how much to forget.",
     "mixer.output": "Turns the mixer’s result into an update of the model’s width.",
     "head": "Holds a row for each token; matching the final vector against every row scores each "

@@ -121,14 +121,18 @@ def latent_queries(size: Amount, bias: Amount = False) -> Block:
     return group(when(f.q_rank, latent), projection("query", "Query", QUERY_SOURCE, size))
 
 
-LATENT_ATTENTION = group(
-    latent_queries(f.heads * (f.nope_dim + f.rope_dim), f.qkv_bias),
+LATENT_QUERIES = latent_queries(f.heads * (f.nope_dim + f.rope_dim), f.qkv_bias)
+KV_LATENT = group(
     projection("kv_latent", "Key-value latent", f.width, _KV_LATENT, bias=f.qkv_bias),
     norm("attention.kv_latent_norm", "On the key-value latent", f.kv_rank, of="attention"),
+)
+LATENT_HEADS = group(
     projection("key_value", "Key and value", f.kv_rank, f.heads * (f.nope_dim + f.value_dim)),
     projection("output", "Output", f.heads * f.value_dim, f.width, bias=f.output_bias, step=LAST),
-    attends("latent", _KV_LATENT, f.heads * (f.nope_dim + f.rope_dim + f.value_dim), top_k=f.top_k),
 )
+LATENT_MACS = f.heads * (f.nope_dim + f.rope_dim + f.value_dim)
+LATENT_CACHE = attends("latent", _KV_LATENT, LATENT_MACS, top_k=f.top_k)
+LATENT_ATTENTION = group(LATENT_QUERIES, KV_LATENT, LATENT_HEADS, LATENT_CACHE)
 
 CROSS_NORM = norm_before("cross", "cross.norm", "Before cross-attention")
 CROSS_NORM_AFTER = norm_after("cross", "cross.output_norm", "After cross-attention")

@@ -72,14 +72,23 @@ EVERY_SPARSE_STEP = Read(_sparse_steps)
 """One in each decoder_sparse_step, but for the mlp_only_layers."""
 
 
-def listed_ffn_kinds(unlisted: int | Size) -> Fields:
+def listed_ffn_kinds(unlisted: int | Size, older: str = "") -> Fields:
     """Reads mlp_layer_types, whose first dense layers become the dense_layers setting.
 
-    `unlisted` is dense_layers if there is no such list.
+    `unlisted` is dense_layers if there is no such list. `older` is a key that may list 0 or 1 for
+    each layer instead.
     """
 
     def kinds(config: Config) -> list[str]:
         words = config.texts("mlp_layer_types", ("dense", "sparse"))
+        if words is None and older and config.get(older) not in (None, 1):
+            flags = each_layer(config, older, config.sizes(older))
+            dense = (
+                unlisted
+                if isinstance(unlisted, int)
+                else config.size(unlisted.names, unlisted.default, low=0)
+            )
+            return ["sparse" if on and n >= dense else "dense" for n, on in enumerate(flags)]
         return each_layer(config, "mlp_layer_types", words)
 
     def dense_layers(config: Config) -> object:

@@ -1,0 +1,43 @@
+"""The words of layer_types, and the writing of them into an export."""
+
+from collections.abc import Mapping
+
+from ..model.config import Config
+from ..model.draft import Draft
+from ..model.expressions import Expr
+from ..model.patterns import Pattern, each_layer
+
+FULL, SLIDING, INDEXED = "full_attention", "sliding_attention", "indexed_attention"
+FULL_OR_INDEXED = {
+    **dict.fromkeys((FULL, "attention"), FULL),
+    **dict.fromkeys((INDEXED, "deepseek_sparse_attention", "minimax_m3_sparse"), INDEXED),
+}
+HYBRID, HYBRID_SLIDING = "hybrid", "hybrid_sliding"
+HYBRID_KINDS = {HYBRID: HYBRID, HYBRID_SLIDING: HYBRID_SLIDING}
+"""Attention that keeps the state of a convolution too."""
+
+
+def write_kinds(draft: Draft, kinds: Mapping[str, Expr[int]], otherwise: str) -> None:
+    words = {layer: word for word, layers in kinds.items() for layer in draft.indices(layers)}
+    draft.put("layer_types", [words.get(layer, otherwise) for layer in draft.each_layer()])
+
+
+def layers_with_own_source(config: Config) -> Expr[int] | None:
+    """Those that kv_source_layers gives their own keys and values; None if there is no list."""
+    sources = each_layer(config, "kv_source_layers", config.sizes("kv_source_layers"))
+    own = [source == layer for layer, source in enumerate(sources)]
+    return Pattern.of(own).layers(True) if own else None
+
+
+def write_sources(draft: Draft, own_layers: Expr[int], kind: Expr[int]) -> None:
+    """Unless the config says which, a layer reuses the last keys and values of its own kind."""
+    own, chosen = set(draft.indices(own_layers)), set(draft.indices(kind))
+    given, sources = draft.text.get("kv_source_layers") or (), []
+    last: dict[bool, int] = {}
+    for layer in draft.each_layer():
+        if layer in own:
+            last[layer in chosen] = layer
+        stated = given[layer] if layer < len(given) else None
+        is_valid = stated in own and stated <= layer
+        sources.append(stated if is_valid else last.get(layer in chosen, 0))
+    draft.put("kv_source_layers", sources)

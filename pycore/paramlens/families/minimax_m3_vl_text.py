@@ -1,0 +1,74 @@
+"""MiniMax-M3's language model. In some layers an indexer picks blocks of tokens to attend to."""
+
+from ..model import fields as f
+from ..model.blocks.attention import HEAD_NORMS, PROJECTIONS, attends
+from ..model.blocks.compose import group, linear, norm, only_in
+from ..model.blocks.feed_forward import EXPERTS, FEED_FORWARD, listed_ffn_kinds, shared_expert
+from ..model.config import Config
+from ..model.draft import Draft
+from ..model.expressions import Amount, Field
+from ..model.patterns import Pattern, each_layer, listed_kinds
+from ..model.readers import Lazy, Read, Size
+from ._decoders import mixture
+from ._deepseek import index_dim, index_heads
+from ._layer_kinds import FULL, FULL_OR_INDEXED, INDEXED, write_kinds
+
+_OLDER, _FLAGS = "sparse_attention_config", "sparse_attention_freq"
+_indexed_layers = Field[int]("indexed_layers")
+
+
+def _size(config: Config, name: str, older: str) -> int:
+    """The publisher's nested key wins."""
+    nested = config.section(_OLDER)
+    return nested.size(older) if nested.find(older) else config.size(name)
+
+
+def _top_k(config: Config) -> int:
+    blocks = _size(config, "index_topk_blocks", "sparse_topk_blocks")
+    return blocks * _size(config, "index_block_size", "sparse_block_size")
+
+
+def _read_indexed_layers(config: Config) -> Amount:
+    if pattern := listed_kinds(config, "layer_types", FULL_OR_INDEXED):
+        return pattern.layers(INDEXED)
+    flags = each_layer(config, _FLAGS, config.section(_OLDER).sizes(_FLAGS))
+    return Pattern.of([bool(flag) for flag in flags]).layers(True)
+
+
+def _write(draft: Draft) -> None:
+    write_kinds(draft, {INDEXED: _indexed_layers}, FULL)
+    (draft.text.get(_OLDER) or {}).pop(_FLAGS, None)
+
+
+_INDEXER = group(
+    linear("indexer.query", "Indexer: query", "attention", f.width, index_heads * index_dim),
+    linear("indexer.key", "Indexer: key", "attention", f.width, index_dim),
+    norm("indexer.query_norm", "Indexer: on queries", index_dim, of="attention"),
+    norm("indexer.key_norm", "Indexer: on keys", index_dim, of="attention"),
+    attends("indexer", index_dim, index_heads * index_dim),
+)
+
+minimax_m3_vl_text = mixture.derive(
+    "minimax_m3_vl_text",
+    "MiniMax-M3",
+    fields={
+        **listed_ffn_kinds(0, older="moe_layer_freq"),
+        f.ffn: Size("dense_intermediate_size"),
+        f.ffn_bias: 0,
+        f.expert_ffn: Size("intermediate_size"),
+        f.shared_ffn: Size("shared_intermediate_size"),
+        _indexed_layers: Read(_read_indexed_layers),
+        index_heads: Read(lambda config: _size(config, "index_n_heads", "sparse_num_index_heads")),
+        index_dim: Read(lambda config: _size(config, "index_head_dim", "sparse_index_dim")),
+        f.top_k: Lazy(_top_k),
+    },
+    attention=group(
+        PROJECTIONS,
+        HEAD_NORMS,
+        only_in(~_indexed_layers, attends("full")),
+        only_in(_indexed_layers, attends("full", top_k=f.top_k), _INDEXER),
+    ),
+    ffn=FEED_FORWARD,
+    experts=group(EXPERTS, shared_expert()),
+    write=_write,
+)
