@@ -102,6 +102,8 @@ class Values(dict[Expr[Any], Any]):
         value: object = key
         if type(key) is Field:
             value = self.fields[key] if key.default is None else self.fields.get(key, key.default)
+        elif not isinstance(key, Expr):
+            raise KeyError(key)
         while isinstance(value, Expr):
             value = value.compute(self)
         self[key] = value
