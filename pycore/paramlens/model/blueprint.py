@@ -7,7 +7,7 @@ from typing import Any
 from ..errors import quote
 from . import fields as f
 from .config import Config, refuse
-from .expressions import Expr, Values
+from .expressions import Expr, Field, Values
 from .family import TEXT_CONFIG, Family
 from .inventory import Inventory, Tensor
 from .layers import Attention, Block, CacheSpec, State, TensorSpec
@@ -77,16 +77,22 @@ class Blueprint:
         family = self.family
         return Config(self.data, family.facts).section(family.text_section if family.text else "")
 
+    @cached_property
+    def _tensor_specs(self) -> list[tuple[TensorSpec, Field[Values] | None, Any, list[Any]]]:
+        """Unpacked once, since a design or a sweep builds thousands of inventories."""
+        return [
+            (spec, spec.repeat.scope, spec.repeat.copies.compute, [s.compute for s in spec.sizes])
+            for spec in self.specs
+            if isinstance(spec, TensorSpec)
+        ]
+
     def build(self, values: Values) -> Inventory:
         tensors = []
-        for spec in self.specs:
-            if isinstance(spec, TensorSpec):
-                own = values[spec.repeat.scope] if spec.repeat.scope else values
-                if count := own[spec.repeat.copies]:
-                    shape = tuple([size.compute(own) for size in spec.sizes])
-                    tensors.append(
-                        Tensor(spec.name, spec.label, shape, spec.role, count, (spec, own))
-                    )
+        for spec, scope, copies, sizes in self._tensor_specs:
+            own = values[scope] if scope else values
+            if count := copies(own):
+                shape = tuple([size(own) for size in sizes])
+                tensors.append(Tensor(spec.name, spec.label, shape, spec.role, count, (spec, own)))
         if any(tensor.role == "experts" and tensor.total for tensor in tensors):
             return Inventory(tensors, routing=(values[f.experts_per_token], values[f.experts]))
         return Inventory(tensors)

@@ -21,7 +21,7 @@ class Expr(Generic[T]):
         self.args = tuple(map(expr, args))
         self.text = text
         """What a setting with this value follows, as the page words it: "4 × width"."""
-        self.compute = _compiled(op, [arg.compute for arg in self.args])
+        self.compute = _compiled(op, self.args)
 
     def __add__(self, other: "Amount") -> "Expr[int]":
         return Expr(operator.add, self, other)
@@ -89,6 +89,7 @@ class Values(dict[Expr[Any], Any]):
     """A model's fields. Each is computed when it is first asked for, so order does not matter."""
 
     def __init__(self, fields: Mapping[Field[Any], object], outer: "Values | None" = None) -> None:
+        super().__init__([item for item in fields.items() if not isinstance(item[1], Expr)])
         self.fields = fields
         """Each field's value, or the expression that it follows."""
         self.outer = outer
@@ -154,12 +155,21 @@ class Elsewhere(Field[T]):
         self.compute = lambda values: (values[section] if section else values.outer)[field]  # type: ignore[index]
 
 
-def _compiled(op: Callable[..., T], args: list[Callable[[Values], Any]]) -> Callable[[Values], T]:
+def _compiled(op: Callable[..., T], operands: tuple[Expr[Any], ...]) -> Callable[[Values], T]:
     """Special cases, because a design or a sweep computes these some thousands of times."""
+    args = [operand.compute for operand in operands]
+    if op is same:
+        return args[0]
     if op is either:
         condition, chosen, otherwise = args
         return lambda values: chosen(values) if condition(values) else otherwise(values)
+    if len(args) == 1:
+        (only,) = args
+        return lambda values: op(only(values))
     if len(args) == 2:
         left, right = args
+        if isinstance(operands[1], Constant) and operands[1] is not ALL_VALUES:
+            constant = operands[1].value
+            return lambda values: op(left(values), constant)
         return lambda values: op(left(values), right(values))
     return lambda values: op(*[arg(values) for arg in args])

@@ -1,6 +1,7 @@
 """What a model family declares. docs/families.md shows how to add one."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import lru_cache
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
 
@@ -185,15 +186,8 @@ class Family(NamedTuple):
         """All but the head."""
         if self.text or self.body:
             return group(self.text.blocks() if self.text else self.body, self.towers)
-        attends, routes = f.attention_layers, f.expert_layers
-        layer = layers(
-            only_in(~attends, self.mixer),
-            only_in(attends, self.attention) if self.mixer else self.attention,
-            only_in(~routes, self.ffn) if self.experts else self.ffn,
-            only_in(routes, self.experts),
-            self.norms,
-        )
-        return group(stack(layer), self.towers)
+        usual = _usual_stack(self.mixer, self.attention, self.ffn, self.experts, self.norms)
+        return group(usual, self.towers)
 
     @property
     def tasks(self) -> dict[str, str]:
@@ -204,6 +198,20 @@ class Family(NamedTuple):
     @property
     def classes(self) -> dict[str, Head]:
         return {name: self.heads[task] for name, task in self.tasks.items()}
+
+
+@lru_cache(maxsize=256)
+def _usual_stack(mixer: Block, attention: Block, ffn: Block, experts: Block, norms: Block) -> Block:
+    attends, routes = f.attention_layers, f.expert_layers
+    return stack(
+        layers(
+            only_in(~attends, mixer),
+            only_in(attends, attention) if mixer else attention,
+            only_in(~routes, ffn) if experts else ffn,
+            only_in(routes, experts),
+            norms,
+        )
+    )
 
 
 def _chosen_text(config: Config, default: str) -> Family:
