@@ -34,6 +34,11 @@ def check(config, real):
         # transformers runs every expert of Llama 4, and zeroes those that were not chosen.
         chosen, experts = costs.model.inventory.routing
         matrices["experts"] = matrices["experts"] * experts // chosen
+    if config["model_type"] == "zamba":
+        # These two run as batched products, which the measurement cannot tell from the scan's.
+        batched = ("selection.weight", "step.weight")
+        tensors = costs.model.inventory.tensors
+        matrices["state_space"] -= sum(2 * t.total for t in tensors if t.name.endswith(batched))
     assert matrices == real["matrices"]
     assert running.scores(CONTEXT) == real["scores"]
     # Between steps, a full window is one token short.

@@ -11,6 +11,17 @@ from pathlib import Path
 TOWERS = r"visual|vision_\w+|audio_tower|embed_(vision|audio)|(multi_modal|mm)_projector|merger|vit"
 MIXERS = ("Mixer", "DeltaNet", "DeltaAttention", "LightningAttention", "ShortConv", "MambaLayer")
 NORMS = ("Norm", "NormGated", "Norm1P")
+# By the end of the class name of the nearest module that has one of these.
+ROLE_OF_OWNER = {
+    "NGramEmbedding": "token_embedding",
+    "RecurrentGemmaAttention": "attention",
+    **dict.fromkeys(("RecurrentGemmaMlp", "ZambaMLP", "Zamba2MLP"), "ffn"),
+    **dict.fromkeys(("ZambaAttention", "Zamba2Attention"), "attention"),
+    **dict.fromkeys(("RecurrentBlock", "RwkvSelfAttention", "xLSTMLayer"), "state_space"),
+    **dict.fromkeys(
+        ("PLELayer", "TextGatedResidual", "ZambaHybridLayer", "Zamba2HybridLayer"), "other"
+    ),
+}
 # Tried in order against each dot-separated piece of a tensor's name.
 ROLE_OF_PIECE = {
     "other": r"per_layer_(input_gate|(model_)?projection)|\w*_hc|hc_head|project_(in|out)"
@@ -131,6 +142,11 @@ def _role(name, modules):
     for role, pattern in ROLE_OF_PATH.items():
         if re.search(pattern, f"{'.'.join(owners)}/{name}"):
             return role
+    for owner in reversed(owners):
+        if role := next((r for end, r in ROLE_OF_OWNER.items() if owner.endswith(end)), None):
+            return role
+    if name == "head.weight" and owners[0] == "RwkvForCausalLM":
+        return "head"
     for role, pattern in ROLE_OF_PIECE.items():
         if any(re.fullmatch(pattern, piece) for piece in pieces):
             return role

@@ -27,7 +27,7 @@ def measure(data):
         roles = {r: n for r, n in sorted(roles.items()) if n and r in ROLES}
 
         inputs = _inputs(model, CONTEXT - 1, source=CONTEXT)
-        output = model(**inputs)
+        output = _run(model, inputs)
         cache = _cache_in(output)
         if cache is None:
             scores = (long["scores"] + long["encoder"]) / (BATCH * CONTEXT)
@@ -100,8 +100,22 @@ def _inputs(model, length, source=None):
     return {"input_ids": tokens(source or length), "decoder_input_ids": written, "use_cache": True}
 
 
+def _run(model, inputs):
+    if model.config.model_type != "recurrent_gemma":
+        return model(**inputs)
+    # It returns no cache, and keeps its recurrences' states in their modules.
+    from transformers import DynamicCache
+
+    cache = DynamicCache(config=model.config)
+    model(**inputs, cache=cache)
+    names = ("conv1d_state", "recurrent_states")
+    cache.linear_cache = [getattr(m, name, None) for m in model.modules() for name in names]
+    return {"cache": cache}
+
+
 def _cache_keyword(output):
-    return next((k for k in ("cache", "past_key_values", "cache_params") if k in output), None)
+    names = ("cache", "past_key_values", "cache_params", "state")
+    return next((name for name in names if name in output), None)
 
 
 def _cache_in(output):
@@ -146,7 +160,9 @@ def _flops(model, inputs):
 def _role(name, operation, modules, model):
     """None for what we leave out: rotary angles, a mixer's scan, the mixing of streams."""
     kind, batched = modules[name], "bmm" in operation
-    if "Rotary" in kind or (batched and kind.endswith((*meta_model.MIXERS, "DecoderLayer"))):
+    if "Rotary" in kind or kind == "xLSTMBackend":
+        return None
+    if batched and kind.endswith((*meta_model.MIXERS, "DecoderLayer")):
         return None
     if batched and kind.endswith(("AttentionResidual", "AltUp", "LinearAttention")):
         return None
@@ -161,9 +177,14 @@ def _role(name, operation, modules, model):
 
 def _cached_bytes(cache):
     """`windows` is the bytes of one token in each layer that has dropped its oldest."""
+    if not hasattr(cache, "layers") and not hasattr(cache, "cross_attention_cache"):
+        # RWKV's is a list of tensors, and xLSTM's has a few for each layer.
+        states = [cache] if isinstance(cache, list) else cache.rnn_state.values()
+        return {"cache": sum(tensor.nbytes for held in states for tensor in held), "windows": 0}
     both = hasattr(cache, "cross_attention_cache")
     halves = [cache.self_attention_cache, cache.cross_attention_cache] if both else [cache]
-    total = windows = 0
+    total = sum(getattr(t, "nbytes", 0) for t in getattr(cache, "linear_cache", ()))  # MiniMax's.
+    windows = 0
     for layer in (layer for half in halves for layer in half.layers):
         held = [getattr(layer, name, None) for name in ("keys", "values")]
         held = [tensor for tensor in held if tensor is not None and tensor.numel()]

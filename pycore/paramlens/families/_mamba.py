@@ -50,10 +50,20 @@ def step_rank(name: str) -> Read:
     return Read(read, name)
 
 
+def usually_the_width(name: str) -> Read:
+    """A size that follows the width if it is null or, as in a saved config, equal to it."""
+
+    def read(config: Config) -> Amount:
+        is_width = config.is_null(name) or config.size(name) == config.size("hidden_size")
+        return f.width if is_width else config.size(name)
+
+    return Read(read, name)
+
+
 def head_size(config: Config, inner: int, heads: str, head_dim: str) -> int:
     """The heads must make up the mixer's width exactly."""
     size, rest = divmod(inner, config.size(heads))
-    is_auto = config.data.get(head_dim, config.default(head_dim)) == "auto"
+    is_auto = config.data.get(head_dim, config.default(head_dim, "auto")) == "auto"
     if rest or not (is_auto or config.size(head_dim) == size) or size > MILLION:
         refuse(f"The config's {heads} × {head_dim} must equal its mixer's width, {exact(inner)}.")
     return size

@@ -15,7 +15,6 @@ from ._decoders import decoder
 _KINDS = {"conv": MIXER, ATTENDS: ATTENDS, "attention": ATTENDS}
 _FFN = ("block_ff_dim", "intermediate_size")
 _MULTIPLIER = "block_ffn_dim_multiplier"
-_LARGEST_MULTIPLIER = 1000
 
 
 def _attention_layers(config: Config) -> Expr[int]:
@@ -23,16 +22,6 @@ def _attention_layers(config: Config) -> Expr[int]:
         return pattern.layers(ATTENDS)
     indices = config.sizes("full_attn_idxs", low=-LARGEST)
     return layers_where(first if indices is None else listed(indices, depth_of(config)))
-
-
-def _multiplier(config: Config) -> float:
-    try:
-        multiplier = float(str(config.data.get(_MULTIPLIER, 1)))
-    except ValueError:
-        multiplier = 0
-    if not 0 < multiplier <= _LARGEST_MULTIPLIER:
-        config.reject(_MULTIPLIER, f"must be a number above 0 and at most {_LARGEST_MULTIPLIER}")
-    return multiplier
 
 
 def _ffn(config: Config) -> int:
@@ -43,7 +32,7 @@ def _ffn(config: Config) -> int:
     width = 2 * width // 3
     if config.is_null(_MULTIPLIER):
         return width
-    return round_up(int(_multiplier(config) * width), config.size("block_multiple_of"))
+    return round_up(int(config.number(_MULTIPLIER) * width), config.size("block_multiple_of"))
 
 
 def _write(draft: Draft) -> None:

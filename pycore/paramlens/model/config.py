@@ -90,6 +90,17 @@ class Config:
             return int(self._defaulted(names, default))
         return self._whole(name, self.data[name], low, high)
 
+    def number(self, names: Names, default: float | None = None, high: int = 1000) -> float:
+        """A factor above 0, which need not be whole. Null takes the default."""
+        value = self.get(names)
+        try:
+            number = float(str(self.default(names, default) if value is None else value))
+        except ValueError:
+            number = 0
+        if not 0 < number <= high:
+            self.reject(self.find(names) or "", f"must be a number above 0 and at most {high}")
+        return number
+
     def flag(self, names: Names, default: bool | None = None) -> bool:
         """Null is false, as it is to Python."""
         name = self.find(names)

@@ -93,6 +93,11 @@ class Draft:
         if self.changed(f.layers) and self.text.get(name) is not None:
             self.text[name] = self.indices(layers)
 
+    def write_kinds(self, name: str, layers: Expr[int], inside: str, outside: str) -> None:
+        """A list with one of two words for each layer."""
+        chosen = set(self.indices(layers))
+        self.put(name, [inside if layer in chosen else outside for layer in self.each_layer()])
+
     def carried_on(self, entries: Sequence[Hashable]) -> list[Hashable]:
         """An entry for each layer, along the pattern of these."""
         pattern = Pattern.of(entries)

@@ -23,6 +23,8 @@ Section = Literal[
 ]
 Sublayer = Literal[
     "leading",  # A norm that belongs to whichever sublayer comes first.
+    "ngrams",
+    "borrowed",  # What a layer adds to a block that it shares with others.
     "first",
     "mixer",
     "attention",

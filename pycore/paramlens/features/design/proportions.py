@@ -202,9 +202,12 @@ class Proportions:
     def _mixer(self, width: int) -> dict[str, int]:
         """Keep the ratio of mixer width to model width. At the fewest heads, shrink each."""
         brief, own = self.brief, self.brief.own
+        if not brief.base.has(f.ssm_head_dim):
+            return {"ssm_heads": own[f.ssm_heads]}  # Their size follows the width.
         fewest = lcm(own[f.mixer_groups], own[f.mixer_key_heads])
         wanted = own[f.ssm_heads] * own[f.ssm_head_dim] * width / own[f.width]
-        size, state = brief.base.values[f.ssm_head_dim], own[f.state]
+        size = brief.base.values[f.ssm_head_dim]
+        state = own[f.state] if brief.base.has(f.state) else 0
         while "ssm_head_dim" in brief.free and size >= 32 and fewest * size > 1.5 * wanted:
             size, state = size // 2, max(state // 2, min(state, 16))
         heads = max(round(wanted / size / fewest), 1) * fewest

@@ -110,6 +110,28 @@ TENSORS = {
     "loop.",
     "messages.admit": "Decides how much of the last pass’s message joins a block’s input.",
     "streams.scale": "Sets how strongly the mixing of the streams depends on the token.",
+    "streams.down": "Squeezes all the streams into a latent, to work out how much of each to read.",
+    "streams.up": "Decides how much of each stream’s numbers goes into the next block.",
+    "streams.write": "Decides how much of the block’s result is added to each stream.",
+    "embedding.ngrams": "Holds rows for runs of the last few tokens, found by hashing: a token "
+    "looks up one row in each table.",
+    "ngrams.key": "Makes from the n-grams’ rows a key for each stream, which decides how much of "
+    "them it takes.",
+    "ngrams.value": "Turns the n-grams’ rows into what is added to the streams.",
+    "ngrams.conv": "Gives each channel a short filter, which blends in what earlier tokens took.",
+    "shared_adapter.down": "Narrows the shared block’s input, for a correction that is this "
+    "layer’s own.",
+    "shared_adapter.up": "Widens this layer’s correction, to be added to a shared matrix’s result.",
+    "shared_output": "Turns the shared block’s result into an addition to this layer’s input.",
+    "mixer.write_gate": "Decides from each token how strongly to write it to the state.",
+    "mixer.forget_gate": "Decides from each token how much of each part of the state to forget.",
+    "mixer.latent": "Squeezes a token into a narrow latent, from which a gate is made.",
+    "mixer.key_value": "Makes each token’s values, and the keys that weigh them in a running "
+    "average.",
+    "mixer.bonus": "Sets how much more the current token counts than those before it.",
+    "mixer.shift": "Sets how much of the last token each of the mixer’s matrices sees.",
+    "ffn.shift": "Sets how much of the last token each of the network’s matrices sees.",
+    "ffn.receptance": "Decides how much of the network’s result gets through.",
     "mixer.input": "Expands each token into the signal that the mixer carries along the "
     "sequence, and what gates it.",
     "mixer.conv": "Gives each channel a short filter, which blends a token with the few before it.",
@@ -185,6 +207,8 @@ BLOCKS = {
     "cross": "Cross-attention lets each token gather from the encoded input.",
     "mixer": "The mixer carries information along the sequence, in a state of fixed size.",
     "ffn": "The feed-forward network works on each position alone.",
+    "ngrams": "This layer looks up the last few tokens together, and adds what it finds.",
+    "borrowed": "This layer first runs a shared block, to which it adds these weights of its own.",
     "first": "The first of two feed-forward networks, each of which works on a frame alone.",
     "second": "The second of two feed-forward networks, each of which works on a frame alone.",
     "convolution": "The convolution blends each moment of sound with those just before it.",

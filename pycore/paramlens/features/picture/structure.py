@@ -28,6 +28,8 @@ WITHOUT_LAYERS = ("embeddings", "head", "unclassified")
 DEEPEST = 160
 """Past this, layers are too thin to tell apart, so they are grouped by kind."""
 _TITLES: dict[Sublayer, str] = {
+    "ngrams": "N-gram embedding",
+    "borrowed": "For the shared block",
     "first": "First feed-forward",
     "mixer": "State space",
     "attention": "Attention",

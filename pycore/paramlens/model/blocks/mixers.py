@@ -26,12 +26,12 @@ def mixer_weights(name: str, label: str, *shape: Amount, kind: TensorKind = "oth
     return weights(f"mixer.{name}", label, "state_space", *shape, kind=kind)
 
 
-def convolution(channels: Amount, bias: Amount = f.conv_bias) -> Block:
-    """Each channel has a filter of its own, and keeps one past input for each of its weights."""
+def convolution(channels: Amount, bias: Amount = f.conv_bias, kept: Amount = f.conv) -> Block:
+    """Each channel has a filter of its own, and `kept` past inputs."""
     return group(
         mixer_weights("conv.weight", "Convolution filters", channels, f.conv, kind="matrix"),
         when(bias, mixer_weights("conv.bias", "Convolution bias", channels, kind="bias")),
-        state("convolution", channels * f.conv),
+        state("convolution", channels * kept),
     )
 
 
@@ -85,6 +85,32 @@ GATED_DELTA_NET = group(
     state("recurrent", _VALUES * f.state),
 )
 """The ssm_ settings describe its values. A key's size is the state that each channel keeps."""
+
+
+def delta_attention(low_rank: bool) -> Block:
+    """Kimi's gated delta net, in which each channel of a key fades at a rate of its own."""
+
+    def gate(name: str, label: str) -> Block:
+        if not low_rank:
+            return mixer_projection(name, label, f.width, _VALUES)
+        latent = mixer_projection(f"{name}_latent", f"{label} latent", f.width, f.ssm_head_dim)
+        return sited(latent, term="mixer.latent") + mixer_projection(
+            name, label, f.ssm_head_dim, _VALUES
+        )
+
+    return group(
+        mixer_projection("qkv", "Query, key and value", f.width, 3 * _VALUES),
+        convolution(3 * _VALUES, bias=False),
+        mixer_projection("write_gate", "Write gate", f.width, f.ssm_heads),
+        gate("forget_gate", "Forget gate"),
+        mixer_weights("step.bias", "Step size bias", _VALUES, kind="bias"),
+        mixer_weights("decay", "Decay rates", f.ssm_heads),
+        gate("gate", "Output gate"),
+        mixer_norm(f.ssm_head_dim),
+        mixer_output(_VALUES),
+        state("recurrent", _VALUES * f.ssm_head_dim),
+    )
+
 
 SHORT_CONVOLUTION = group(
     mixer_projection("input", "Input", f.width, 3 * f.width, f.conv_bias),

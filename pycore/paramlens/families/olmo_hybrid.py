@@ -1,0 +1,58 @@
+"""Olmo Hybrid: gated delta nets with norms before them, and OLMo 2's layer as every fourth."""
+
+from collections.abc import Iterator
+
+from ..model import fields as f
+from ..model.blocks.attention import ATTENTION, ONE_PER_HEAD, WHOLE_QK_NORMS
+from ..model.blocks.compose import count_layers, group, norm_before, only_in
+from ..model.blocks.decoder import FFN_NORM, NORMS_AFTER
+from ..model.blocks.mixers import ATTENDS, GATED_DELTA_NET, KINDS
+from ..model.config import Config
+from ..model.draft import Constraint, Draft
+from ..model.expressions import Expr, follows
+from ..model.patterns import every, layers_where, listed_kinds
+from ..model.readers import Read, Size
+from ._decoders import decoder
+
+_KEY_SIZE = follows(3 * f.width // (4 * f.mixer_key_heads), "¾ × width ÷ key heads")
+
+
+def _attention_layers(config: Config) -> Expr[int]:
+    if pattern := listed_kinds(config, "layer_types", KINDS):
+        return pattern.layers(ATTENDS)
+    return layers_where(lambda depth: every(4)(depth) or 1 << depth >> 1)  # Or else the last.
+
+
+def _positions(config: Config) -> str:
+    rope = config.get("rope_parameters")
+    return "none" if isinstance(rope, dict) and rope.get("rope_theta", 1) is None else "rotary"
+
+
+def _constraints(draft: Draft) -> Iterator[Constraint]:
+    depth = draft.values[f.layers]
+    if count_layers(depth, draft.values[f.attention_layers]) in (0, depth):
+        yield Constraint(f.layers, "it needs a layer of each kind", draft.before[f.layers])
+
+
+olmo_hybrid = decoder.derive(
+    "olmo_hybrid",
+    "Olmo Hybrid",
+    fields={
+        f.conv: Size("linear_conv_kernel_dim"),
+        f.mixer_key_heads: Size("linear_num_key_heads", f.heads),
+        f.ssm_heads: Size("linear_num_value_heads", ONE_PER_HEAD),
+        f.state: Size("linear_key_head_dim", _KEY_SIZE),
+        f.ssm_head_dim: Size("linear_value_head_dim", follows(2 * f.state, "2 × state size")),
+        f.attention_layers: Read(_attention_layers),
+        f.positions: Read(_positions),
+    },
+    attention=group(ATTENTION, WHOLE_QK_NORMS),
+    mixer=GATED_DELTA_NET,
+    norms=group(
+        only_in(
+            ~f.attention_layers, norm_before("mixer", "mixer_norm", "Before the mixer"), FFN_NORM
+        ),
+        only_in(f.attention_layers, NORMS_AFTER),
+    ),
+    constraints=_constraints,
+)
