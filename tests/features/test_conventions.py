@@ -103,13 +103,16 @@ def test_inputs_that_other_tools_get_wrong(config, total):
     assert paramlens.count(config).total == total
 
 
+KEEP_A_TABLE = ("xlm-roberta", "camembert", "jina_embeddings_v3", "cpmant")
+
+
 @pytest.mark.full
 @pytest.mark.parametrize("file", sorted(RECORDED.iterdir()), ids=lambda file: file.stem)
 def test_exclude_embeddings_is_what_transformers_says(file):
     for config in (case["config"] for case in read_lines(file)):
         count = paramlens.count(config)
         if "exclude_embeddings" not in count.conventions:
-            assert count.roles["tower"] or file.stem == "xlm-roberta"
+            assert count.roles["tower"] or file.stem in KEEP_A_TABLE
         else:
             reference = meta_model.build(config).num_parameters(exclude_embeddings=True)
             assert count.conventions["exclude_embeddings"] == reference, config

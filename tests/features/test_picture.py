@@ -210,7 +210,7 @@ def test_each_layer_is_the_size_of_that_layer_in_transformers():
     for model in mixed:
         theirs = Counter()
         for name, tensor in meta_model.build(dict(model.blueprint.data)).named_parameters():
-            layer = re.search(r"(?:^|model\.|backbone\.)layers\.(\d+)\.", name)
+            layer = re.search(r"(?:^|model\.|backbone\.|japanese\.)layers\.(\d+)\.", name)
             if layer and not re.search("vis|audio", name):
                 theirs[int(layer[1])] += tensor.numel()
         sizes = {tensor.name: tensor.total // tensor.count for tensor in model.inventory.tensors}

@@ -105,7 +105,9 @@ def run_forward(model):
     elif config.model_type == "whisper" and config.is_encoder_decoder:
         frames = torch.zeros(1, config.num_mel_bins, 2 * config.max_source_positions)
         inputs = {"input_features": frames, "labels": tokens}
-    elif type(model).__name__ in ("T5ForConditionalGeneration", "BartForConditionalGeneration"):
+    elif config.model_type in ("mbart", "plbart"):  # Their labels must end in a language's token.
+        inputs["decoder_input_ids"] = tokens
+    elif config.is_encoder_decoder and model.can_generate():
         inputs["labels"] = tokens
     with torch.no_grad(), warnings.catch_warnings(action="ignore"):
         return model(**inputs)

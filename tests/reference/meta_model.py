@@ -39,15 +39,18 @@ ROLE_OF_PIECE = {
 ROLE_OF_PATH = {
     "other": r"altup|laurel|message_gate|(attention|mlp|final|message)_input\.query|residual_gate"
     r"|_residual$|residual_scale\.|input_hidden_states_|lambda_[12]|z_L_init|(pre|post)_projection"
-    r"|(patch|token)_embedding_projection",
+    r"|(patch|token)_embedding_projection|embeddings_project\.|encoder\.conv\.conv\."
+    r"|embeddings\.(embed_proj|map_inputs_layer)\.|[./]mask_emb$",
     "state_space": r"Glm5NextTextLinearAttention",
-    "position_embedding": r"rotary_emb\.alpha",
-    "token_embedding": r"hash_tok_embedding",
-    "head": r"masked_embedding",
+    "position_embedding": r"rotary_emb\.alpha|[./]positions_embed\.",
+    "token_embedding": r"hash_tok_embedding"
+    r"|/(\w+\.)?(w|tokens_embed|(word|input|segment)_embedding)\.weight$",
+    "head": r"masked_embedding|/(head\.dense|decoder|dense)\.(weight|bias)$|/(\w+_predictions"
+    r"|generator_lm_head|sequence_summary|logits_proj|pred_layer|lm_loss|output_projection)\.",
     "router": r"LongcatFlashTopkRouter|JetMoeTopKGating|router_gate",
     "experts": r"JetMoeParallelExperts|(up|down)_embed\.",
-    "attention": r"JetMoeMoA|post_attention_convolution",
-    "ffn": r"mlp_sconv|post_mlp_convolution",
+    "attention": r"JetMoeMoA|post_attention_convolution|[./]attentions\.",
+    "ffn": r"mlp_sconv|post_mlp_convolution|XLNetFeedForward",
 }
 FFN_PIECE = (
     r"\w*mlp|\w*ffn\w*|feed_forward|fc[12]|DenseReluDense|shared_expert\w*|intermediate|output"
@@ -79,8 +82,10 @@ def build(data):
     with torch.device("meta"), warnings.catch_warnings(action="ignore"):
         model = (_named_class(data) or _default_class(config))(config)
     model.tie_weights()
-    # T5's config class discards the flag, but T5 v1.1's checkpoints really are untied.
-    untied_t5 = data["model_type"] == "t5" and data.get("tie_word_embeddings") is False
+    # These config classes discard the flag, but the checkpoints that set it really are untied.
+    untied_t5 = (
+        data["model_type"] in ("t5", "mt5", "umt5") and data.get("tie_word_embeddings") is False
+    )
     if untied_t5 and hasattr(model, "lm_head"):
         model.lm_head.weight = torch.nn.Parameter(torch.empty_like(model.lm_head.weight))
     return model
@@ -105,7 +110,8 @@ def counts(data):
 def _named_class(data):
     import transformers
 
-    return getattr(transformers, (data.get("architectures") or ["-"])[0], None)
+    name = (data.get("architectures") or ["-"])[0]
+    return getattr(transformers, re.sub("^New", "Gte", name), None)  # Alibaba's name for GTE.
 
 
 def _default_class(config):

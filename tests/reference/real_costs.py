@@ -89,7 +89,7 @@ def _inputs(model, length, source=None):
         return torch.randint(3, 40, (BATCH, count))
 
     config = model.config
-    if type(model).__name__ == "T5EncoderModel":
+    if type(model).__name__.endswith("EncoderModel"):
         return {"input_ids": tokens(length)}
     if type(model).__name__.endswith("ForCausalLM") or not config.is_encoder_decoder:
         return {"input_ids": tokens(length), "use_cache": True}

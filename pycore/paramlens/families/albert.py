@@ -1,18 +1,23 @@
 """ALBERT, whose layers share their weights: depth adds no parameters."""
 
 from ..model import fields as f
-from ..model.blocks.compose import as_input, group, layers, linear, runs
+from ..model.blocks.compose import group, layers, runs
 from ..model.blocks.heads import LABELS
 from ..model.expressions import Field
 from ..model.family import Head
 from ..model.readers import Size
-from ._encoders import ENCODER_HEADS, LAYER, POOLED_CLASSIFIER, embeddings, encoder, masked_tokens
+from ._encoders import (
+    ENCODER_HEADS,
+    LAYER,
+    POOLED_CLASSIFIER,
+    embeddings,
+    encoder,
+    masked_tokens,
+    widening,
+)
 
 _groups, _per_group = Field[int]("groups"), Field[int]("layers_per_group")
 _MASKED = masked_tokens(f.embedding_width)
-_PROJECTION = linear(
-    "embedding.projection", "Projection", "other", f.embedding_width, f.width, True
-)
 _SHARED = runs(LAYER, f.layers, _groups, "Shared layers count each time that they run.")
 
 albert = encoder.derive(
@@ -25,7 +30,7 @@ albert = encoder.derive(
     },
     body=group(
         embeddings(f.embedding_width),
-        as_input(_PROJECTION),
+        widening(),
         layers(_SHARED, depth=_groups * _per_group),
     ),
     heads={

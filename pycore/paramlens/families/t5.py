@@ -4,7 +4,18 @@ from collections.abc import Iterator
 
 from ..model import fields as f
 from ..model.blocks.attention import ATTENTION, CROSS_ATTENTION, CROSS_NORM, ONE_PER_HEAD
-from ..model.blocks.compose import as_input, group, in_section, layers, named, using, weights, when
+from ..model.blocks.compose import (
+    as_input,
+    group,
+    in_section,
+    layers,
+    named,
+    unless,
+    using,
+    weights,
+    when,
+    within,
+)
 from ..model.blocks.decoder import FINAL_NORM, NORMS, token_table
 from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.blocks.heads import BIASED_CLASSIFIER, LANGUAGE_MODEL, NO_HEAD
@@ -13,17 +24,22 @@ from ..model.draft import Constraint, Draft
 from ..model.expressions import Amount, Expr, Field, follows
 from ..model.family import Family, Head
 from ..model.layers import Block, Section
-from ..model.readers import Read, Size, Unsupported
+from ..model.readers import Fields, Read, Size, Unsupported
 from ._decoders import NO_BIASES
 from ._encoders import LABELLED_SPANS, POOLED_CLASSIFIER
 
-_buckets = Field[int]("buckets")
+_buckets, distances_per_layer = Field[int]("buckets"), Field[int]("distances_per_layer", 0)
+BUCKETS: Fields = {_buckets: Size("relative_attention_num_buckets")}
+DISTANCES = weights(
+    "positions", "Relative positions", "position_embedding", _buckets, f.heads, term="distances"
+)
 
 
 def _gated(config: Config) -> int:
     if config.find("is_gated_act"):
         return int(config.flag("is_gated_act"))
-    return int(config.text("feed_forward_proj", "relu").split("-")[0] == "gated")
+    name = "feed_forward_proj"
+    return int(config.text(name, config.default(name)).split("-")[0] == "gated")
 
 
 def _tied(config: Config) -> int:
@@ -50,12 +66,10 @@ def _decoder_layers(config: Config) -> Amount:
 
 
 def _stack(name: Section, depth: Expr[int], *between: Block) -> Block:
-    """The first layer holds the position biases for all of them."""
-    distances = weights(
-        "positions", "Relative positions", "position_embedding", _buckets, f.heads, term="distances"
-    )
-    layer = layers(ATTENTION, *between, FEED_FORWARD, NORMS, depth=depth)
-    blocks = (as_input(when(depth, distances)), layer, FINAL_NORM)
+    """Usually, the first layer holds the position biases for all of them."""
+    own = when(distances_per_layer, within("attention", DISTANCES))
+    layer = layers(ATTENTION, own, *between, FEED_FORWARD, NORMS, depth=depth)
+    blocks = (as_input(unless(distances_per_layer, when(depth, DISTANCES))), layer, FINAL_NORM)
     return in_section(name, named(name, *blocks, label=name.capitalize()))
 
 
@@ -101,7 +115,7 @@ t5 = Family().derive(
         f.ffn: Size("d_ff"),
         f.gated: Read(_gated),
         f.tied: Read(_tied),
-        _buckets: Size("relative_attention_num_buckets"),
+        **BUCKETS,
         f.norm: "rms",
         f.note: Read(_lost_flag),
         f.usual_context: 512,

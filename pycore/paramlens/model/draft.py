@@ -74,13 +74,13 @@ class Draft:
         if self.text.get(name) not in (None, "auto"):
             self.text[name] = value
 
-    def each_layer(self) -> range:
-        depth = self.values[f.layers]
+    def each_layer(self, stack: Field[int] = f.layers) -> range:
+        depth = self.values[stack]
         if depth > LONGEST_LIST:
             raise cannot(
-                f.layers.name,
+                stack.name,
                 f"A {self.model.family.title} config lists its layers one by one, and "
-                f"layers={depth} is over our limit of {exact(LONGEST_LIST)} for that.",
+                f"{stack}={depth} is over our limit of {exact(LONGEST_LIST)} for that.",
                 LONGEST_LIST,
             )
         return range(depth)
@@ -98,10 +98,12 @@ class Draft:
         chosen = set(self.indices(layers))
         self.put(name, [inside if layer in chosen else outside for layer in self.each_layer()])
 
-    def carried_on(self, entries: Sequence[Hashable]) -> list[Hashable]:
+    def carried_on(
+        self, entries: Sequence[Hashable], stack: Field[int] = f.layers
+    ) -> list[Hashable]:
         """An entry for each layer, along the pattern of these."""
         pattern = Pattern.of(entries)
-        return [pattern.at(layer) for layer in self.each_layer()]
+        return [pattern.at(layer) for layer in self.each_layer(stack)]
 
     def write_fields(self) -> None:
         """Every setting is stated, so that the file does not lean on one version's defaults."""

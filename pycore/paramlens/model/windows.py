@@ -44,7 +44,7 @@ class Window(NamedTuple):
         return {
             f.window: Lazy(lambda config: Expr(self._size, config, f.causal)),
             f.windowed_layers: choose(f.window, _LAYERS, 0),
-            _LAYERS: Lazy(lambda config: layers_where(self._rule(config))),
+            _LAYERS: Lazy(lambda config: layers_where(self.rule(config))),
             f.window_kind: self.kind,
         }
 
@@ -56,7 +56,7 @@ class Window(NamedTuple):
             refuse("We do not model this type’s window when it looks both ways.")
         return size // 2 * 2 + 1
 
-    def _rule(self, config: Config) -> LayerRule:
+    def rule(self, config: Config) -> LayerRule:
         if self.layers is None:
             return first
         rule = self.layers(config)

@@ -43,7 +43,7 @@ def conventions(model: Model) -> list[Convention]:
     # transformers excludes by module type, so it also drops a tower's embeddings, and keeps a tied
     # table if the head is registered first. We cannot match it in those cases, and omit the row.
     kept_as_head = inventory.head_reuses and model.values[f.head_comes_first]
-    if not (roles["tower"] or kept_as_head):
+    if not (roles["tower"] or kept_as_head or model.values[f.has_bare_table]):
         rule = "less the embeddings; an untied head stays in"
         value = total - tokens - positions
         found.append(

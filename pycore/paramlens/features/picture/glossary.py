@@ -13,6 +13,30 @@ TENSORS = {
     "there so that the model knows the order.",
     "embedding.types": "Holds a row for each segment, added to a token to say which of the "
     "input’s texts it is from.",
+    "embedding.sinusoids": "Holds a row of sines and cosines for each position. They are never "
+    "trained, but are stored as parameters.",
+    "embedding.relative": "Holds a row for each distance between two tokens, which every layer’s "
+    "attention takes into its scores.",
+    "embedding.tasks": "Holds a row for each kind of task, added to every token of a text.",
+    "embedding.languages": "Holds a row for each language, added to every token of a text.",
+    "embedding.sounds": "Holds a row for each way that a character can be pronounced.",
+    "embedding.shapes": "Holds a row for each way that a character can be drawn.",
+    "embedding.mask": "Stands in for the token that is being predicted.",
+    "embedding.image_end": "Stands in for the row of the token that ends an image.",
+    "neighbours": "Blends each token’s embedding with its neighbours’, to be added to the first "
+    "layer’s result.",
+    "languages.down": "Holds a matrix for each language, which narrows a token in that language.",
+    "languages.up": "Holds a matrix for each language, which widens the narrowed token again.",
+    "attention.position_key": "Makes a key from each distance between two tokens, for queries to "
+    "be matched against.",
+    "attention.position_query": "Makes a query from each distance between two tokens, to be "
+    "matched against keys.",
+    "attention.offsets": "Shifts each query before it is matched with tokens, with distances and "
+    "with segments.",
+    "attention.segments": "Holds one key for a token of the same segment, and one for any other.",
+    "head.replaced": "Scores how likely each token is to have been swapped for another.",
+    "head.up": "Turns each final vector into the features of the head’s own network.",
+    "head.down": "Turns the head’s features back into one vector for each token.",
     "embedding.per_layer": "Holds a small extra embedding of each token for every layer, looked "
     "up rather than computed.",
     "embedding.projection": "Widens the narrow embeddings to the width of the layers.",

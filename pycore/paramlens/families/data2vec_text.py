@@ -1,0 +1,3 @@
+from .roberta import roberta
+
+data2vec_text = roberta.derive("data2vec-text", "Data2Vec Text")

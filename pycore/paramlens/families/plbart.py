@@ -1,0 +1,3 @@
+from ._two_stacks import two_stacks
+
+plbart = two_stacks.derive("plbart", "PLBART")
