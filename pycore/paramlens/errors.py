@@ -29,6 +29,10 @@ class ModelError(ValueError):
         return " ".join(problem.message for problem in self.problems)
 
 
+class UnknownTypeError(ModelError):
+    """No family can count this config's model type."""
+
+
 class Inexpressible(ModelError):  # noqa: N818 - reads as what it says of the model
     """An export's target cannot build this model. A problem's `fix` is a value that it could."""
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, NoReturn
 
-from ..errors import quote
+from ..errors import ModelError, Problem, UnknownTypeError, quote
 from . import fields as f
 from .config import Config, refuse
 from .expressions import Expr, Field, Values
@@ -17,6 +17,7 @@ from .registry import find_family
 from .settings import SETTINGS
 from .unread_keys import unread_key_warnings
 
+NO_TYPE = "This JSON has no model_type, so it is not the config.json of a transformers model."
 NEXT_STEPS = (
     "For an exact count, give its safetensors or GGUF files, or its name on the Hub as "
     "hf:org/name. To estimate it, start from a similar preset and enter its sizes."
@@ -33,7 +34,42 @@ class Blueprint:
 
     def __init__(self, data: Mapping[str, Any]) -> None:
         self.data = data
-        self.family, config = _family_of(data)
+        model_type = Config(data).text("model_type", "")
+        if not model_type:
+            refuse(NO_TYPE)
+        if family := find_family(model_type):
+            self._read(family)
+        else:
+            self._read_renamed(model_type)
+
+    def _read_renamed(self, model_type: str) -> None:
+        """A type that we lack counts as the class that it names, unless there is cause to doubt."""
+        name = _class_name(Config(self.data))
+        if name is None:
+            _refuse_type(model_type)
+        from . import renamed
+
+        family = renamed.family_of_class(name) or _refuse_type(model_type)
+        try:
+            config = self._read(family)
+        except ModelError as error:
+            _refuse_type(model_type, f" It names the class {name}, which cannot read it: {error}")
+        if self.warnings:
+            _refuse_type(model_type, f" It names the class {name}. {self.warnings[0]}")
+        if objection := next(renamed.objections(config, self.family), None):
+            _refuse_type(model_type, f" It names the class {name}, but {objection}.")
+        self.warnings = tuple(renamed.warnings(config))
+        note = (
+            f"We do not know the model type {quote(model_type)}. "
+            f"It is counted as the class that it names, transformers' {name}."
+        )
+        self.notes: tuple[str, ...] = (note, *self.notes)
+
+    def _read(self, family: Family) -> Config:
+        data = self.data
+        config = Config(data, family.facts)
+        self.family = family.suited_to(config)
+        config.facts = self.family.facts
         self.task = _task_of(config, self.family)
         self.head = self.family.heads[self.task]
         self.fields = fields = {**self.family.all_fields(), **self.head.fields}
@@ -58,6 +94,7 @@ class Blueprint:
         own = (text for field, text in self.start.items() if field.name.endswith("note") and text)
         self.notes = (*own, *notes_on(config, self.family, self.head.ties))
         """A family adds one of its own as a field whose name ends in "note"."""
+        return config
 
     @cached_property
     def settings(self) -> tuple[str, ...]:
@@ -103,17 +140,9 @@ class Blueprint:
         return [cache for cache in built if cache]
 
 
-def _family_of(data: Mapping[str, Any]) -> tuple[Family, Config]:
-    model_type = Config(data).text("model_type", "")
-    if not model_type:
-        refuse("This JSON has no model_type, so it is not the config.json of a transformers model.")
-    family = find_family(model_type)
-    if family is None:
-        refuse(f"We cannot count the model type {quote(model_type)}. {NEXT_STEPS}")
-    config = Config(data, family.facts)
-    family = family.suited_to(config)
-    config.facts = family.facts
-    return family, config
+def _refuse_type(model_type: str, reason: str = "") -> NoReturn:
+    message = f"We cannot count the model type {quote(model_type)}.{reason} {NEXT_STEPS}"
+    raise UnknownTypeError(Problem("config", message))
 
 
 def _refuse_what_no_family_models(config: Config, fields: Fields) -> None:
@@ -132,16 +161,21 @@ def _refuse_learned_activations(config: Config, modelled: Collection[str]) -> No
             config.reject(key, "must be an activation with no parameters of its own")
 
 
-def _task_of(config: Config, family: Family) -> str:
+def _class_name(config: Config) -> str | None:
     named = config.get("architectures") or None
     name = named[0] if isinstance(named, list) else named
+    return None if name is None else str(name)
+
+
+def _task_of(config: Config, family: Family) -> str:
+    name = _class_name(config)
     if name is None:
         return next(iter(family.tasks.values()))
     # The first Llama configs say LLaMAForCausalLM.
-    task = {known.lower(): task for known, task in family.tasks.items()}.get(str(name).lower())
+    task = {known.lower(): task for known, task in family.tasks.items()}.get(name.lower())
     if task is None:
         refuse(
-            f"We cannot count the class {quote(str(name))}, whose tensors may be its own. "
+            f"We cannot count the class {quote(name)}, whose tensors may be its own. "
             "For an exact count, give its weight files or hf:org/name. "
             f"To count the standard model, set architectures to one of {', '.join(family.tasks)}."
         )

@@ -59,10 +59,13 @@ def find_family(model_type: str) -> "Family | None":
     return family if family and family.model_type == model_type else None
 
 
-def all_families() -> list["Family"]:
+def module_names() -> list[str]:
     modules = pkgutil.iter_modules(importlib.import_module(FAMILIES).__path__)
-    names = sorted(module.name for module in modules if not module.name.startswith("_"))
-    return [getattr(importlib.import_module(f"{FAMILIES}.{name}"), name) for name in names]
+    return sorted(module.name for module in modules if not module.name.startswith("_"))
+
+
+def all_families() -> list["Family"]:
+    return [getattr(importlib.import_module(f"{FAMILIES}.{name}"), name) for name in module_names()]
 
 
 def facts_of(model_type: str) -> Facts:
