@@ -12,7 +12,7 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, redirect_stdout, suppress
 from math import inf, log2
 from pathlib import Path
 from typing import NamedTuple
@@ -228,9 +228,10 @@ def write(declaration, recordings):
     for arguments in (["check", "--fix", "--select=I"], ["format"]):
         subprocess.run([sys.executable, "-m", "ruff", *arguments, "-q", path], check=True)
     ROWS.write_text(f'{ROWS.read_text()}declared_row("{model_type}")\n')
-    write_lines(RECORDED / f"{model_type}.jsonl", recordings["counts"])
     measured = {"case": model_type, **recordings["costs"]}
-    write_lines(real_costs.RECORDINGS / f"{model_type}.jsonl", [measured])
+    with redirect_stdout(None):  # The report has one line for each type.
+        write_lines(RECORDED / f"{model_type}.jsonl", recordings["counts"])
+        write_lines(real_costs.RECORDINGS / f"{model_type}.jsonl", [measured])
 
 
 def catch_up(model_type, dry_run):

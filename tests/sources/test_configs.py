@@ -22,10 +22,13 @@ EACH_TYPE = pytest.mark.parametrize("file", sorted(RECORDED.iterdir()), ids=lamb
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"model_type": "llama_pro"}, 'model type "llama_pro". For an exact count.*hf:org/name'),
-        ({"model_type": "Llama"}, 'model type "Llama"'),
-        ({"model_type": "xlm_roberta"}, "xlm_roberta"),
-        ({"model_type": "_gpt"}, "_gpt"),
+        (
+            {"model_type": "llama_pro", "architectures": None},
+            'model type "llama_pro". For an exact count.*hf:org/name',
+        ),
+        ({"model_type": "Llama", "architectures": None}, 'model type "Llama"'),
+        ({"model_type": "xlm_roberta", "architectures": None}, "xlm_roberta"),
+        ({"model_type": "_gpt", "architectures": None}, "_gpt"),
         ({"model_type": None}, "no model_type"),
         ({"architectures": ["LlavaLlamaForCausalLM"]}, 'class "LlavaLlamaForCausalLM"'),
         ({"hidden_size": -1}, "hidden_size must be from 1 to 1,000,000"),

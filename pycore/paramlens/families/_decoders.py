@@ -7,6 +7,7 @@ from ..model.blocks.decoder import NORMS
 from ..model.blocks.feed_forward import AS_WIDE_AS_FFN, EXPERTS, FEED_FORWARD, FOUR_TIMES_WIDTH
 from ..model.blocks.heads import BIASED_CLASSIFIER, DECODER_HEADS
 from ..model.blocks.towers import ENCODER_STYLE
+from ..model.draft import Draft
 from ..model.family import Family
 from ..model.readers import Fields, Flag, Lazy, Size
 
@@ -72,3 +73,9 @@ def without_norm_biases(family: Family) -> Family:
 
 def biases_by(key: str) -> Fields:
     return dict.fromkeys(NO_BIASES, Flag(key))
+
+
+def states_head_sizes(draft: Draft) -> None:
+    """A `write` for a type that transformers cannot build while either of these is null."""
+    draft.put("num_key_value_heads", draft.values[f.kv_heads])
+    draft.put("head_dim", draft.values[f.head_dim])

@@ -1,5 +1,7 @@
 from ..model.patterns import first
 from ..model.windows import Window
-from ._decoders import decoder
+from ._decoders import decoder, states_head_sizes
 
-ministral = decoder.derive("ministral", "Ministral", window=Window(lambda config: first))
+ministral = decoder.derive(
+    "ministral", "Ministral", window=Window(lambda config: first), write=states_head_sizes
+)

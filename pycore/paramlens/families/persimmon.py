@@ -12,6 +12,7 @@ persimmon = gpt_neox.derive(
         f.qkv_bias: 1,
         f.output_bias: 1,
         f.heads_divide_width: 1,
+        f.rotates_whole_pairs: 1,
         f.qk_norm: Flag("qk_layernorm"),
     },
     attention=group(FUSED_ATTENTION, when(f.qk_norm, HEAD_NORMS)),
