@@ -50,7 +50,7 @@ ROLE_OF_PATH = {
     "router": r"LongcatFlashTopkRouter|JetMoeTopKGating|router_gate",
     "experts": r"JetMoeParallelExperts|(up|down)_embed\.",
     "attention": r"JetMoeMoA|post_attention_convolution|[./]attentions\.",
-    "ffn": r"mlp_sconv|post_mlp_convolution|XLNetFeedForward",
+    "ffn": r"LongcatFlashMLP|mlp_sconv|post_mlp_convolution|XLNetFeedForward",
 }
 FFN_PIECE = (
     r"\w*mlp|\w*ffn\w*|feed_forward|fc[12]|DenseReluDense|shared_expert\w*|intermediate|output"

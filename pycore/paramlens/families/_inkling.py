@@ -49,7 +49,7 @@ def short_convolution(name: str, label: str, role: Role, channels: Amount, step:
 def by_window(full: Block, sliding: Block) -> Block:
     """Sliding layers have heads of their own, and a score for each distance in their window."""
     windowed = group(sliding, attends("sliding", window=f.window))
-    sized = using(windowed, {**_SLIDING, distances: f.window})  # type: ignore[dict-item]
+    sized = using(windowed, {**_SLIDING, distances: f.window})
     return group(
         only_in(~sliding_layers, full, attends("full")),
         only_in(sliding_layers, named("sliding", sized, label="Sliding window")),

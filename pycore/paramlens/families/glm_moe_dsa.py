@@ -12,7 +12,7 @@ _KINDS = {"F": "full", "S": "shared"}
 indexer_layers = Field[int]("indexer_layers")
 
 
-def _read_indexer_layers(config: Config) -> Expr[int]:
+def read_indexer_layers(config: Config) -> Expr[int]:
     name = "index_topk_pattern" if config.get("indexer_types") is None else "indexer_types"
     given = config.get(name)
     if given is None:
@@ -32,6 +32,6 @@ def _read_indexer_layers(config: Config) -> Expr[int]:
 glm_moe_dsa = deepseek_v32.derive(
     "glm_moe_dsa",
     "GLM-5",
-    fields={indexer_layers: Read(_read_indexer_layers)},
+    fields={indexer_layers: Read(read_indexer_layers)},
     attention=group(LATENT_ATTENTION, only_in(indexer_layers, INDEXER)),
 )

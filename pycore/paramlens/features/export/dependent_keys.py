@@ -63,7 +63,7 @@ def _experts(draft: Draft) -> None:
         kinds = ["sparse" if layer in sparse else "dense" for layer in draft.each_layer()]
         draft.put("mlp_layer_types", kinds)
         draft.update("first_k_dense_replace", v[f.dense_layers])
-    if roles["experts"] and (v[f.width] % 8 or v[f.expert_ffn] % 8):
+    if roles["experts"] and draft.has(f.expert_ffn) and (v[f.width] % 8 or v[f.expert_ffn] % 8):
         draft.data["experts_implementation"] = "eager"  # The default needs rows of 16 bytes.
     # Some routers pick among groups of experts first. One group is no constraint at all.
     groups, kept = draft.get("n_group"), draft.get("topk_group") or 1

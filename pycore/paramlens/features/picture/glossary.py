@@ -79,6 +79,11 @@ TENSORS = {
     "attention.filters": "Adjusts to each token the short filters that blend its keys and values "
     "with those before it.",
     "rotary.scale": "Speeds up or slows down each of the rotations that say where a token stands.",
+    "attention.mask": "Works out from a token’s values how much every later token should attend to "
+    "it.",
+    "attention.mask_scale": "Sets, for each head, how strongly the learned mask counts.",
+    "attention.delayed_value": "Makes the half of a token’s values that is handed to the token "
+    "after it.",
     "attention.switch": "One number that sets how much of this attention’s result is added.",
     "cross.attention.query": "Makes the queries with which each token searches the encoded input.",
     "cross.attention.key": "Makes keys from the encoded input, for the tokens’ queries to match.",
@@ -111,6 +116,23 @@ TENSORS = {
     "features gets through.",
     "experts.down": "Holds a matrix for each expert, which turns its features into an update for "
     "the token.",
+    "router.keys": "Scores two short lists of keys; each pair of keys, one from each, is an "
+    "expert.",
+    "router.network": "One step of the small network that scores the experts for a token.",
+    "router.carry": "Sets how much of the previous layer’s routing state is added to this one’s.",
+    "norm_gate.down": "Narrows a normed token, on the way to the gate that damps its numbers.",
+    "norm_gate.up": "Decides how much of each of a normed token’s numbers gets through.",
+    "residual.scale": "Scales each of a token’s numbers where a result joins the residual stream.",
+    "residual.gate": "Sets, for each of a token’s numbers, how far this block’s result moves it.",
+    "feature_scale": "Scales each output of a matrix whose weights are kept at a fixed length.",
+    "offset": "Adds a learned number to each of a token’s numbers, whatever the token.",
+    "first_state": "The vector that the fast stack’s state starts from, for every token.",
+    "backbone.input": "Turns the larger model’s state and its last token into this model’s input.",
+    "backbone.output": "Turns this model’s last vector into a guess at the larger model’s next "
+    "state.",
+    "patch_resize": "Resizes a patch of bytes for the stack that reads it next.",
+    "embedding.hashes": "Holds rows for short runs of bytes, found by hashing and added to each "
+    "byte.",
     "latent.down": "Narrows a token before it goes to the experts, so that they can be smaller.",
     "latent.up": "Widens what the experts return to the model’s width again.",
     "streams": "Works out how to mix the parallel streams that carry each token between layers.",
@@ -181,6 +203,10 @@ TENSORS = {
     "head.classifier": "Turns a final vector into a score for each label.",
     "head.choice": "Turns the summary of one candidate answer into its score.",
     "head.spans": "Scores each token as the start and as the end of the answer.",
+    "head.scale": "Scales each token’s score, since the rows of the output table have a fixed "
+    "length.",
+    "head.centroids": "Scores clusters of tokens, so that only the tokens in the best few need "
+    "scoring.",
     "head.spare_bias": "A second copy of the output bias, which is kept but never used.",
     "patches": "Turns the pixels of each small patch of an image into one vector.",
     "positions": "Holds a row for each place in the image or the sound, added to what is there.",
