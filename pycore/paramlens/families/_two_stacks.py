@@ -71,7 +71,10 @@ def stack_heads(
 
 
 def with_usual_class(family: Family, config: Config) -> Family:
-    """A config that names no class, and says that it has no encoder, is a decoder's."""
+    """A config that names no class, and says that it has no encoder, is a decoder's.
+
+    The types that transformers also loads whole, as masked language models, do without this.
+    """
     if config.get("is_encoder_decoder") is not False:
         return family
     return family.changed(heads={"ForCausalLM": family.heads["ForCausalLM"], **family.heads})

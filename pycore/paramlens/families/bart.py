@@ -21,4 +21,5 @@ bart = two_stacks.derive(
         **two_stacks.heads,
         _TASK: _CLASSIFIER._replace(fields={**_CLASSIFIER.fields, f.labels: Read(_labels)}),
     },
+    adapt=None,
 )

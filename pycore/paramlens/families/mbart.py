@@ -6,4 +6,5 @@ mbart = two_stacks.derive(
     "mbart",
     "mBART",
     heads=stack_heads(OFFSET_POSITIONS, embedding_norm(), FINAL_NORM, norm_first=True),
+    adapt=None,
 )
