@@ -1,6 +1,7 @@
 from ..model import fields as f
 from ..model.blocks.compose import group
 from ..model.blocks.feed_forward import EXPERTS, SHARED_EXPERTS, listed_ffn_kinds
+from ..model.family import Published
 from ..model.readers import Size
 from ._deepseek import latent_decoder
 
@@ -16,4 +17,5 @@ glm4_moe_lite = latent_decoder.derive(
         **listed_ffn_kinds(1),
     },
     experts=group(EXPERTS, SHARED_EXPERTS),
+    published=Published(prediction_layers_copy_tables=True),
 )

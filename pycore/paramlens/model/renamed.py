@@ -5,7 +5,6 @@ A new name often comes with new tensors, so the config is searched for signs of 
 
 import re
 from collections.abc import Iterator
-from os.path import commonprefix
 
 from ..errors import quote
 from .config import Config
@@ -34,7 +33,7 @@ def family_of_class(name: str) -> Family | None:
         for model_type in {module, module.replace("_", "-")}
         if (facts := recorded(model_type)) and name in facts.classes.values()
     ]
-    owners.sort(key=lambda owner: -len(commonprefix([re.sub("[-_]", "", owner), name.lower()])))
+    owners.sort(key=lambda owner: not name.lower().startswith(re.sub("[-_]", "", owner)))
     return find_family(owners[0]) if owners else None
 
 
