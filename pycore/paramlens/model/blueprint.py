@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..errors import ModelError, Problem, UnknownTypeError, quote
 from . import fields as f
@@ -16,6 +16,9 @@ from .readers import Fields, Unsupported, read_fields, what_it_can_follow
 from .registry import find_family
 from .settings import SETTINGS
 from .unread_keys import unread_key_warnings
+
+if TYPE_CHECKING:
+    from .model import Model
 
 NO_TYPE = "This JSON has no model_type, so it is not the config.json of a transformers model."
 NEXT_STEPS = (
@@ -31,6 +34,10 @@ LEARNED_ACTIVATIONS = ("prelu", "xielu")
 class Blueprint:
     warnings: tuple[str, ...] = ()
     """Where the total may not be what the config's author meant."""
+    unknown: tuple[str, ...] = ()
+    """Settings that a model has, but that its tensors' shapes do not tell. See `given`."""
+    waiting: tuple[str, ...] = ()
+    """Settings that cannot be shown or changed until those are known."""
 
     def __init__(self, data: Mapping[str, Any]) -> None:
         self.data = data
@@ -122,6 +129,10 @@ class Blueprint:
             for spec in self.specs
             if isinstance(spec, TensorSpec)
         ]
+
+    def given(self, key: str, value: Any) -> "Model":  # noqa: ANN401
+        """The model, once one of the `unknown` settings is known."""
+        raise NotImplementedError
 
     def build(self, values: Values) -> Inventory:
         tensors = []

@@ -47,6 +47,9 @@ def each_once(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 def edit(model: Model, raw: Mapping[str, object]) -> Model:
     """`model` with these values. Where two conflict, the later one is blamed."""
+    for key in [key for key in model.blueprint.unknown if key in raw]:
+        known = model.blueprint.given(key, SETTINGS[key].read(as_text(raw[key])))
+        model, raw = known.replace(model.changes), {k: v for k, v in raw.items() if k != key}
     values: dict[str, Value] = {}
     problems: list[Problem] = []
     for key, value in raw.items():
@@ -89,6 +92,11 @@ def idle_settings(model: Model) -> list[str]:
     return said
 
 
+def asking(unknown: Iterable[str]) -> str:
+    what, how = " or the ".join(unknown), " and ".join(f"{key}=N" for key in unknown)
+    return f"The tensors’ shapes do not tell the {what}, so set {how}."
+
+
 def setting_of(model: Model, key: str) -> Setting:
     known = model.blueprint.settings
     if key in known:
@@ -99,6 +107,8 @@ def setting_of(model: Model, key: str) -> Setting:
             "To change settings, start from a config.json that we can count, or from a preset."
         )
         raise ModelError(Problem(key, message))
+    if key in model.blueprint.waiting:
+        raise ModelError(Problem(key, f"{asking(model.blueprint.unknown)} Then {key} can be set."))
     meant = None if key in SETTINGS else OTHER_TOOLS_KEYS.get(key) or closest(key, known)
     guess = f" Did you mean {quote(meant)}?" if meant in known and meant else ""
     message = (

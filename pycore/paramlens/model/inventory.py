@@ -115,6 +115,13 @@ class Inventory:
         self.active = self.total - self.idle
         self.active_is_known = True
         """A checkpoint alone may not say. `active` is then the total, and must not be shown."""
+        self.as_blocks: Inventory | None = None
+        """For a model's own tensors whose settings were recovered: what those settings build."""
+
+    @property
+    def declared(self) -> "Inventory":
+        """As a family's blocks lay these parameters out, if any do."""
+        return self.as_blocks or self
 
     def marked(self, count: int, form: Callable[[int], str] = exact, noun: str = "") -> str:
         """A figure from this count, as it may be shown: at least 7,200; 61.6k (partial)."""

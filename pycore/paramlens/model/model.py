@@ -54,8 +54,9 @@ class Model:
 
     @property
     def has_config(self) -> bool:
-        """False for a checkpoint alone, which has an inventory but no settings and no values."""
-        return self.opened is None or self.opened.has_config
+        """False for a checkpoint alone, unless all its settings could be recovered."""
+        is_recovered = bool(self.blueprint.specs) and not self.blueprint.unknown
+        return self.opened is None or self.opened.has_config or is_recovered
 
     @property
     def is_adapter(self) -> bool:
@@ -83,4 +84,7 @@ class Model:
 
     @cached_property
     def inventory(self) -> Inventory:
-        return self.blueprint.build(self.values)
+        inventory = self.blueprint.build(self.values)
+        if self.checkpoint:
+            inventory.trainable -= self.checkpoint.contents.frozen
+        return inventory

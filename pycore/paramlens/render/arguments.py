@@ -6,7 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from ..errors import quote
 from ..model.editing import each_once, edit
 from ..model.model import Model
-from ..sources.locate import load
+from ..sources.locate import load, with_roles
 
 SOURCE_HELP = (
     "a preset such as gpt2; a config.json, a safetensors or GGUF file, or their folder; "
@@ -35,6 +35,14 @@ def add_settings(
         metavar="KEY=VALUE",
         help=f"{purpose}; repeatable",
     )
+    parser.add_argument(
+        "--role",
+        action="append",
+        type=_role,
+        default=[],
+        metavar="PATTERN=ROLE",
+        help="give a checkpoint's tensors a role, as in '*.sa.*=attention'; repeatable",
+    )
 
 
 def add_json(parser: ArgumentParser) -> None:
@@ -48,8 +56,15 @@ def assignment(text: str) -> tuple[str, str]:
     return key.strip(), value
 
 
+def _role(text: str) -> tuple[str, str]:
+    pattern, _, role = text.rpartition("=")
+    if not (pattern and role):
+        raise ArgumentTypeError(f"write PATTERN=ROLE, as in '*.sa.*=attention', not {quote(text)}")
+    return pattern.strip(), role
+
+
 def model_from(args: Namespace) -> Model:
-    return edit(load(args.source), each_once(args.set))
+    return edit(with_roles(load(args.source), args.role), each_once(args.set))
 
 
 def print_json(data: object) -> None:

@@ -50,7 +50,9 @@ def month(released: str) -> str:
 
 
 def credit_html(model: Model) -> Markup:
-    if model.opened and not model.has_config:
+    if model.opened and model.opened.is_live:
+        return join(f"From a live {model.opened.contents.format} model’s shapes.")
+    if model.opened and not model.opened.has_config:
         return join(f"From the {model.opened.contents.format} header alone.")
     if not model.name:
         model_type = el("code", model.family.model_type)

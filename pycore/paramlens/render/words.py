@@ -87,7 +87,8 @@ def finding(model: Model) -> Finding:
 def describe(model: Model) -> str:
     """GPT-2 small; GPT-2 XL with an untied head; a custom GPT-2."""
     if is_custom(model):
-        return f"a custom {model.family.title}"
+        is_own = model.opened and not model.opened.has_config
+        return f"a variant of {model.title}" if is_own else f"a custom {model.family.title}"
     if model.checkpoint and model.checkpoint.partial and model.has_config:
         return f"{model.title} (by its config: the files are partial)"
     if model.opened and model.opened.weights_unread and not model.changes:

@@ -84,9 +84,14 @@ def from_params(params: Params) -> Model:
     params = each_once((key, text) for key, texts in params.items() for text in texts.split("&"))
     settings = {key: text for key, text in params.items() if key not in STARTING_POINTS}
     if "checkpoint" in params:
-        from .checkpoints import link
+        from .checkpoints import assembly, link
 
-        return edit(link.unpack(params["checkpoint"]), settings)
+        # The checkpoint takes a role in, so the link that is written back has no such key.
+        model = link.unpack(params["checkpoint"])
+        if given := settings.pop("role", ""):
+            pattern, _, role = given.rpartition("=")
+            model = assembly.with_roles(model, [(pattern, role)])
+        return edit(model, settings)
     if "config" not in params:
         return edit(preset(params.get("model", DEFAULT)), settings)
     from .packed_config import unpack

@@ -3,8 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection
 
 from ..errors import closest, quote
 from ..model.config import refuse
@@ -14,17 +13,18 @@ from .configs import from_config
 from .presets import entries, is_preset, preset
 from .wrong_files import is_weights
 
-Source = str | os.PathLike[str] | Mapping[str, Any]
+Source = object
+"""A name, a path, a config, or a model in memory."""
 LONGEST_PATH = 200
 FILE_ENDINGS = (".json", ".safetensors", ".gguf", ".bin", ".pt", ".pth")
 
 
 def load(source: Source) -> Model:
     """A preset wins over a folder of the same name; `./gpt2` is the folder."""
-    if isinstance(source, Mapping):
-        return from_config(source)
     if not isinstance(source, str | os.PathLike):
-        refuse(f"A source is a preset's name, a path or a config, not {type(source).__name__}.")
+        from .live import from_object
+
+        return from_object(source)
     if source == "-":
         return from_config(parse_config(_read_standard_input()))
     if isinstance(source, str) and _is_remote(source):
@@ -34,6 +34,15 @@ def load(source: Source) -> Model:
     if isinstance(source, str) and _names_a_preset(source):
         return preset(source)
     return _from_path(os.path.expanduser(source))
+
+
+def with_roles(model: Model, roles: Collection[tuple[str, str]]) -> Model:
+    """The checkpoint readers are imported only if there are roles to give."""
+    if not roles:
+        return model
+    from .checkpoints import assembly
+
+    return assembly.with_roles(model, roles)
 
 
 def _is_remote(text: str) -> bool:

@@ -14,7 +14,7 @@ from ...model.model import Model
 from ...render.arguments import CommandError, add_json, add_settings, print_json
 from ...render.notes import notes
 from ...render.text import Screen
-from ...sources.locate import LONGEST_PATH, load
+from ...sources.locate import LONGEST_PATH, load, with_roles
 from ..overview import overview
 from . import report as comparison_report
 from .comparison import (
@@ -69,16 +69,25 @@ def run(args: Namespace) -> None:
 def _models(args: Namespace) -> tuple[list[Model], list[Name]]:
     read_once = cache(load)  # Standard input cannot be read twice.
     models, titles = [], []
+    sources = args.sources if args.role else []
     for text in args.sources:
         source, own = _split(text)
         try:
-            model = edit(read_once(source), each_once(args.set) | own)
+            # The roles are for whichever sources are tensors alone; with none, they are refused.
+            model = read_once(source)
+            if _is_bare(model) or not any(_is_bare(read_once(_split(t)[0])) for t in sources):
+                model = with_roles(model, args.role)
+            model = edit(model, each_once(args.set) | own)
         except ModelError as error:
             raise CommandError(f"{quote(text, LONGEST_PATH)}: {error}") from None
         models.append(model)
         path = "standard input" if source == "-" else quote(source, LONGEST_PATH)[1:-1]
         titles.append(model.title if model.name else path)
     return models, names(models, titles)
+
+
+def _is_bare(model: Model) -> bool:
+    return bool(model.opened and not model.opened.has_config)
 
 
 def _split(text: str) -> tuple[str, dict[str, str]]:

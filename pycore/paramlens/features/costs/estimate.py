@@ -96,7 +96,7 @@ class Running(NamedTuple):
 
 def _matrix_flops(model: Model) -> dict[Role, int]:
     """A product and a sum for each weight that a token meets. A tower's see no tokens."""
-    inventory, flops = model.inventory, dict.fromkeys(ROLES, 0)
+    inventory, flops = model.inventory.declared, dict.fromkeys(ROLES, 0)
     for tensor in inventory.tensors:
         if tensor.origin and tensor.origin[0].site.kind == "matrix" and tensor.role != "tower":
             spec, values = tensor.origin

@@ -23,7 +23,7 @@ class Count:
         self.notes = all_notes(model)
         self.conventions = {c.key: c.value for c in conventions(model)}
         self.settings = model.settings
-        checkpoint = model.checkpoint
+        checkpoint = None if model.opened and model.opened.is_live else model.checkpoint
         self.stored = checkpoint.stored if checkpoint else None
         """The number of values in a checkpoint's files."""
         self.partial = bool(checkpoint and checkpoint.partial)

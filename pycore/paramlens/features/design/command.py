@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from ...model.editing import each_once
 from ...render.arguments import SOURCE_HELP, CommandError, add_json, add_settings, print_json
 from ...render.text import Screen
-from ...sources.locate import load
+from ...sources.locate import load, with_roles
 from ...sources.presets import DEFAULT
 from . import report as design_report
 from .brief import COUNTS, Brief, Budget, read_budget
@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     budget = read_budget(args.budget, args.count)
-    brief = Brief(load(args.like), each_once(args.set))
+    brief = Brief(with_roles(load(args.like), args.role), each_once(args.set))
     candidates = design(brief, budget)
     if not candidates:
         raise CommandError(str(shortfall(brief, budget)))

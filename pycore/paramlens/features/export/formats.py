@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...errors import Inexpressible, ModelError, Problem, cannot, quote
 from ...families import PLAIN_DECODERS
-from ...model.editing import edit
+from ...model.editing import asking, edit
 from ...model.model import Model
 from ...model.settings import Value
 from .other_types import export_as
@@ -47,6 +47,8 @@ def export(model: Model, name: str, model_type: str | None = None) -> Export:
         raise ModelError(Problem("format", message))
     if model_type and name != "transformers":
         raise ModelError(Problem("type", "A type can only be chosen for the transformers format."))
+    if FORMATS[name].trains and (unknown := model.blueprint.unknown):
+        raise cannot(unknown[0], f"{asking(unknown)} Then it can be exported.")
     if FORMATS[name].trains and not model.has_config:
         raise cannot(
             "model",

@@ -29,7 +29,7 @@ def same_tensors(one: Model, other: Model) -> bool:
 def _shapes(model: Model) -> Counter[object]:
     """Names aside, and with queries, keys and values alike whether they are fused or not."""
     shapes: Counter[object] = Counter()
-    for tensor in model.inventory.tensors:
+    for tensor in model.inventory.declared.tensors:
         if tensor.role == "attention":
             shapes["attention", len(tensor.shape)] += tensor.count * prod(tensor.shape)
         else:

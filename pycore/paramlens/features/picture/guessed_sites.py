@@ -62,7 +62,8 @@ _TERMS = {
 
 
 def site_of(tensor: Tensor) -> Site:
-    return tensor.site or _guess(starred(tensor), tensor.label, tensor.role, tensor.unclassified)
+    label = tensor.label.removesuffix(" (inferred)")
+    return tensor.site or _guess(starred(tensor), label, tensor.role, tensor.unclassified)
 
 
 def starred(tensor: Tensor) -> str:
@@ -81,7 +82,7 @@ def sublayer_named(name: str, role: Role) -> Sublayer:
 @lru_cache(maxsize=4096)
 def _guess(name: str, label: str, role: Role, unclassified: bool) -> Site:
     before, star, after = name.partition("*")
-    stack, own = (before.rstrip(".") or "layers", after[1:] or name) if star else ("", name)
+    stack, own = (before.rstrip("._") or "layers", after[1:] or name) if star else ("", name)
     section = "unclassified" if unclassified and not stack else _section(name, label, role, stack)
     is_input = section != "layers" and bool(re.search(_INPUTS, name)) and "projector" not in name
     kind: TensorKind = "bias" if name.endswith(".bias") else "other"

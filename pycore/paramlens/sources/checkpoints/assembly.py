@@ -1,19 +1,24 @@
 """Headers and a config, or either alone, as a model."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, NoReturn
 
-from ...errors import ModelError
+from ...errors import ModelError, Problem, quote
 from ...model.blueprint import NEXT_STEPS
+from ...model.editing import edit
+from ...model.inventory import ROLES
 from ...model.model import Model
 from ...numerals import exact
 from ..configs import from_config
 from . import add_ons, selection
 from .checkpoint import Checkpoint, Contents, stores_both
 from .folding import fold, printable
-from .protocol import refuse, shown
+from .protocol import LONGEST_NAME, refuse, shown
+from .recovery import recovered
+from .roles import matches, unclassified_modules
 from .rows import Row
+from .sharing import Sharing
 from .stored_blueprint import StoredBlueprint
 from .weights import Weights
 from .wording import listed
@@ -21,6 +26,7 @@ from .wording import listed
 EXPERT_COUNT_KEYS = ("n_routed_experts", "num_local_experts", "num_experts", "moe_num_experts")
 TOP_K_KEYS = ("num_experts_per_tok", "top_k_experts", "moe_top_k", "moe_topk", "moe_k")
 TIE_KEYS = {"tie_word_embeddings", "tie_embedding"}
+MOST_PATTERNS = 200
 LONGEST_TITLE = 100
 LONGEST_NOTE = 1_500
 
@@ -56,7 +62,8 @@ def model_of(
     text = config.get("text_config")
     keys = {**config, **(text if isinstance(text, dict) else {})}
     model_type = str(config.get("model_type") or weights.metadata.get("general.architecture", ""))
-    rows = fold(weights.tensors, keys, model_type)
+    sharing = Sharing.of(weights.tensors, weights.shared, {})
+    rows = fold(sharing.tensors, keys, model_type)
     rows = [
         row._replace(role="head") if not row.role and "_Dense.linear." in row.name else row
         for row in rows
@@ -79,6 +86,8 @@ def model_of(
     if adapts:
         total = sum(row.total for row in rows if row.is_learned)
         notes.insert(0, add_ons.adapter_note(weights, adapter_config, total))
+    if not configured:
+        notes += sharing.notes()
     home = selection.folder_of(weights.files[0])
     contents = Contents(
         printable(title or _title(weights, configured, adapts), LONGEST_TITLE),
@@ -88,11 +97,13 @@ def model_of(
         len(weights.tensors),
         [printable(name.removeprefix(home)) for name in weights.missing],
         [printable(note, LONGEST_NOTE) for note in notes],
-        _is_tied(weights, rows, keys),
-        _routing(weights.metadata, keys, model_type),
+        sharing.ties_head(rows) or _is_tied(weights, rows, keys),
+        routing_of(weights.metadata, keys, model_type),
         rows,
         is_adapter=adapts,
         config_unused=bool(found) and not configured,
+        shares_layers=sharing.shares_layers(rows),
+        given=_stated(weights.metadata, model_type),
     )
     return joined(contents, configured)
 
@@ -115,8 +126,48 @@ def config_alone(
 
 def joined(contents: Contents, configured: Model | None) -> Model:
     checkpoint = Checkpoint(contents, configured.inventory if configured else None)
-    blueprint = configured.blueprint if configured else StoredBlueprint(contents)
-    return Model(blueprint, title=contents.title, opened=checkpoint)
+    blueprint = configured.blueprint if configured else recovered(contents)
+    return Model(blueprint or StoredBlueprint(contents), title=contents.title, opened=checkpoint)
+
+
+def with_roles(model: Model, roles: Iterable[tuple[str, str]]) -> Model:
+    """With the user's own roles, by glob. An empty role takes back the one given before."""
+    opened = model.opened
+    if not (opened and opened.rows) or (opened.has_config and not opened.is_live):
+        _refuse_role(
+            f"The roles in {model.title} are known from its config. Roles can be given to a live "
+            "model, or to weights with no config.json beside them."
+        )
+    own = dict(opened.contents.roles)
+    for pattern, word in roles:
+        own.pop(pattern, None)
+        if not word:
+            continue
+        if not (role := next((role for role in ROLES if role == word.strip().lower()), None)):
+            _refuse_role(f"There is no role {quote(word)}. There are {', '.join(ROLES)}.")
+        learned = [row.name for row in opened.rows if row.is_learned]
+        is_plain = len(pattern) <= LONGEST_NAME and pattern.isprintable()
+        if not (is_plain and any(matches(name, pattern) for name in learned)):
+            near = [*unclassified_modules(opened.rows), *learned]
+            _refuse_role(
+                f"No tensor matches {quote(pattern)}. A layer's number is written *, "
+                f"as in {shown(next((name for name in near if '*' in name), near[0]))}."
+            )
+        own[pattern] = role
+    if len(own) > MOST_PATTERNS:
+        _refuse_role(f"There are more patterns than our limit of {MOST_PATTERNS}.")
+    return edit(joined(opened.contents._replace(roles=tuple(own.items())), None), model.changes)
+
+
+def _refuse_role(message: str) -> NoReturn:
+    raise ModelError(Problem("role", message))
+
+
+def _stated(metadata: Mapping[str, object], model_type: str) -> tuple[tuple[str, int], ...]:
+    """What a GGUF file says that shapes do not."""
+    keys = {"heads": "attention.head_count", "context": "context_length"}
+    found = ((key, metadata.get(f"{model_type}.{name}")) for key, name in keys.items())
+    return tuple((key, n) for key, n in found if type(n) is int and 0 < n < 2**32)
 
 
 def _bases(names: list[str]) -> list[str]:
@@ -167,7 +218,7 @@ def _is_tied(weights: Weights, rows: list[Row], config: Mapping[str, Any]) -> bo
     return bool(generates) and config.get("tie_word_embeddings") is not False
 
 
-def _routing(
+def routing_of(
     metadata: Mapping[str, object], config: Mapping[str, Any], model_type: str
 ) -> tuple[int, int] | None:
     kind = metadata.get("general.architecture", model_type)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from ...model.inventory import ROLES, Inventory
 from ...model.layers import Role
 from .bridge import DISAGREEMENTS, Step, bridge
+from .roles import assigned
 from .rows import Row, bytes_in
 
 
@@ -29,6 +30,14 @@ class Contents(NamedTuple):
     """The weights are an adapter's, such as a LoRA's, without the model that it adapts."""
     config_unused: bool = False
     """A config came with the weights, but the total is not from it: so ask for none."""
+    frozen: int = 0
+    """The parameters of a live model that are not trained."""
+    shares_layers: bool = False
+    """A matrix other than the token table is used in several places."""
+    given: tuple[tuple[str, int], ...] = ()
+    """What shapes cannot tell, such as the heads: from the user, or a live model's attributes."""
+    roles: tuple[tuple[str, Role], ...] = ()
+    """The user's own, by glob. They override those in `rows`."""
 
 
 class Storage(NamedTuple):
@@ -58,7 +67,9 @@ class Checkpoint:
     def __init__(self, contents: Contents, expected: Inventory | None) -> None:
         """`expected` is the inventory of the config, if there is one that we can count."""
         self.contents = contents
-        self.rows = contents.rows
+        self.rows = assigned(contents.rows, contents.roles)
+        self.is_live = bool(self.rows) and not contents.files
+        """Whether it is a model in memory, which has no files."""
         self.weights_unread = contents.weights_unread
         self.is_adapter = contents.is_adapter
         self.config_unused = contents.config_unused

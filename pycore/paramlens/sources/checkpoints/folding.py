@@ -2,17 +2,26 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from ...model.notes import PREDICTION_LAYER_KEYS
 from .names import PREDICTION, Namer
 from .protocol import LONGEST_NAME, Entry, without_collection
 from .quantisation import Kind, Packing
+from .roles import Classes, inferred
 from .rows import MOST_ROWS, Row, Use, capped
 
 Groups = dict[tuple[str, Entry], list[str]]
 _INDEX = r"\.\d+(?=[.\n])"
+_COLLECTION = r"(?i:\w*(?:layer|block|expert|head)s?|h|blk)"
+_NUMBERED = re.compile(rf"(?<![^.])({_COLLECTION}_?(?=\d+\.)|[A-Z]\w*_(?=\d+\.[^.]+\.))\d+")
+"""Block_3 and layer3. Flax numbers every module, but Dense_0 and Dense_1 are not repeats."""
+_WRAPPERS = re.compile(
+    r"^(?:(?:module|_orig_mod|base_model\.model|params)\.)+"
+    r"|(?<=\.)(?:_orig_mod|_(?:fsdp|checkpoint)_wrapped_module)\."
+)
+"""What DDP, torch.compile, PEFT, Flax and FSDP add to names."""
 MOST_RUNS = 6
 MOST_KINDS = 20_000
 """No real model has so many names once its numbers are folded."""
@@ -20,8 +29,17 @@ _UNNAMED = "(tensors with names of their own)"
 
 
 @without_collection()
-def fold(tensors: dict[str, Entry], config: Mapping[str, Any], model_type: str) -> list[Row]:
+def fold(
+    tensors: dict[str, Entry],
+    config: Mapping[str, Any],
+    model_type: str,
+    classes: Classes | None = None,
+    all_learned: bool = False,
+) -> list[Row]:
+    """With `all_learned`, none is a buffer, a scale or packed, whatever its name and type."""
     groups = _grouped(tensors, _INDEX, ".*")
+    if len(groups) <= MOST_KINDS:
+        groups = _regrouped(groups)
     if len(groups) > MOST_ROWS and re.search(r"\d", "".join(name for name, _ in groups)):
         del groups
         groups = _grouped(tensors, r"\d+", "*")
@@ -32,22 +50,22 @@ def fold(tensors: dict[str, Entry], config: Mapping[str, Any], model_type: str) 
     predicting = _prediction_layers(groups, config)
 
     def kind_of(name: str) -> Kind:
-        return "buffer" if name in buffers else packing.kind(name)
+        return "weight" if all_learned else "buffer" if name in buffers else packing.kind(name)
 
     if len(groups) > MOST_KINDS:
         groups = _merge_by_shape(groups, tensors, kind_of)
-    rows = []
+    rows, firsts = [], []
     for (pattern, (stored_shape, dtype, size)), names in groups.items():
         first = names[0]
         is_named = not pattern.startswith(_UNNAMED)
         role = namer.role(first) if is_named else None
-        guessed = is_named and role is None and _looks_like_a_norm(first, tensors)
         kind = kind_of(first)
         for use, part in _by_use(names, kind, predicting).items():
-            packed = packing.unpack(part) if kind == "weight" else None
+            packed = packing.unpack(part) if kind == "weight" and not all_learned else None
             if kind == "unexplained":
                 packed = {(stored_shape, "packing"): part}
             for (shape, doubt), alike in (packed or {(stored_shape, ""): part}).items():
+                firsts.append(printable(first) if is_named else "")
                 rows.append(
                     Row(
                         printable(pattern if len(names) > 1 else first),
@@ -57,12 +75,20 @@ def fold(tensors: dict[str, Entry], config: Mapping[str, Any], model_type: str) 
                         printable(dtype, 20),
                         None if size is None else size * len(alike),
                         use,
-                        "norm" if guessed else role,
-                        doubt or ("role" if guessed else ""),
+                        role,
+                        doubt,
                         _layers(pattern, alike),
                     )
                 )
+    if len(rows) <= MOST_ROWS:
+        rows = inferred(rows, firsts, classes or {})
     return capped([row for row in rows if row.stored])
+
+
+def plain_names(names: Collection[str]) -> dict[str, str]:
+    """Each name with dots between its pieces, and without what wrappers added."""
+    plain = {name: _WRAPPERS.sub("", name.replace("/", ".")) for name in names}
+    return plain if len(set(plain.values())) == len(plain) else {name: name for name in names}
 
 
 def printable(text: str, longest: int = LONGEST_NAME) -> str:
@@ -81,6 +107,26 @@ def _grouped(tensors: dict[str, Entry], numbers: str, star: str) -> Groups:
     return groups
 
 
+def _regrouped(groups: Groups) -> Groups:
+    """With numbered names folded too, and a number put back wherever it never varies."""
+    merged: Groups = {}
+    for (pattern, entry), names in groups.items():
+        merged.setdefault((_NUMBERED.sub(r"\1*", pattern), entry), []).extend(names)
+    restored: Groups = {}
+    for (pattern, entry), names in merged.items():
+        pieces, first = pattern.split("."), names[0].split(".")
+        for at, piece in enumerate(pieces if len(names) > 1 else ()):
+            if "*" not in piece:
+                continue
+            # One layer of a kind is still one of the layers.
+            word = piece.rstrip("_*") or pieces[at - 1]
+            is_member = at < len(pieces) - 2 and re.fullmatch(_COLLECTION, word)
+            if not is_member and all(name.split(".")[at] == first[at] for name in names):
+                pieces[at] = first[at]
+        restored.setdefault((".".join(pieces), entry), []).extend(names)
+    return restored
+
+
 def _merge_by_shape(
     groups: Groups, tensors: dict[str, Entry], kind_of: Callable[[str], Kind]
 ) -> Groups:
@@ -96,13 +142,6 @@ def _merge_by_shape(
                 pattern = _UNNAMED if kind == "weight" else f"{_UNNAMED}: {kind}"
         joined.setdefault((pattern, entry), []).extend(names)
     return joined
-
-
-def _looks_like_a_norm(name: str, tensors: dict[str, Entry]) -> bool:
-    """A module whose weight is a vector."""
-    module, _, leaf = name.rpartition(".")
-    weight = tensors.get(f"{module}.weight")
-    return leaf in ("weight", "bias") and weight is not None and len(weight[0]) == 1
 
 
 def _prediction_layers(groups: Groups, config: Mapping[str, Any]) -> tuple[str, ...]:

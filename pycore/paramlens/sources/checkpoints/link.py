@@ -14,7 +14,7 @@ from ...model.inventory import ROLES
 from ...model.model import Model
 from .. import packed_config
 from ..links import deflated, inflated
-from .assembly import LONGEST_NOTE, LONGEST_TITLE, joined
+from .assembly import LONGEST_NOTE, LONGEST_TITLE, MOST_PATTERNS, joined
 from .checkpoint import Checkpoint, Contents
 from .protocol import HIGHEST_RANK, LONGEST_NAME, MOST_FILES, refuse
 from .rows import MOST_ROWS, Row, Use
@@ -24,11 +24,14 @@ VERSION = "1"
 LARGEST_BYTES = 4_000_000
 LARGEST_NUMBER = 2**84
 MOST_NOTES = 20
+OPTIONAL = ("frozen", "shares_layers", "given", "roles")
+"""Left out when they are empty, so that earlier releases open such a link too."""
 
 
 @lru_cache(maxsize=8)
 def pack(checkpoint: Checkpoint, blueprint: Blueprint) -> str:
     fields = {"has_config": checkpoint.has_config, **checkpoint.contents._asdict()}
+    fields = {key: value for key, value in fields.items() if value or key not in OPTIONAL}
     raw = json.dumps(fields, separators=(",", ":"), ensure_ascii=False).encode()
     config = f".{packed_config.pack(blueprint)}" if checkpoint.has_config else ""
     return f"{VERSION}.{deflated(raw)}{config}"
@@ -77,7 +80,12 @@ def _contents(c: Contents) -> Contents:
         chosen, experts = c.routing
         _require(_numbers([chosen, experts], 1) and chosen <= experts)
         c = c._replace(routing=(chosen, experts))
-    return c._replace(rows=[_row(Row(*fields)) for fields in c.rows])
+    rows, given, roles = [_row(Row(*fields)) for fields in c.rows], dict(c.given), dict(c.roles)
+    _require(_numbers([c.frozen], 0) and c.frozen <= sum(row.total for row in rows))
+    _require(_texts([*given], 8, LONGEST_NAME) and _numbers([*given.values()], 1))
+    _require(_texts([*roles], MOST_PATTERNS, LONGEST_NAME) and set(roles.values()) <= set(ROLES))
+    _require(type(c.shares_layers) is bool)
+    return c._replace(rows=rows, given=tuple(given.items()), roles=tuple(roles.items()))
 
 
 def _row(r: Row) -> Row:

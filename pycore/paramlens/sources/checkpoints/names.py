@@ -10,7 +10,8 @@ from ...model.layers import Role
 
 _OTHER_BUFFERS = re.compile(
     r"(?:^|\.)(?:(?:attn|attention|crossattention)\.(?:masked_)?bias|(?:att|attn)\.mask"
-    r"|causal_mask|attn_mask|tril|\w*inv_freq|(?:cos|sin)_cached|freqs_cis|position_ids"
+    r"|causal_mask|attn_mask|tril|\w*inv_freq|(?:cos|sin)_cached|freqs_(?:cis|cos|sin)"
+    r"|(?:att|attn|attention|sa|mha)\.(?:mask|cos|sin)|cos|sin|pe|(?:[kv]_cache|cache_[kv])|position_ids"
     r"|token_type_ids|relative_position_index|_float_tensor|(?:en|de)coder\.version"
     r"|(?:rope_freqs|rope_factors_(?:long|short)|attn_rot_embd|ffn_gate_tid2eid"
     r"|layer_output_scale)(?:\.weight)?)$"
@@ -39,7 +40,7 @@ _PIECES: tuple[tuple[Role, str], ...] = (
     ),
     (
         "token_embedding",
-        r"wte|embed_(tokens\w*|in)|(word|tok|token|token_type)_emb\w*|token_types"
+        r"wte|embed_(tokens\w*|in)|(word|tok|token|token_type|vocab)_emb\w*|token_types"
         r"|per_layer_token_embd",
     ),
     (
@@ -50,7 +51,10 @@ _PIECES: tuple[tuple[Role, str], ...] = (
     ("ffn", r"shared_(experts?\w*|mlp)|\w+_shexp|cross_attn_mlp_gate"),
     ("router", r"router|ffn_gate_inp|exp_probs_b|e_score_correction_bias"),
     ("experts", r"experts|\w+_exps|switch_mlp|mlp[12]_(weight|bias)"),
-    ("attention", r"\w*attn\w*|\w*attention|att|indexer|[qkvo]_proj|\w*wqkv"),
+    (
+        "attention",
+        r"(?!\w*_(layers|blocks?)$)\w*attn\w*|\w*attention|att|indexer|[qkvo]_proj|\w*wqkv",
+    ),
     (
         "ffn",
         r"\w*mlp|\w*ffn\w*|ff|feed_?forward|fc[12]|densereludense|intermediate|channel_mix\w*"
@@ -61,15 +65,15 @@ _GGUF_TOWERS = ("v", "a", "mm")
 _PIECE = re.compile("|".join(f"(?P<r{n}>{pattern})" for n, (_, pattern) in enumerate(_PIECES)))
 _NORM = re.compile(r"\w*norm(_\w+|\d)?|layernorm\w+|ln(\d|_\w+)?|\w+_ln|bn\d?|normalization")
 _LEAF = re.compile(
-    r"\.(_?weight\w*|trellis|s[uv]h|bias(es)?|gamma|beta|scales?|shift|[gb]|q(weight|zeros)|g_idx|scb)"
+    r"\.(_?weight\w*|trellis|s[uv]h|bias(es)?|kernel|embedding|gamma|beta|scales?|shift|[gb]|q(weight|zeros)|g_idx|scb)"
     r"(\.(\w*absmax|\w*quant_\w+(\.\w+)?))?$"
 )
 _ATTENTION = {
     "Query, key and value": r"(attn_|w)?qkv(_proj)?|c_attn|query_key_value",
-    "Query": r"(cross_)?(attn_|w|w_)?q(uery)?(_proj|_lin)?",
-    "Key": r"(cross_)?(attn_|w|w_)?k(ey)?(_proj|_lin)?",
-    "Value": r"(cross_)?(attn_|w|w_)?v(alue)?(_proj|_lin)?",
-    "Output": r"(cross_)?(attn_|w)?o(ut(put)?)?(_proj|_lin)?|c_proj|dense",
+    "Query": r"(cross_)?(attn_|w|w_|to_|c_)?q(uery)?(_proj|_lin)?",
+    "Key": r"(cross_)?(attn_|w|w_|to_|c_)?k(ey)?(_proj|_lin)?",
+    "Value": r"(cross_)?(attn_|w|w_|to_|c_)?v(alue)?(_proj|_lin)?",
+    "Output": r"(cross_)?(attn_|w|w_|to_)?o(ut(put)?)?(_proj|_lin)?|(c_)?proj|dense",
 }
 _FEED_FORWARD = {
     "Gate and up": r"(ffn_)?gate_up\w*",

@@ -7,7 +7,7 @@ The needs of one batch may be fetched at once; the answers keep their order.
 """
 
 import gc
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, NoReturn, TypeVar
 
@@ -51,6 +51,8 @@ class Header(NamedTuple):
     size: int
     has_weights: bool
     """False for a header that was saved on its own."""
+    shared: Mapping[str, str] = {}
+    """Further names, each with the name in `tensors` whose storage it shares."""
 
 
 class MissingError(ModelError):

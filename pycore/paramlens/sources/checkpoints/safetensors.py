@@ -39,11 +39,11 @@ def read_header(name: str, first: Chunk) -> Reading[Header]:
     ):
         refuse(f"{shown(name)} has more tensors than our limit of {protocol.MOST_TENSORS:,}.")
     with protocol.without_collection():
-        tensors, data_bytes = _tensors(name, raw)
+        tensors, shared, data_bytes = _tensors(name, raw)
     has_weights = first.size > 8 + length
     if has_weights and first.size < 8 + length + data_bytes:
         truncated(name, first.size, 8 + length + data_bytes)
-    return Header("safetensors", tensors, {}, first.size, has_weights)
+    return Header("safetensors", tensors, {}, first.size, has_weights, shared)
 
 
 def read_index(name: str, first: Chunk) -> Reading[Counter[str]]:
@@ -91,8 +91,8 @@ def _is_shallow(raw: bytes, deepest: int) -> bool:
     return not marks
 
 
-def _tensors(name: str, raw: bytes) -> tuple[dict[str, Entry], int]:
-    """The tensors, and the bytes that they take. Most are alike, so each kind is checked once."""
+def _tensors(name: str, raw: bytes) -> tuple[dict[str, Entry], dict[str, str], int]:
+    """The tensors, their further names and their bytes. Each kind of tensor is checked once."""
     kinds: dict[Entry, Entry] = {}
     spans = []
 
@@ -109,7 +109,7 @@ def _tensors(name: str, raw: bytes) -> tuple[dict[str, Entry], int]:
 
     if not isinstance(tensors := parse_json(raw, hook=as_entry), dict):
         damaged(name, f"the {len(raw):,} bytes that it gives as its length are not a JSON object")
-    tensors.pop("__metadata__", None)
+    metadata = tensors.pop("__metadata__", None)
     for tensor, entry in tensors.items():
         if type(entry) is not tuple:
             damaged(name, f"{shown(tensor)} lacks a dtype, a shape or two data_offsets")
@@ -124,7 +124,13 @@ def _tensors(name: str, raw: bytes) -> tuple[dict[str, Entry], int]:
         reached = end
     if reached >= 2**63:
         damaged(name, "its tensors would not fit in any file")
-    return tensors, reached
+    # safetensors' save_model stores a shared tensor once, and lists its other names here.
+    shared = {
+        dropped: kept
+        for dropped, kept in (metadata.items() if isinstance(metadata, dict) else ())
+        if isinstance(kept, str) and kept in tensors and dropped not in tensors
+    }
+    return tensors, shared, reached
 
 
 def _check(name: str, tensor: str, entry: Entry) -> None:

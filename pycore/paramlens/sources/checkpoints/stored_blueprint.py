@@ -7,6 +7,7 @@ from ...model.family import Family
 from ...model.inventory import ROLES, Certainty, Inventory, Tensor
 from .checkpoint import Contents
 from .names import label
+from .roles import assigned
 from .rows import Row, doubtful_heads
 
 FAMILY = Family(title="checkpoint", rules=())
@@ -16,7 +17,7 @@ class StoredBlueprint(Blueprint):
     def __init__(self, contents: Contents) -> None:
         self.data, self.fields, self.start, self.can_follow, self.specs = {}, {}, {}, {}, ()
         self.family, self.head, self.notes = FAMILY, NO_HEAD, ()
-        self._contents = contents
+        self._contents = contents._replace(rows=assigned(contents.rows, contents.roles))
 
     def build(self, values: Values) -> Inventory:
         contents = self._contents

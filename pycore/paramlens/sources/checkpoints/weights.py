@@ -1,7 +1,7 @@
 """The files of one set of weights: its shards, and any sentence-transformers modules."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from ...errors import ModelError
@@ -30,6 +30,8 @@ class Weights(NamedTuple):
     notes: list[str]
     modules: tuple[str, ...] = ()
     """The folders of the sentence-transformers modules that were added to it."""
+    shared: Mapping[str, str] = {}
+    """As in a `Header`."""
 
 
 def read_header(name: str, first: Chunk | None = None) -> Reading[Header]:
@@ -94,7 +96,10 @@ def _joined(headers: dict[str, Header], missing: list[str]) -> Weights:
         )
     missing = missing or _missing_splits(headers, metadata, len(tensors))
     size = sum(header.size for header in headers.values())
-    return Weights(header.format, list(headers), missing, size, tensors, metadata, notes)
+    shared = {a: b for h in headers.values() for a, b in h.shared.items() if a not in tensors}
+    return Weights(
+        header.format, list(headers), missing, size, tensors, metadata, notes, shared=shared
+    )
 
 
 def _missing_splits(headers: dict[str, Header], keys: dict[str, int | str], held: int) -> list[str]:

@@ -7,6 +7,7 @@ from ...numerals import exact, percent
 from .bridge import Step
 from .checkpoint import Checkpoint, Contents, stores_both
 from .protocol import Need, shown
+from .roles import unclassified_modules
 from .rows import doubtful_heads
 from .selection import base
 
@@ -43,12 +44,14 @@ def some_of(dtypes: Sequence[str], most: int = 3) -> str:
 
 def in_files(contents: Contents) -> str:
     """160 tensors in one safetensors file, 548.1 MB"""
+    tensors = f"{contents.tensors:,} tensor{'s' * (contents.tensors != 1)}"
+    if not contents.files:
+        return f"{tensors} in a live {contents.format} model"
     files = f"{contents.files:,} {contents.format} files"
     if contents.missing:
         files = f"{contents.files:,} of {contents.files + len(contents.missing):,} files"
     elif contents.files == 1:
         files = f"one {contents.format} file"
-    tensors = f"{contents.tensors:,} tensor{'s' * (contents.tensors != 1)}"
     return f"{tensors} in {files}, {in_bytes(contents.size)}"
 
 
@@ -94,6 +97,10 @@ def notes_on(checkpoint: Checkpoint, inventory: Inventory) -> list[str]:
             f"{exact(inventory.total + table.total + sum(biases))} parameters."
         )
     notes += checkpoint.contents.notes
+    if frozen := checkpoint.contents.frozen:
+        notes.append(
+            f"{exact(inventory.trainable)} parameters are trainable, and {exact(frozen)} frozen."
+        )
     if unknown := sorted({row.dtype for row in checkpoint.rows if row.size is None}):
         notes.append(f"We do not know the size of {listed(unknown)}, so some bytes are unknown.")
     return notes if checkpoint.has_config else notes + _without_config(checkpoint, inventory)
@@ -107,14 +114,24 @@ def _disagreement(step: Step) -> str:
 
 def _without_config(checkpoint: Checkpoint, inventory: Inventory) -> list[str]:
     notes, rows = ["Roles are inferred from the tensors' names."], checkpoint.rows
+    if any(row.doubt == "role" for row in rows):
+        notes[0] += " Those marked as inferred are from their modules and shapes."
+    if own := checkpoint.contents.roles:
+        notes[0] += f" The roles of {listed([pattern for pattern, _ in own], 3)} are your own."
     if inventory.unclassified:
         share = percent(inventory.unclassified, inventory.total)
         notes[0] += f" Names that say nothing leave {share} of the parameters unclassified."
+        modules = list(unclassified_modules(rows))
+        notes.append(
+            f"The unclassified parameters are in {listed(modules, 3)}. To give them a role, use "
+            "--role PATTERN=ROLE, roles= in Python, or the menus in the page."
+        )
     if any(row.doubt == "bits" for row in rows):
         notes.append("The bit width of the packed weights is inferred from the tensors' shapes.")
     tables = [t for t in inventory.tensors if t.role in ("token_embedding", "head")]
     tokens = max((t for t in tables if t.role != "head"), key=lambda t: t.total, default=None)
-    if tokens and not checkpoint.is_adapter and sum(t.shape == tokens.shape for t in tables) > 1:
+    is_ambiguous = not (checkpoint.is_adapter or checkpoint.is_live)
+    if tokens and is_ambiguous and sum(t.shape == tokens.shape for t in tables) > 1:
         notes.append(
             f"More than one table is {' × '.join(map(exact, tokens.shape))}, and each is counted. "
             "If the model ties them, it has only one"
@@ -122,7 +139,7 @@ def _without_config(checkpoint: Checkpoint, inventory: Inventory) -> list[str]:
         )
     if doubtful_heads(rows):
         notes.append("The stored head is left out, since it may be a copy of a tied table.")
-    if inventory.head_reuses:
+    if inventory.head_reuses and not any("one tensor" in n for n in checkpoint.contents.notes):
         notes.append("No output table is stored, so we infer that the head is tied.")
     if predicting := sum(row.total for row in rows if row.use == "prediction"):
         notes.append(
@@ -130,5 +147,5 @@ def _without_config(checkpoint: Checkpoint, inventory: Inventory) -> list[str]:
             "which the model runs without."
         )
     if inventory.roles["experts"] and not inventory.active_is_known:
-        notes.append("These files alone do not tell how many parameters each token uses.")
+        notes.append("These tensors alone do not tell how many parameters each token uses.")
     return notes
