@@ -33,6 +33,14 @@ class UnknownTypeError(ModelError):
     """No family can count this config's model type."""
 
 
+class MissingSizeError(ModelError):
+    """A config lacks sizes, which settings can supply."""
+
+    config: dict[str, object]
+    keys: dict[str, str]
+    """Each setting that is wanted, and the config's key for it."""
+
+
 class Inexpressible(ModelError):  # noqa: N818 - reads as what it says of the model
     """An export's target cannot build this model. A problem's `fix` is a value that it could."""
 

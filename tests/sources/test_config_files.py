@@ -66,7 +66,6 @@ WRONG_FILES = {
     "tokenizer_config.json": '{"tokenizer_class": "X", "model_max_length": 8}',
     "generation_config.json": '{"bos_token_id": 1, "eos_token_id": 2}',
     'its base model, "meta/x"': '{"peft_type": "LORA", "base_model_name_or_path": "meta/x"}',
-    "params.json": '{"dim": 4096, "n_layers": 32, "vocab_size": 32000}',
     "safetensors file": struct.pack("<Q", 9) + b'{"a": {}}',
     "GGUF": b"GGUF\3\0\0\0",
     "empty": " \n",

@@ -20,7 +20,8 @@ from .unread_keys import unread_key_warnings
 if TYPE_CHECKING:
     from .model import Model
 
-NO_TYPE = "This JSON has no model_type, so it is not the config.json of a transformers model."
+NO_TYPE = "This config has no model_type, and its keys are not those of nanoGPT, Raschka's book "
+ "or another codebase that we know. Give its checkpoint or the text of print(model)."
 NEXT_STEPS = (
     "For an exact count, give its safetensors or GGUF files, or its name on the Hub as "
     "hf:org/name. To estimate it, start from a similar preset and enter its sizes."
@@ -38,6 +39,10 @@ class Blueprint:
     """Settings that a model has, but that its tensors' shapes do not tell. See `given`."""
     waiting: tuple[str, ...] = ()
     """Settings that cannot be shown or changed until those are known."""
+    dialect = ""
+    """Whose config this is, if it is not transformers'. `data` is then our translation of it."""
+    foreign: Mapping[str, Any] | None = None
+    """That config in its own keys, which is what a link carries."""
 
     def __init__(self, data: Mapping[str, Any]) -> None:
         self.data = data

@@ -54,6 +54,8 @@ def credit_html(model: Model) -> Markup:
         return join(f"From a live {model.opened.contents.format} model’s shapes.")
     if model.opened and not model.opened.has_config:
         return join(f"From the {model.opened.contents.format} header alone.")
+    if model.blueprint.dialect:
+        return join(f"From your config for {model.blueprint.dialect}.")
     if not model.name:
         model_type = el("code", model.family.model_type)
         return join("From your config, read as transformers’ ", model_type, ".")

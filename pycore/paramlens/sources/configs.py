@@ -1,4 +1,4 @@
-"""A model from a parsed config.json."""
+"""A model from a parsed config."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -13,7 +13,13 @@ from ..model.model import Model
 def from_config(
     data: Mapping[str, Any], name: str | None = None, title: str | None = None
 ) -> Model:
-    model = Model(Blueprint(data), name, title)
+    if data.get("model_type"):
+        blueprint = Blueprint(data)
+    else:
+        from .dialects import blueprint_of
+
+        blueprint = blueprint_of(data)
+    model = Model(blueprint, name, title or ("your config" if blueprint.dialect else None))
     try:
         return edit(model, {})
     except ModelError as error:

@@ -27,7 +27,7 @@ LONGEST_LINK = 100_000
 
 @lru_cache(maxsize=8)
 def pack(blueprint: Blueprint) -> str:
-    data = _tidied(blueprint.data)
+    data = _tidied(blueprint.foreign or blueprint.data)
     for key in [key for key, value in data.items() if _is_bulky(key, value)]:
         without = {k: v for k, v in data.items() if k != key}
         if _reads_alike(without, blueprint):

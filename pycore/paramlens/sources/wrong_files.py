@@ -39,7 +39,6 @@ SIBLING_FILES = {
         "feature_extractor_type",
         "processor_class",
     ),
-    "params.json, from Meta's or Mistral's own format": ("dim",),
     "a diffusers config, not a transformers one": ("_diffusers_version",),
     "generation_config.json, which holds sampling settings": ("_from_model_config", "do_sample"),
 }
@@ -122,7 +121,7 @@ def check_keys(data: Mapping[str, Any]) -> None:
         return
     is_model = any(key in data for key in ("architectures", "hidden_size", "vocab_size"))
     for kind, keys in SIBLING_FILES.items():
-        if any(key in data for key in keys) and (not is_model or "dim" in keys):
+        if any(key in data for key in keys) and not is_model:
             refuse(f"This is {kind}. {WE_NEED}")
     if not is_model and "eos_token_id" in data:
         refuse(f"This looks like generation_config.json, which holds sampling settings. {WE_NEED}")

@@ -100,7 +100,8 @@ def _config(table: Table) -> dict[str, Any]:
     try:
         data = parse_config(raw)
         # As in a link, so that a path on the author's machine is not published.
-        return dict(unpack(pack(from_config(data).blueprint)).blueprint.data)
+        blueprint = unpack(pack(from_config(data).blueprint)).blueprint
+        return dict(blueprint.foreign or blueprint.data)
     except ModelError as error:
         raise _config_error(file, raw, str(error)) from None
 
