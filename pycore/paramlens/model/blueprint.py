@@ -20,8 +20,10 @@ from .unread_keys import unread_key_warnings
 if TYPE_CHECKING:
     from .model import Model
 
-NO_TYPE = "This config has no model_type, and its keys are not those of nanoGPT, Raschka's book "
- "or another codebase that we know. Give its checkpoint or the text of print(model)."
+NO_TYPE = (
+    "This config has no model_type, and its keys are not those of nanoGPT, Raschka's book "
+    "or another codebase that we know. Give its checkpoint or the text of print(model)."
+)
 NEXT_STEPS = (
     "For an exact count, give its safetensors or GGUF files, or its name on the Hub as "
     "hf:org/name. To estimate it, start from a similar preset and enter its sizes."
