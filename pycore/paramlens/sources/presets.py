@@ -12,7 +12,7 @@ from ..model.model import AUTO, Model
 from .configs import from_config
 
 FILES = ("openai", "google", "gemma", "eleutherai", "meta", "qwen", "mistral", "deepseek",
-         "moonshot", "zai", "microsoft", "nvidia", "others")  # fmt: skip
+         "moonshot", "zai", "microsoft", "nvidia", "teaching", "others")  # fmt: skip
 """Listed, because in the browser the package is a zip file and has no folder to look in."""
 site_json = pkgutil.get_data(__name__, "site.json") or b""
 """A site's default and its own presets. The generator replaces this, and the file that it ships."""
