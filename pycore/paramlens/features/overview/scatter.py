@@ -11,7 +11,7 @@ from ...render.svg import text_width
 from ..compare.words import names
 from .overview import Dot, Measure, bins, dot_of, gallery, median
 
-MAX_TICKS = 6
+MAX_TICKS = 7
 MIN_BIN_SIZE = 4
 """Smaller bins are left out of the trend line."""
 MARGIN = 0.025
