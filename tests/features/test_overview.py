@@ -38,9 +38,9 @@ def test_the_two_stories_are_what_the_gallery_shows():
     assert f"{statistics.median(small):.0%} in the {len(small)} models under 1 billion" in said
     assert float(re.search(r"and ([\d.]+)%", said)[1]) < 1
 
-    late = [counts[n].roles["experts"] > 0 for n, e in entries().items() if e.released >= "2025"]
+    late = [counts[n].roles["experts"] > 0 for n, e in entries().items() if e.released >= "2026"]
     said = str(finding(MEASURES["experts"], "date"))
-    assert f"in {sum(late)} of the {len(late)} from 2025 on" in said
+    assert f"in {sum(late)} of the {len(late)} from 2026 on" in said
     assert sum(late) > len(late) / 2
 
 

@@ -309,3 +309,8 @@ def test_a_block_says_that_it_is_one_layers_and_what_all_of_them_hold():
     caption = picture.body(model, Options("picture", {"focus": "layers/1/attention"}))
     assert "2,363,904 parameters in this one layer, with its norms" in caption
     assert f"In 12 layers it has {model.inventory.roles['attention']:,} without them" in caption
+
+
+def test_a_shared_block_is_not_counted_among_the_layers():
+    model = from_config({"model_type": "zamba2", "num_mem_blocks": 2})
+    assert "54 layers" in picture.body(model, Options("picture", {}))

@@ -80,13 +80,13 @@ def _connection(name: str, label: str, before: Sublayer) -> Block:
     return sited(reads + matrix("write", ALL_STREAMS, streams), sublayer=before, step=BEFORE)
 
 
-def body(*blocks: Block) -> Block:
-    """`blocks` are what each layer has besides attention or a mixer."""
+def body(second: Sublayer, *blocks: Block) -> Block:
+    """`blocks` are what each layer has besides attention or a mixer; `second` says which kind."""
     layer = layers(
         _connection("mixer_streams", "First hyper-connection", "leading"),
         only_in(~f.attention_layers, GATED_DELTA_NET),
         only_in(f.attention_layers, _ATTENTION),
-        _connection("ffn_streams", "Second hyper-connection", "ffn"),
+        _connection("ffn_streams", "Second hyper-connection", second),
         *blocks,
     )
     final = _connection("final_streams", "Final hyper-connection", "rest")

@@ -29,11 +29,15 @@ HYBRID = "hybrid"
 BOTH_INPUTS = 2 * f.width
 """The shared block reads a token's state beside its first embedding."""
 USES = Expr(count_layers, f.layers, f.attention_layers)
+_UNUSED = ("kv_channels", "num_query_groups", "ffn_hidden_size")
+"""Published configs have them, but they decide nothing."""
 _LIST = "layers_block_type"
 _REMARK = "The shared attention block counts each time that it runs."
 
 
 def kinds(config: Config) -> Pattern | None:
+    for name in _UNUSED:
+        config.find(name)
     return listed_kinds(config, _LIST, {MIXER: MIXER, "mamba": MIXER, HYBRID: HYBRID})
 
 
@@ -84,6 +88,8 @@ def body(mixer: Block, blocks: Amount = 1, *adapters: Block) -> Block:
 def write_layers(draft: Draft) -> None:
     draft.write_kinds(_LIST, f.attention_layers, HYBRID, MIXER)
     draft.update("attention_hidden_size", draft.values[BOTH_INPUTS])
+    for name in _UNUSED:
+        draft.text.pop(name, None)
 
 
 def needs_tying(draft: Draft) -> Iterator[Constraint]:

@@ -8,10 +8,10 @@ from ..model.config import Config
 from ..model.draft import Draft
 from ..model.expressions import Expr, Field
 from ..model.patterns import depth_of, every, layers_where, listed, listed_kinds
-from ..model.readers import Read, Size, Unsupported
+from ..model.readers import Fields, Read, Size, Unsupported
 from ._deepseek import EXPERT_FIELDS, RANKS_GROUPS_BY_BEST_TWO, ROUTED_AND_SHARED, latent_decoder
 
-_NESTED = "linear_attn_config"
+NESTED = "linear_attn_config"
 _OF_KIMI_K3 = ("attn_res_block_size", "routed_expert_hidden_size", "mla_use_output_gate")
 
 
@@ -19,7 +19,7 @@ def _mixer_size(field: Field[int], name: str, nested_name: str) -> Read:
     """Moonshot's configs nest these sizes, and then the nested one wins."""
 
     def read(config: Config) -> object:
-        nested = config.section(_NESTED)
+        nested = config.section(NESTED)
         if nested.find(nested_name):
             config.find(name)
             return Size(nested_name).read(nested, field)
@@ -28,10 +28,17 @@ def _mixer_size(field: Field[int], name: str, nested_name: str) -> Read:
     return Read(read, name)
 
 
+MIXER_SIZES: Fields = {
+    f.ssm_heads: _mixer_size(f.ssm_heads, "linear_num_heads", "num_heads"),
+    f.ssm_head_dim: _mixer_size(f.ssm_head_dim, "linear_head_dim", "head_dim"),
+    f.conv: _mixer_size(f.conv, "linear_conv_kernel_dim", "short_conv_kernel_size"),
+}
+
+
 def _attention_layers(config: Config) -> Expr[int]:
     if pattern := listed_kinds(config, "layer_types", KINDS):
         return pattern.layers(ATTENDS)
-    nested = config.section(_NESTED)
+    nested = config.section(NESTED)
     full, linear = nested.sizes("full_attn_layers", low=1), nested.sizes("kda_layers", low=1)
     if full is None or linear is None:
         return layers_where(every(4, 4))
@@ -39,7 +46,7 @@ def _attention_layers(config: Config) -> Expr[int]:
 
 
 def _write(draft: Draft) -> None:
-    if draft.text.pop(_NESTED, None):
+    if draft.text.pop(NESTED, None):
         draft.write_kinds("layer_types", f.attention_layers, ATTENDS, "linear_attention")
 
 
@@ -53,9 +60,7 @@ kimi_linear = latent_decoder.derive(
         f.experts: Size("num_local_experts"),
         f.tied: 0,
         f.positions: "none",
-        f.ssm_heads: _mixer_size(f.ssm_heads, "linear_num_heads", "num_heads"),
-        f.ssm_head_dim: _mixer_size(f.ssm_head_dim, "linear_head_dim", "head_dim"),
-        f.conv: _mixer_size(f.conv, "linear_conv_kernel_dim", "short_conv_kernel_size"),
+        **MIXER_SIZES,
         f.attention_layers: Read(_attention_layers),
         **{Field[None](name): Unsupported(name) for name in _OF_KIMI_K3},
     },

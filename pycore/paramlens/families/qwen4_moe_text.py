@@ -45,7 +45,7 @@ _NGRAMS = within(
     # The filter's taps are an n-gram apart. The last tokens' ids are kept too, at 64 bits each.
     state("convolution", ALL_STREAMS * (_taps - 1) * _longest + 2 * (_longest - 1)),
 )
-_WITH_NGRAMS = body(_EXPERTS, only_in(_layers, _NGRAMS)) + as_input(_TABLES)
+_WITH_NGRAMS = body("experts", _EXPERTS, only_in(_layers, _NGRAMS)) + as_input(_TABLES)
 
 
 @lru_cache(maxsize=16)
@@ -99,7 +99,7 @@ qwen4_moe_text = qwen3_5_moe_text.derive(
     "qwen4_moe_text",
     "Qwen4 MoE",
     fields=FIELDS,
-    body=body(_EXPERTS),
+    body=body("experts", _EXPERTS),
     adapt=_adapt,
     write=write_ngram_layers,
     constraints=_constraints,

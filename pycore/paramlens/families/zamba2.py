@@ -19,15 +19,11 @@ from ._zamba import BOTH_INPUTS, FIELDS, HYBRID, body, kinds, needs_tying, write
 
 _HEAD_KEYS = ("n_mamba_heads", "mamba_headdim")
 _USUAL = [HYBRID if n in (*range(6, 43, 6), 47, 51) else MIXER for n in range(54)]
-_UNUSED = ("kv_channels", "num_query_groups", "ffn_hidden_size")
-"""Published configs have them, but they decide nothing."""
 _blocks, _rank = Field[int]("shared_blocks"), Field[int]("adapter_rank")
 _adapts_attention = Field[int]("adapts_attention")
 
 
 def _attention_layers(config: Config) -> Expr[int]:
-    for name in _UNUSED:
-        config.find(name)
     pattern, depth = kinds(config), depth_of(config)
     if not pattern and depth != len(_USUAL):
         refuse("This config describes no model that could run. It needs layers_block_type.")
@@ -62,8 +58,6 @@ def _write(draft: Draft) -> None:
     draft.update_indices("hybrid_layer_ids", f.attention_layers)
     if draft.changed(f.positions):
         draft.put("use_mem_rope", draft.values[f.positions] == "rotary")
-    for name in _UNUSED:
-        draft.text.pop(name, None)
 
 
 def _constraints(draft: Draft) -> Iterator[Constraint]:

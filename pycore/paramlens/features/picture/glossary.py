@@ -189,11 +189,6 @@ TENSORS = {
     "mixer.qkv": "Makes the keys and values that are written to a fixed-size memory, and the "
     "queries that read it.",
     "mixer.gate": "Decides how much of what was read from the memory gets through.",
-    "mixer.step_latent": "Squeezes a token into the narrow latent from which its step sizes are "
-    "made.",
-    "mixer.gate_latent": "Squeezes a token into the narrow latent from which its output gate is "
-    "made.",
-    "mixer.write": "Decides for each token and head how strongly to write to the memory.",
     "mixer.rates": "Decides for each token and head how strongly to write, and how much to forget.",
     "mixer.output": "Turns the mixer’s result into an update of the model’s width.",
     "head": "Holds a row for each token; matching the final vector against every row scores each "

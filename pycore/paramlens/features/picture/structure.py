@@ -43,7 +43,12 @@ _TITLES: dict[Sublayer, str] = {
     "rest": "Other",
 }
 _PLACES: dict[str, int] = {sublayer: place for place, sublayer in enumerate(get_args(Sublayer))}
-_OTHER_STACKS = {"mergers": "Merger", "deepstack": "Merger", "vision.global.layers": "Global layer"}
+_OTHER_STACKS = {
+    "shared_blocks": "Shared block",
+    "mergers": "Merger",
+    "deepstack": "Merger",
+    "vision.global.layers": "Global layer",
+}
 _VAGUE = r"Unclassified|Norm,|(Tower|Other|Head|Attention|Feed-forward|State-space) (matrix|bias|w)"
 """Labels in a checkpoint that say less than the tensor's name does."""
 

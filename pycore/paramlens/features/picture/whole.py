@@ -224,7 +224,8 @@ def _heading(
     main = max(members, key=lambda stage: (stage.stacked, stage.total))
     title, notes = SECTIONS[section], []
     if main.stacked and main.numbered:
-        depth = sum(s.depth for s in members if s.numbered and s.title != "Merger") or main.depth
+        counted = (s for s in members if s.numbered and s.title not in ("Merger", "Shared block"))
+        depth = sum(stage.depth for stage in counted) or main.depth
         layers = f"{exact(depth)} layer{'s' * (depth > 1)}"
         title = layers if section == "layers" else f"{title}, {layers}"
     if section == "layers" and not main.stacked:
