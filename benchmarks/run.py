@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 
 MODULES = ("start_up", "response", "command", "picture", "design", "site", "checkpoints",
-           "checkpoint_page")  # fmt: skip
+           "checkpoint_page", "live")  # fmt: skip
 
 
 def main(names: list[str]) -> int:

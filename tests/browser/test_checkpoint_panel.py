@@ -31,3 +31,24 @@ def test_the_bridge_is_shown_while_the_checkpoint_describes_the_model(visitor, t
     visitor.sees_total(12)
     expect(visitor.panel("checkpoint")).to_contain_text("Unclassified")
     expect(visitor.page.get_by_text("Make it your own")).to_be_hidden()
+
+
+def test_a_role_and_the_heads_are_chosen_in_the_panel_and_kept_in_the_link(visitor, tmp_path):
+    tensors = llama() | {f"model.layers.{n}.memory.weight": ("F16", 7, 5) for n in range(2)}
+    visitor.open(f"#{to_link(load(write_safetensors(tmp_path / 'a/own.safetensors', tensors)))}")
+    visitor.sees_total(TOTAL + 70)
+    panel = visitor.panel("checkpoint")
+    visitor.locator(".to-bridge a").click()
+    panel.get_by_label("memory").select_option(label="Router")
+    expect(panel.locator(".bytes")).not_to_contain_text("Unclassified")
+    visitor.page.reload()
+    visitor.locator(".to-bridge a").click()
+    expect(panel.get_by_label("memory")).to_have_value("model.layers.*.memory=router")
+
+    visitor.follow(to_link(load(write_safetensors(tmp_path / "b/own.safetensors", llama()))))
+    visitor.sees_total(TOTAL)
+    expect(visitor.field("heads")).to_be_hidden()
+    panel.get_by_label("Heads").select_option("4")
+    expect(visitor.field("heads")).to_have_value("4")
+    visitor.field("tied").click()
+    visitor.sees_total(TOTAL + VOCAB * WIDTH)

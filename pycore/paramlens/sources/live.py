@@ -4,7 +4,6 @@ No library is imported here: an object can only come from one that is imported a
 """
 
 import dataclasses
-import json
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -18,6 +17,7 @@ from ..model.model import Model
 from .checkpoints.assembly import LONGEST_NOTE, LONGEST_TITLE, joined, routing_of
 from .checkpoints.checkpoint import Contents
 from .checkpoints.folding import fold, plain_names, printable
+from .checkpoints.names import Namer
 from .checkpoints.protocol import HIGHEST_RANK, MOST_TENSORS, Entry
 from .checkpoints.rows import Row
 from .checkpoints.sharing import Sharing
@@ -39,7 +39,7 @@ _ATTRIBUTE = re.compile("|".join(f"(?P<{key}>{names})" for key, names in ATTRIBU
 _CONFIGS = ("config", "cfg", "params", "args", "hparams")
 _TRAINING_STATE = re.compile(
     r"(?i)opt|optim(i[sz]er)?s?(_state\w*)?|opt_state|(\w+_)?(scheduler|scaler)\w*|\w*rngs?(_\w+)?"
-    r"|(\w+_)?ema(_(model|params|state\w*))?|batch_stats|cache|intermediates|(\w+_)?(loss|step)"
+    r"|(\w+_)?ema(_(model|params|state\w*))?|batch_stats|cache|intermediates|\w*losses|step"
 )
 _DTYPES = {"bfloat": "BF", "float": "F", "uint": "U", "int": "I", "complex": "C", "bool": "BOOL"}
 
@@ -70,8 +70,8 @@ def from_object(source: object) -> Model:
 
 
 def config_dict(config: Node) -> dict[str, Any]:
-    """As JSON would hold it, so that a link can."""
-    return json.loads(json.dumps(_plain(config, ()))) if _fields(config) else {}
+    """In JSON's types, so that a link can hold it."""
+    return {str(key): _plain(value, (id(config),)) for key, value in _fields(config).items()}
 
 
 def _plain(value: Node, outer: tuple[int, ...]) -> object:
@@ -84,7 +84,7 @@ def _plain(value: Node, outer: tuple[int, ...]) -> object:
         return [_plain(item, inner) for item in value]
     if getattr(value, "shape", None) == () and hasattr(value, "item"):
         return value.item()
-    is_config = not outer or dataclasses.is_dataclass(value) or hasattr(value, "to_dict")
+    is_config = dataclasses.is_dataclass(value) or hasattr(value, "to_dict")
     if isinstance(value, Mapping) or (is_config and _fields(value)):
         return {str(key): _plain(item, inner) for key, item in _fields(value).items()}
     return str(value)
@@ -214,9 +214,12 @@ class _Walk:
     def _without_training_state(self, items: list[tuple[Any, Node]]) -> list[tuple[Any, Node]]:
         """A training checkpoint, or Flax's variables, holds more than the model."""
         has_params = any(key == "params" and _holds_arrays(child) for key, child in items)
+        has_subtrees = any(isinstance(child, Mapping) for _, child in items)
         kept = []
         for key, child in items:
             is_state = _TRAINING_STATE.fullmatch(str(key)) or _is_optimiser_state(child)
+            # Such as a loss, saved beside the state dict.
+            is_state = is_state or (has_subtrees and _shape(child) == () and "loss" in str(key))
             if not (is_state or (has_params and key != "params")):
                 kept.append((key, child))
             elif _holds_arrays(child):
@@ -311,6 +314,10 @@ def _model_of(walk: _Walk, source: Node) -> Model:
         refuse("There are no parameters in this, only buffers and empty tensors.")
     stated = {key: min(found) for key, found in walk.attributes.items() if len(found) == 1}
     notes = sharing.notes()
+    if walk.library == "Equinox" and (fixed := list(filter(Namer(()).is_buffer, tensors))):
+        notes.append(
+            f"Equinox takes every array of floats for a parameter, so we count {listed(fixed, 2)}."
+        )
     if walk.left_out:
         notes.append(f"We left out {listed(walk.left_out)}: training state is not the model.")
     title = printable(f"your {classes.get('') or 'model'}", LONGEST_TITLE)

@@ -17,6 +17,7 @@ from ...render.words import Finding
 from ...sources.checkpoints.bridge import DISAGREEMENTS, Step
 from ...sources.checkpoints.checkpoint import Checkpoint, Storage
 from ...sources.checkpoints.wording import in_bits, in_bytes, in_files, listed, some_of
+from .questions import questions
 from .storage import by_part, of_cited
 
 MAX_TENSORS_SHOWN = 3
@@ -36,7 +37,8 @@ def body(model: Model, options: Options) -> Markup:
         "div.checkpoint",
         el("p.takeaway", _finding(checkpoint, model.inventory).html()),
         _bridge(checkpoint, model.inventory),
-        el("h3", "Bytes on disk"),
+        None if checkpoint.has_config else questions(model, checkpoint),
+        el("h3", "Bytes in memory" if checkpoint.is_live else "Bytes on disk"),
         _bytes(checkpoint),
         el(
             "p.note",

@@ -67,6 +67,14 @@ class RecoveredBlueprint(Blueprint):
     def settings(self) -> tuple[str, ...]:
         return tuple(key for key in super().settings if key not in self.waiting)
 
+    def possible(self, key: str) -> list[int]:
+        """What a menu offers for one of the `unknown` settings."""
+        if key == "context":
+            return [2**power for power in range(5, 21)]
+        values = Values(self.start)
+        queries, keys = values[attention.QUERY_SIZE], values[attention.KEY_SIZE]
+        return [n for n in range(1, 257) if not queries % n and not keys % (queries // n)]
+
     def given(self, key: str, value: int) -> Model:
         from .assembly import joined
 

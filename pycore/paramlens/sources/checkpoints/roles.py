@@ -61,7 +61,7 @@ class _Tensor:
         self.text = " ".join(self.words)
         layer = re.match(r".*?(?:\*|(?:^|\.|(?i:layer|block)s?_?)\d+(?=\.))", row.name)
         self.stack = layer[0] if layer else ""
-        self.sublayer = self.stack, row.name[len(self.stack) + 1 :].partition(".")[0]
+        self.sublayer = self.stack, row.name[len(self.stack) :].lstrip(".").partition(".")[0]
 
     def across(self, width: int) -> int:
         """The size that it maps the width to or from; 0 if it does neither."""
@@ -73,17 +73,31 @@ def inferred(rows: list[Row], examples: Sequence[str], classes: Classes) -> list
     """The same rows, with each role that could be worked out. `examples` has a name for each."""
     every = [_Tensor(row, name, classes) for row, name in zip(rows, examples, strict=True)]
     tensors = [tensor for tensor in every if tensor.row.is_learned]
+    _unstack(tensors)
     for tensor in tensors:
         tensor.role = _by_words(tensor)
     if width := _width(tensors):
-        _tables(tensors, width)
         _routers(tensors)
-        _sublayers(tensors, width)
+        _sublayers([tensor for tensor in tensors if tensor.stack], width)
+        _tables(tensors, width)
+        _sublayers([tensor for tensor in tensors if not tensor.stack], width)
     _vectors(tensors, width)
     return [
         t.row if t.role == t.row.role else t.row._replace(role=t.role, doubt=t.row.doubt or "role")
         for t in every
     ]
+
+
+def _unstack(tensors: list[_Tensor]) -> None:
+    """JAX's scan and vmap keep all the layers in one tensor, along a first axis."""
+    loose = [tensor for tensor in tensors if not tensor.stack and len(tensor.sides) > 1]
+    scanned = {(t.sublayer[1], t.sides[0]) for t in loose if t.role == "norm" and len(t.sides) == 2}
+    for tensor in loose:
+        if (tensor.sublayer[1], tensor.sides[0]) in scanned:
+            tensor.stack, _, rest = tensor.row.name.partition(".")
+            tensor.sublayer = tensor.stack, rest.partition(".")[0]
+            tensor.sides = tensor.sides[1:]
+            tensor.is_matrix = tensor.is_matrix and len(tensor.sides) > 1
 
 
 def _by_words(tensor: _Tensor) -> Role | None:
@@ -179,9 +193,9 @@ def _having(tensors: list[_Tensor], role: Role) -> list[_Tensor]:
 def _routers(tensors: list[_Tensor]) -> None:
     mixtures = {t.sublayer for t in _having(tensors, "experts")}
     for tensor in tensors:
-        is_open = tensor.role is None or tensor.row.role is None
-        if is_open and tensor.sublayer in mixtures and tensor.module.endswith(("gate", "router")):
-            tensor.role = "router" if tensor.role != "experts" else "experts"
+        is_open = not tensor.row.role and tensor.role != "experts"
+        if is_open and tensor.sublayer in mixtures and tensor.module.endswith("gate"):
+            tensor.role = "router"
 
 
 def _sublayers(tensors: list[_Tensor], width: int) -> None:
@@ -272,10 +286,18 @@ def assigned(rows: list[Row], roles: Sequence[tuple[str, Role]]) -> list[Row]:
     return rows
 
 
+def by_module(rows: list[Row]) -> dict[str, list[Row]]:
+    """The learned rows, the largest module first. A tensor beside other modules stands alone."""
+    learned = [row for row in rows if row.is_learned]
+    pieces = [row.name.split(".") for row in learned]
+    parents = {".".join(name[:n]) for name in pieces for n in range(len(name) - 1)}
+    modules: dict[str, list[Row]] = {}
+    for row in learned:
+        module = module_of(row.name)
+        modules.setdefault(row.name if module in parents else module, []).append(row)
+    return dict(sorted(modules.items(), key=lambda item: -sum(row.total for row in item[1])))
+
+
 def unclassified_modules(rows: list[Row]) -> dict[str, int]:
-    """The parameters that have no role, by module, the largest first."""
-    totals: Counter[str] = Counter()
-    for row in rows:
-        if row.is_learned and not row.role:
-            totals[module_of(row.name)] += row.total
-    return dict(totals.most_common())
+    totals = ((m, sum(r.total for r in own if not r.role)) for m, own in by_module(rows).items())
+    return {module: total for module, total in totals if total}

@@ -7,7 +7,7 @@ from ...model.family import Family
 from ...model.inventory import ROLES, Certainty, Inventory, Tensor
 from .checkpoint import Contents
 from .names import label
-from .roles import assigned
+from .roles import assigned, module_of, unclassified_modules
 from .rows import Row, doubtful_heads
 
 FAMILY = Family(title="checkpoint", rules=())
@@ -29,7 +29,14 @@ class StoredBlueprint(Blueprint):
                 key = (row.name, row.shape, row.role, row.doubt)
                 alike.setdefault(key, _tensor(row)).count += row.copies
         # Files list them by type or by letter, which would put a bias before its matrix.
-        ordered = sorted(alike.values(), key=lambda t: (ROLES.index(t.role), -t.total, t.name))
+        modules = unclassified_modules(contents.rows)
+        places = {module: place for place, module in enumerate(modules, 1)}
+
+        def order(t: Tensor) -> tuple[int, int, int, str]:
+            place = places.get(t.name) or places.get(module_of(t.name), 0) if t.unclassified else 0
+            return ROLES.index(t.role), place, -t.total, t.name
+
+        ordered = sorted(alike.values(), key=order)
         tensors = [*ordered, *[Tensor.tied_head()] * contents.tied]
         plain = Inventory(tensors, certainty=_certainty(contents))
         experts, routing = plain.roles["experts"], contents.routing

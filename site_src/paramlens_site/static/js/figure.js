@@ -179,8 +179,12 @@ export class Figure {
     else this.panels.refresh();
   }
 
-  /** Change a panel's option. @param {string} key @param {string} value @param {boolean} typed */
+  /**
+   * Change a panel's option or, if its control has one of the model's keys, the model.
+   * @param {string} key @param {string} value @param {boolean} typed
+   */
   #choose(key, value, typed) {
+    if (!isOption(key)) return value === this.#wanted.get(key) ? undefined : this.set(key, value);
     if (value === (this.options.get(key) ?? "")) return;
     if (!typed || key !== this.#typedOption) this.#step++;
     this.#typedOption = typed ? key : undefined;
