@@ -1,7 +1,7 @@
 """Refusals: what is wrong, with which setting, and the nearest thing that would work."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 LONGEST_QUOTE = 40
 
@@ -31,6 +31,13 @@ class ModelError(ValueError):
 
 class UnknownTypeError(ModelError):
     """No family can count this config's model type."""
+
+    def __init__(self, problem: Problem, config: Mapping[str, Any], remark: str = "") -> None:
+        super().__init__(problem)
+        self.args = (problem, config, remark)
+        self.config = config
+        self.remark = remark
+        """What to say of the files beside the config, if it is counted some other way."""
 
 
 class MissingSizeError(ModelError):

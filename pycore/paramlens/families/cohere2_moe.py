@@ -19,7 +19,12 @@ def _windowed(config: Config) -> LayerRule:
     dense = config.size(_FIRST_DENSE, 0, low=0)
     start = all_but(every(config.size("prefix_dense_sliding_window_pattern")))
     rest = all_but(every(config.size("sliding_window_pattern")))
-    return lambda depth: start(depth) if depth < dense else start(dense) | rest(depth - dense) << dense
+
+    def rule(depth: int) -> int:
+        prefix = min(depth, dense)
+        return start(prefix) | rest(depth - prefix) << prefix
+
+    return rule
 
 
 def _write(draft: Draft) -> None:

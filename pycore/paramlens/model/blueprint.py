@@ -60,18 +60,18 @@ class Blueprint:
         """A type that we lack counts as the class that it names, unless there is cause to doubt."""
         name = _class_name(Config(self.data))
         if name is None:
-            _refuse_type(model_type)
+            _refuse_type(self.data)
         from . import renamed
 
-        family = renamed.family_of_class(name) or _refuse_type(model_type)
+        family = renamed.family_of_class(name) or _refuse_type(self.data)
         try:
             config = self._read(family)
         except ModelError as error:
-            _refuse_type(model_type, f" It names the class {name}, which cannot read it: {error}")
+            _refuse_type(self.data, f" It names the class {name}, which cannot read it: {error}")
         if self.warnings:
-            _refuse_type(model_type, f" It names the class {name}. {self.warnings[0]}")
+            _refuse_type(self.data, f" It names the class {name}. {self.warnings[0]}")
         if objection := next(renamed.objections(config, self.family), None):
-            _refuse_type(model_type, f" It names the class {name}, but {objection}.")
+            _refuse_type(self.data, f" It names the class {name}, but {objection}.")
         self.warnings = tuple(renamed.warnings(config))
         note = (
             f"We do not know the model type {quote(model_type)}. "
@@ -158,9 +158,9 @@ class Blueprint:
         return [cache for cache in built if cache]
 
 
-def _refuse_type(model_type: str, reason: str = "") -> NoReturn:
-    message = f"We cannot count the model type {quote(model_type)}.{reason} {NEXT_STEPS}"
-    raise UnknownTypeError(Problem("config", message))
+def _refuse_type(data: Mapping[str, Any], reason: str = "") -> NoReturn:
+    message = f"We cannot count the model type {quote(data['model_type'])}.{reason} {NEXT_STEPS}"
+    raise UnknownTypeError(Problem("config", message), data)
 
 
 def _refuse_what_no_family_models(config: Config, fields: Fields) -> None:

@@ -5,6 +5,7 @@ A new name often comes with new tensors, so the config is searched for signs of 
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from ..errors import quote
 from .config import Config
@@ -27,14 +28,15 @@ _NO_TENSORS = (
 
 def family_of_class(name: str) -> Family | None:
     """Only that family is imported. Of several that share the class, its namesake has it."""
-    owners = [
-        model_type
-        for module in module_names()
-        for model_type in {module, module.replace("_", "-")}
-        if (facts := recorded(model_type)) and name in facts.classes.values()
-    ]
+    owners = [model_type for model_type, classes in _classes_by_type() if name in classes]
     owners.sort(key=lambda owner: not name.lower().startswith(re.sub("[-_]", "", owner)))
     return find_family(owners[0]) if owners else None
+
+
+@cache
+def _classes_by_type() -> list[tuple[str, set[str]]]:
+    types = (name if recorded(name) else name.replace("_", "-") for name in module_names())
+    return [(name, {*facts.classes.values()}) for name in types if (facts := recorded(name))]
 
 
 def objections(config: Config, family: Family) -> Iterator[str]:

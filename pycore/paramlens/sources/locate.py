@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Collection
 
-from ..errors import closest, quote
+from ..errors import UnknownTypeError, closest, quote
 from ..model.config import refuse
 from ..model.model import Model
 from .config_text import LARGEST_BYTES, parse_config
@@ -21,6 +21,17 @@ FILE_ENDINGS = (".json", ".safetensors", ".gguf", ".bin", ".pt", ".pth")
 
 def load(source: Source) -> Model:
     """A preset wins over a folder of the same name; `./gpt2` is the folder."""
+    try:
+        return _located(source)
+    except UnknownTypeError as error:
+        from .meta_device import from_meta_device, is_known_to_transformers
+
+        if not is_known_to_transformers(error.config["model_type"]):
+            raise
+        return from_meta_device(error.config, error.remark)
+
+
+def _located(source: Source) -> Model:
     if not isinstance(source, str | os.PathLike):
         from .live import from_object
 

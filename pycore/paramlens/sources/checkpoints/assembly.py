@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NoReturn
 
-from ...errors import ModelError, Problem, quote
+from ...errors import ModelError, Problem, UnknownTypeError, quote
 from ...model.blueprint import NEXT_STEPS
 from ...model.editing import edit
 from ...model.inventory import ROLES
@@ -115,6 +115,8 @@ def config_alone(
     why = f"{fault} {remark}".strip()
     try:
         model = from_config(config, title=title and printable(title, LONGEST_TITLE))
+    except UnknownTypeError as error:
+        raise UnknownTypeError(Problem("config", f"{error} {why}".strip()), config, why) from None
     except ModelError as error:
         refuse(f"{error} {why}".strip())
     if not why and not title:
