@@ -21,7 +21,9 @@ SMALL = {"model_type": "arcee", "num_hidden_layers": 2}
 @pytest.fixture
 def lacking(monkeypatch):
     for module in (blueprint, renamed):
-        monkeypatch.setattr(module, "find_family", lambda t: None if t in LACKED else find_family(t))
+        monkeypatch.setattr(
+            module, "find_family", lambda t: None if t in LACKED else find_family(t)
+        )
 
 
 def test_transformers_is_not_imported_for_a_type_that_it_lacks_too():
