@@ -1,5 +1,6 @@
 """A type that we lack, built without weights by the transformers that is installed, if any."""
 
+import re
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -41,7 +42,8 @@ def is_known_to_transformers(model_type: str) -> bool:
     if not (spec and spec.origin and find_spec("torch")):
         return False
     lists = (Path(spec.origin).parent / "models/auto").glob("*auto*.py")
-    return any(f'"{model_type}"' in path.read_text("utf-8") for path in lists)
+    entry = re.compile(rf'"{re.escape(model_type)}"[,:]\s*"\w+Config"')
+    return any(entry.search(path.read_text("utf-8")) for path in lists)
 
 
 def from_meta_device(data: Mapping[str, Any], remark: str) -> Model:
