@@ -1,5 +1,11 @@
+from ..model.expressions import Field
+from ..model.readers import Read
 from .deepseek_v3 import deepseek_v3
 
 sarvam_mla = deepseek_v3.derive(
-    "sarvam_mla", "Sarvam MLA", class_aliases={"SarvamMLAForCausalLM": "ForCausalLM"}
+    "sarvam_mla",
+    "Sarvam MLA",
+    # The publisher states this sum of two other sizes, and it is no misspelling of v_head_dim.
+    fields={Field[object]("query_head_dim"): Read(lambda config: config.get("q_head_dim"))},
+    class_aliases={"SarvamMLAForCausalLM": "ForCausalLM"},
 )
