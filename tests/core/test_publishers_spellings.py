@@ -31,7 +31,10 @@ SPARSE = [0, 0, 0] + [1] * 57
         ),
         (
             "minimax_m3_vl_text",
-            {"moe_layer_freq": SPARSE, "sparse_attention_config": {"sparse_attention_freq": SPARSE}},
+            {
+                "moe_layer_freq": SPARSE,
+                "sparse_attention_config": {"sparse_attention_freq": SPARSE},
+            },
             {
                 "mlp_layer_types": ["dense"] * 3 + ["sparse"] * 57,
                 "layer_types": ["full_attention"] * 3 + ["indexed_attention"] * 57,

@@ -103,7 +103,14 @@ def test_inputs_that_other_tools_get_wrong(config, total):
     assert paramlens.count(config).total == total
 
 
-KEEP_A_TABLE = ("xlm-roberta", "camembert", "jina_embeddings_v3", "cpmant")
+KEEP_A_TABLE = (
+    "doge",
+    "mistral_large4_text",
+    "xlm-roberta",
+    "camembert",
+    "jina_embeddings_v3",
+    "cpmant",
+)
 
 
 @pytest.mark.full

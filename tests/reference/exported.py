@@ -90,6 +90,9 @@ def run_forward(model):
     import torch
 
     config = model.config
+    # No setting makes BLT's hash tables small, and an assistant needs a larger model's state.
+    if config.model_type == "blt" or config.model_type.endswith("_assistant"):
+        return None
     for name, module in model.named_modules():
         if not any(re.fullmatch(TOWERS, piece) for piece in name.split(".")) or _is_vit(model):
             module.to_empty(device="cpu", recurse=False)

@@ -28,6 +28,7 @@ _STACK_KEYS = (f.width, f.layers, f.heads, f.kv_heads)
 _encoder, _decoder, _patcher = (Field[Values](name) for name in ("encoder", "decoder", "patcher"))
 _pieces, _everywhere = Field[int]("pieces"), Field[int]("crosses_everywhere")
 _global_width, _has_patcher = Field[int]("global_width"), Field[int]("has_patcher")
+_bytes = Field[int]("byte_rows")
 _hash_tables, _hash_rows = Field[int]("hash_tables"), Field[int]("hash_rows")
 
 
@@ -36,6 +37,16 @@ def _ffn(config: Config) -> Amount:
     name = "intermediate_size"
     stated = not config.is_null(name) and config.size(name, low=0)
     return stated or follows(8 * f.width // 3, "8/3 × width")
+
+
+def _repeated(part: str, name: str, field: Field[int], home: str, key: str) -> Read:
+    """A size that a part states again. If the two agree, it follows the setting."""
+
+    def read(config: Config) -> Amount:
+        size = config.section(part).size(name)
+        return field if size == config.section(home).size(key) else size
+
+    return Read(read)
 
 
 def _read_hash_tables(config: Config) -> int:
@@ -47,7 +58,8 @@ _STACK: Fields = {**{field: decoder.fields[field] for field in _STACK_KEYS}, f.f
 _STYLE: Fields = {**NO_BIASES, f.head_dim: WIDTH_OVER_HEADS, f.gated: 1, f.norm: "rms"}
 _SMALL: Fields = {**_STACK, **_STYLE, f.vocab: Size("vocab_size")}
 _LOCAL: Fields = {
-    **_SMALL,
+    **_STACK,
+    **_STYLE,
     _pieces: Size("cross_attn_k"),
     _everywhere: Flag("cross_attn_all_layers"),
 }
@@ -81,15 +93,21 @@ def _adapt(family: Family, config: Config) -> Family:
 def _write(draft: Draft) -> None:
     v = draft.values
     section(draft.data, "global_config")["intermediate_size"] = v[f.ffn]
+    section(draft.data, "encoder_config")["vocab_size"] = v[_bytes]
+    section(draft.data, "decoder_config")["hidden_size_global"] = v[_global_width]
 
 
 _ENCODER_WIDTH, _DECODER_WIDTH = Elsewhere(f.width, _encoder), Elsewhere(f.width, _decoder)
 _PATCH_WIDTH = _ENCODER_WIDTH * _pieces
+# A tied table takes the head's shape.
+_TABLE = token_table(
+    choose(f.tied, _DECODER_WIDTH, _ENCODER_WIDTH), choose(f.tied, f.vocab, _bytes)
+)
 _BODY = group(
+    _TABLE,
     _part(
         _encoder,
         "encoder",
-        token_table(),
         layers(_LAYER),
         _CROSS,
         _resize("patches", "Patch", f.width, _pieces * f.width),
@@ -110,7 +128,7 @@ _BODY = group(
     _part(
         _decoder,
         "decoder",
-        as_input(_resize("patches", "Patch", _global_width, _pieces * f.width)),
+        as_input(_resize("patches", "Patch", Elsewhere(_global_width), _pieces * f.width)),
         layers(_LAYER),
         _CROSS,
         FINAL_NORM,
@@ -127,7 +145,11 @@ blt = Family().derive(
         f.tied: Flag("tie_word_embeddings"),
         f.allows_uneven_heads: 1,
         _encoder: Tower("encoder_config", _LOCAL),
-        _decoder: Tower("decoder_config", {**_LOCAL, _global_width: Size("hidden_size_global")}),
+        _decoder: Tower("decoder_config", _LOCAL),
+        _bytes: _repeated("encoder_config", "vocab_size", f.vocab, "", "vocab_size"),
+        _global_width: _repeated(
+            "decoder_config", "hidden_size_global", f.width, "global_config", "hidden_size"
+        ),
         _pieces: Size("cross_attn_k"),
         _hash_tables: Read(_read_hash_tables),
         _hash_rows: Size("encoder_hash_byte_group_vocab"),

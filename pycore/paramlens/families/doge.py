@@ -47,7 +47,11 @@ def _adapt(family: Family, config: Config) -> Family:
             config.find(name)  # Dense models state them too.
         return family
     return family.changed(
-        fields={f.experts: Size("num_experts"), f.experts_per_token: Size("num_experts_per_tok")},
+        fields={
+            f.experts: Size("num_experts"),
+            f.experts_per_token: Size("num_experts_per_tok"),
+            f.has_bare_table: 1,  # transformers takes its experts for embeddings.
+        },
         ffn=group(FEED_FORWARD, _NEURONS),
         constraints=_constraints,
     )

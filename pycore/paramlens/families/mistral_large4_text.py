@@ -57,6 +57,7 @@ mistral_large4_text = glm_moe_dsa.derive(
     "mistral_large4_text",
     "Mistral Large 4",
     fields={
+        f.has_bare_table: 1,
         _frequencies: Read(_read_frequencies),
         _rotary_layers: Read(_read_rotary_layers),
         _layers_with_own_kv: Read(lambda config: layers_with_own_source(config) or f.EVERY_LAYER),

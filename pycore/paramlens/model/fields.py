@@ -107,6 +107,6 @@ rotates_whole_pairs = Field[int]("rotates_whole_pairs", 0)
 mrope_section = Field[tuple[int, ...]]("mrope_section", ())
 """By default, how many rotary frequencies stand for time, height and width."""
 has_bare_table = Field[int]("has_bare_table", 0)
-"""A table is no embedding module, so transformers keeps it in its non-embedding count."""
+"""Its tables are not just its embedding modules, the ones that transformers can leave out."""
 head_comes_first = Field[int]("head_comes_first", 0)
 """transformers meets a tied table as the head first, and keeps it in its non-embedding count."""

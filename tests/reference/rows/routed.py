@@ -201,7 +201,7 @@ def blt(d):
 
     return {
         **{f"{name}_config": stack() for name in ("patcher", "encoder", "decoder", "global")},
-        **d.flags("patch_in_forward"),
+        **d.flags("patch_in_forward", "tie_word_embeddings"),
         "vocab_size": d.size(8, 900),
         "cross_attn_k": d.size(1, 4),
         "encoder_hash_byte_group_size": d.maybe([3, 4, 5][: d.size(0, 3)]),
