@@ -84,7 +84,9 @@ def test_a_16_bit_cache_in_torch(name):
 @pytest.mark.full
 def test_windows_at_full_size_and_by_default():
     switched_on = {"use_sliding_window": True, "num_hidden_layers": 90}
-    configs = [entry.config for entry in entries().values() if entry.config["model_type"] != "vit"]
+    configs = [
+        e.config for e in entries().values() if e.config["model_type"] not in ("vit", "gpt_neo")
+    ]
     for config in SMALL.values():
         named = {key: config[key] for key in ("model_type", "architectures") if key in config}
         if named["model_type"] not in ("deepseek_v2", "dots1", "exaone", "gpt_neo"):

@@ -31,6 +31,7 @@ BOTH_INPUTS = 2 * f.width
 USES = Expr(count_layers, f.layers, f.attention_layers)
 _UNUSED = ("kv_channels", "num_query_groups", "ffn_hidden_size")
 """Published configs have them, but they decide nothing."""
+_HEAD_SIZES = ("head_dim", "attention_head_dim")
 _LIST = "layers_block_type"
 _REMARK = "The shared attention block counts each time that it runs."
 
@@ -38,6 +39,8 @@ _REMARK = "The shared attention block counts each time that it runs."
 def kinds(config: Config) -> Pattern | None:
     for name in _UNUSED:
         config.find(name)
+    if len({str(config.data[key]) for key in _HEAD_SIZES if key in config.data}) > 1:
+        config.reject("head_dim", "must equal attention_head_dim")  # Whichever is last would win.
     return listed_kinds(config, _LIST, {MIXER: MIXER, "mamba": MIXER, HYBRID: HYBRID})
 
 

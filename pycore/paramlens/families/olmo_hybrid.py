@@ -14,6 +14,7 @@ from ..model.patterns import every, layers_where, listed_kinds
 from ..model.readers import Read, Size
 from ._decoders import decoder
 
+_KEY_HEADS, _VALUE_HEADS = "linear_num_key_heads", "linear_num_value_heads"
 _KEY_SIZE = follows(3 * f.width // (4 * f.mixer_key_heads), "¾ × width ÷ key heads")
 
 
@@ -21,6 +22,15 @@ def _attention_layers(config: Config) -> Expr[int]:
     if pattern := listed_kinds(config, "layer_types", KINDS):
         return pattern.layers(ATTENDS)
     return layers_where(lambda depth: every(4)(depth) or 1 << depth >> 1)  # Or else the last.
+
+
+def _key_heads(config: Config) -> object:
+    """Where each value head has a key head of its own, it stays so when they are edited."""
+    if config.is_null(_KEY_HEADS):
+        return f.heads
+    heads = config.size(_KEY_HEADS)
+    is_paired = not config.is_null(_VALUE_HEADS) and config.size(_VALUE_HEADS) == heads
+    return f.ssm_heads if is_paired else heads
 
 
 def _positions(config: Config) -> str:
@@ -39,8 +49,8 @@ olmo_hybrid = decoder.derive(
     "Olmo Hybrid",
     fields={
         f.conv: Size("linear_conv_kernel_dim"),
-        f.mixer_key_heads: Size("linear_num_key_heads", f.heads),
-        f.ssm_heads: Size("linear_num_value_heads", ONE_PER_HEAD),
+        f.mixer_key_heads: Read(_key_heads, _KEY_HEADS),
+        f.ssm_heads: Size(_VALUE_HEADS, ONE_PER_HEAD),
         f.state: Size("linear_key_head_dim", _KEY_SIZE),
         f.ssm_head_dim: Size("linear_value_head_dim", follows(2 * f.state, "2 × state size")),
         f.attention_layers: Read(_attention_layers),

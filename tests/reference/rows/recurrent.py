@@ -162,7 +162,7 @@ def _zamba(d):
         "tie_word_embeddings": True,
         "layers_block_type": kinds,
         "n_mamba_heads": d.choice([1, 2, 4, 8]),
-        **sometimes(d, attention_head_dim=head_dim, head_dim=2 * head_dim),
+        **sometimes(d, **{d.choice(["attention_head_dim", "head_dim"]): head_dim}),
     }
 
 
