@@ -16,7 +16,8 @@ def row(*model_types, small=None):
     """Register a function from a Draw to config keys, for each of these types.
 
     `small` holds the keys, if any, that a model needs besides those in small_configs.py to be
-    small enough to run, and to have each of its kinds of layer. None drops a key.
+    small enough to run, and to have each of its kinds of layer. None drops a key. A type with
+    towers gives them by section: {"text_config": {…}}.
     """
 
     def register(function):

@@ -10,7 +10,7 @@ from pathlib import Path
 import paramlens
 
 FOLDER = Path(paramlens.__file__).with_name("families") / "recorded"
-CHOSEN_ENCODERS = ("clip_vision_model", "siglip_vision_model", "pixtral")
+CHOSEN_ENCODERS = ("clip_vision_model", "siglip_vision_model", "siglip2_vision_model", "pixtral")
 FIRST_TOKENS = ("bos_token_id", "eos_token_id", "pad_token_id")
 
 

@@ -8,7 +8,10 @@ import warnings
 from collections import Counter
 from pathlib import Path
 
-TOWERS = r"visual|vision_\w+|audio_tower|embed_(vision|audio)|(multi_modal|mm)_projector|merger|vit"
+TOWERS = (
+    r"visual|vision_\w+|audio_tower|embed_(vision|audio)|(multi_modal|mm)_projector|merger|vit"
+    r"|connector|image_newline|talker|token2wav|code2wav"
+)
 MIXERS = ("Mixer", "DeltaNet", "DeltaAttention", "LightningAttention", "ShortConv", "MambaLayer")
 NORMS = ("Norm", "NormGated", "Norm1P")
 # By the end of the class name of the nearest module that has one of these.
@@ -77,7 +80,8 @@ def build(data):
 
     config = load_config(copy.deepcopy(data))
     # These tie by default, but their checkpoints are tied only if their language model is.
-    if data["model_type"] in ("mistral3", "kimi_k25") and "tie_word_embeddings" not in data:
+    follows_text = data["model_type"] in ("mistral3", "kimi_k25", "internvl")
+    if follows_text and "tie_word_embeddings" not in data:
         config.tie_word_embeddings = getattr(config.text_config, "tie_word_embeddings", False)
     with torch.device("meta"), warnings.catch_warnings(action="ignore"):
         model = (_named_class(data) or _default_class(config))(config)
@@ -128,6 +132,7 @@ def _default_class(config):
         t.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING,
         t.MODEL_FOR_CAUSAL_LM_MAPPING,
         t.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING,
+        t.MODEL_FOR_MULTIMODAL_LM_MAPPING,
         t.MODEL_MAPPING,
     ):
         if type(config) in mapping:
@@ -139,7 +144,7 @@ def _role(name, modules):
     *path, _ = pieces = name.split(".")
     owners = [modules[".".join(path[:depth])] for depth in range(len(path) + 1)]
     in_vit = owners[0] == "ViTModel" and path[:1] != ["pooler"]
-    if in_vit or "WhisperEncoder" in owners or any(re.fullmatch(TOWERS, piece) for piece in path):
+    if in_vit or "WhisperEncoder" in owners or any(re.fullmatch(TOWERS, p) for p in pieces):
         return "tower"
     if owners[-1].endswith(NORMS):
         return "norm"

@@ -58,10 +58,6 @@ _STACKS = _GPT | {
 }
 
 
-def _sections(*sizes):
-    return {"rope_parameters": {"rope_type": "default", "rope_theta": 1e4, "mrope_section": sizes}}
-
-
 _TEXT = {
     "albert": _UNGROUPED | {"embedding_size": 16, "num_hidden_groups": 2, "inner_group_num": 3},
     "bart": _STACKS,
@@ -155,26 +151,13 @@ _IF_DECLARED = {
     **_DELTA_NET, **_MAMBA2, **{key: n for key, n in _LATENT.items() if key not in _BASE},
 }  # fmt: skip
 """A type that is not listed above gets those of these keys that its config class declares."""
-_BESIDE_TOWERS = {
-    "gemma3": ("gemma3_text", {}),
-    "gemma4": ("gemma4_text", {}),
-    "glm4v": ("llama", _sections(2, 2, 2)),
-    "kimi_k25": ("deepseek_v3", {}),
-    "llama4": ("llama4_text", {}),
-    "llava": ("mistral", {"model_type": "mistral"}),
-    "minicpmv4_6": ("qwen3_5_text", {"model_type": "qwen3_5_text"}),
-    "mistral3": ("mistral", {}),
-    "mllama": ("llama", {"cross_attention_layers": [2, 5]}),
-    "muse_glimmer": ("mistral", {}),
-    "qwen2_5_vl": ("qwen2", _sections(2, 2, 2)),
-    "qwen2_audio": ("qwen2", {}),
-    "qwen2_vl": ("qwen2", _sections(2, 2, 2)),
-    "qwen3_5": ("qwen3_5_text", {}),
-    "qwen3_5_moe": ("qwen3_5_moe_text", {}),
-    "qwen3_vl": ("llama", {}),
-    "qwen3_vl_moe": ("olmoe", {}),
+_TOWER = {
+    "hidden_size": 32,
+    "intermediate_size": 32,
+    "num_hidden_layers": 1,
+    "depth": 1,
+    "num_attention_heads": 2,
 }
-_TOWER = {"hidden_size": 32, "num_hidden_layers": 1, "depth": 1, "num_attention_heads": 2}
 _VARIANTS = [
     ("bart", {"architectures": ["BartForCausalLM"], "encoder_layers": 3}),
     ("bert", {"architectures": ["BertLMHeadModel"], "is_decoder": True}),
@@ -212,12 +195,26 @@ def _text(model_type, changes):
 
 def _config(family):
     named = {"model_type": family.model_type, "architectures": [next(iter(family.classes))]}
-    if family.model_type not in _BESIDE_TOWERS:
-        return named | _text(family.model_type, {})
-    text = _text(*_BESIDE_TOWERS[family.model_type])
-    if family.model_type == "qwen2_audio":
-        return named | {"text_config": text, "audio_config": {"encoder_layers": 1, "d_model": 40}}
-    return named | {"text_config": text, "vision_config": _TOWER}
+    if family.text or "text_config" in family.facts.sections:
+        own = SMALL.get(family.model_type, {})
+        return named | _beside_towers(family.facts.sections, own)
+    return named | _text(family.model_type, {})
+
+
+def _beside_towers(sections, own):
+    """Each nested config made small, with what the type's row adds to it."""
+    found = dict(own)
+    for name, section in sections.items():
+        keys = own.get(name, {})
+        if keys is None:
+            del found[name]
+        elif name == "text_config":
+            found[name] = _text(keys.get("model_type", section["type"]), keys)
+        elif inner := facts_of(section["type"]).sections:
+            found[name] = _beside_towers(inner, keys)
+        else:
+            found[name] = _TOWER | keys
+    return found
 
 
 def small_configs():

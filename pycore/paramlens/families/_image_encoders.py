@@ -2,7 +2,7 @@
 
 from ..model import fields as f
 from ..model.blocks.attention import FUSED_ATTENTION
-from ..model.blocks.compose import as_input, group, named, tower, weights, when
+from ..model.blocks.compose import as_input, group, named, tower, weights, when, within
 from ..model.blocks.decoder import FFN_NORM, FINAL_NORM
 from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.blocks.towers import (
@@ -17,13 +17,15 @@ from ..model.blocks.towers import (
 from ..model.config import Config
 from ..model.expressions import Field
 from ..model.family import Family
-from ..model.layers import Block
-from ..model.readers import Fields, Flag, Tower
+from ..model.layers import AFTER, Block
+from ..model.readers import Fields, Flag, Size, Tower
+from ..model.registry import Names
 from ._decoders import NO_BIASES
 
+CLASS_TOKEN = as_input(weights("class_token", "Class token", "tower", f.width, term="class"))
 CLIP = group(
     patch_matrix(),
-    as_input(weights("class_token", "Class token", "tower", f.width, term="class")),
+    CLASS_TOKEN,
     positions(PATCHES + 1),
     normed_layers(ENCODER_LAYERS),
 )
@@ -36,12 +38,34 @@ _POOLING = named(
     FFN_NORM,
     label="Pooling",
 )
-_SIGLIP = group(
-    patch_matrix(bias=True), positions(PATCHES), ENCODER_LAYERS, FINAL_NORM, when(_pools, _POOLING)
+_patches = Field[int]("patches")
+SIGLIP = group(patch_matrix(bias=True), positions(_patches), ENCODER_LAYERS, FINAL_NORM)
+SIGLIP_FIELDS: Fields = {**IMAGE_ENCODER, _patches: PATCHES}
+_POOLED = group(SIGLIP, when(_pools, _POOLING))
+_POOLS: Fields = {_pools: Flag("vision_use_head", True)}
+LAYER_SCALES = group(
+    within(
+        "attention",
+        weights(
+            "attention.result_scale",
+            "Result scale",
+            "tower",
+            f.width,
+            term="result_scale",
+            step=AFTER,
+        ),
+    ),
+    within(
+        "ffn",
+        weights(
+            "ffn.result_scale", "Result scale", "tower", f.width, term="result_scale", step=AFTER
+        ),
+    ),
 )
 _ENCODERS: dict[str, tuple[Fields, Block]] = {
     "clip_vision_model": ({}, CLIP),
-    "siglip_vision_model": ({_pools: Flag("vision_use_head", True)}, _SIGLIP),
+    "siglip_vision_model": ({**_POOLS, _patches: PATCHES}, _POOLED),
+    "siglip2_vision_model": ({**_POOLS, f.image: 0, _patches: Size("num_patches")}, _POOLED),
     "pixtral": (
         {**NO_BIASES, f.image: 0, f.gated: 1, f.norm: "rms"},
         group(patch_matrix(), INPUT_NORM, ENCODER_LAYERS),
@@ -57,3 +81,13 @@ def with_chosen_encoder(family: Family, config: Config) -> Family:
         fields={f.vision: Tower("vision_config", {**IMAGE_ENCODER, **fields})},
         towers=group(tower(f.vision, "Vision", body), family.towers),
     )
+
+
+def height_and_width(config: Config, names: Names, default: int) -> list[int]:
+    """A square may be given by one side."""
+    if not isinstance(config.get(names), list):
+        return [default if config.get(names) is None else config.size(names)] * 2
+    sides = config.sizes(names, low=1) or []
+    if len(sides) != 2:
+        config.reject(config.find(names) or "", "must hold a height and a width")
+    return sides

@@ -6,17 +6,12 @@ from ..model.blocks.compose import layers
 from ..model.blocks.decoder import NORMS
 from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.blocks.towers import ENCODER_STYLE, MULTIMODAL, merged_patches, patch_matrix
-from ..model.config import Config
-from ..model.draft import Draft, section
-from ..model.expressions import Amount, Field
 from ..model.family import Family
 from ..model.layers import Block
-from ..model.readers import Fields, Read, Size
+from ..model.readers import Fields, Size
+from ._projectors import image_output, merge_side, with_output
 from ._tying import TIED_AT_TOP
 
-_merge_side = Field[int]("merge_side")
-image_output = Field[int]("image_output")
-"""The numbers for each token that the projector ends at."""
 VISION: Fields = {
     **ENCODER_STYLE,
     f.layers: Size("depth"),
@@ -24,8 +19,8 @@ VISION: Fields = {
     f.channels: Size("in_channels"),
     f.frames: Size("temporal_patch_size"),
     f.patch: Size("patch_size"),
-    _merge_side: Size("spatial_merge_size"),
-    merged_patches: _merge_side * _merge_side,
+    merge_side: Size("spatial_merge_size"),
+    merged_patches: merge_side * merge_side,
 }
 VISION_LAYERS = layers(FUSED_ATTENTION, FEED_FORWARD, NORMS)
 
@@ -37,16 +32,4 @@ def video_patches(bias: bool) -> Block:
 
 def output_in(key: str) -> Family:
     """A model whose vision_config states `image_output` as `key`."""
-
-    def read(config: Config) -> Amount:
-        """If it matches the language model's width, it keeps up with edits."""
-        stated = config.section("vision_config").size(key)
-        is_flat = config.get("text_config") is None and config.knows("hidden_size")
-        width = (config if is_flat else config.section("text_config")).size("hidden_size")
-        return f.width if stated == width else stated
-
-    def write(draft: Draft) -> None:
-        if draft.changed(image_output):
-            section(draft.data, "vision_config")[key] = draft.values[image_output]
-
-    return MULTIMODAL.changed(fields={**TIED_AT_TOP, image_output: Read(read)}, write=write)
+    return with_output(MULTIMODAL.changed(fields=TIED_AT_TOP), image_output, "vision_config", key)

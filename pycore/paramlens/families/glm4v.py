@@ -5,18 +5,18 @@ from ..model.blocks.attention import WIDTH_OVER_HEADS
 from ..model.blocks.compose import group, linear, norm, tower, using
 from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.blocks.towers import MERGED_WIDTH, PATCHES, normed_layers, positions, projector
-from ..model.expressions import Elsewhere, Field
+from ..model.expressions import Elsewhere
 from ..model.readers import Fields, Flag, Size, Tower
-from ._qwen_vision import VISION, VISION_LAYERS, image_output, output_in, video_patches
+from ._projectors import image_output, projector_width
+from ._qwen_vision import VISION, VISION_LAYERS, output_in, video_patches
 from ._tying import TIED_AT_EITHER_LEVEL
 from .glm4 import glm4
 
-_projector_ffn = Field[int]("projector_ffn")
 _VISION: Fields = {
     **VISION,
     f.width: Size("hidden_size"),
     f.ffn: Elsewhere(image_output),
-    _projector_ffn: Size("intermediate_size"),
+    projector_width: Size("intermediate_size"),
     f.image: Size("image_size"),
     f.qkv_bias: Flag("attention_bias"),
     f.output_bias: 0,
@@ -26,19 +26,26 @@ _VISION: Fields = {
 }
 _NETWORK = {
     f.width: image_output,
-    f.ffn: Elsewhere(_projector_ffn, f.vision),
+    f.ffn: Elsewhere(projector_width, f.vision),
     f.gated: 1,
     f.ffn_bias: 0,
 }
+TEXT = glm4.derive(
+    "glm4v_text",
+    "GLM-4V",
+    fields={f.head_dim: WIDTH_OVER_HEADS, f.qkv_bias: 1, f.mrope_section: (8, 12, 12)},
+)
+PROJECTOR = projector(
+    linear("merge", "Merging", "tower", MERGED_WIDTH, image_output, bias=True),
+    linear("input", "Input", "tower", image_output, image_output),
+    norm("norm", "Norm", image_output, "layer"),
+    using(FEED_FORWARD, {**_NETWORK}),
+)
 
 glm4v = output_in("out_hidden_size").derive(
     "glm4v",
     "GLM-4V",
-    text=glm4.derive(
-        "glm4v_text",
-        "GLM-4V",
-        fields={f.head_dim: WIDTH_OVER_HEADS, f.qkv_bias: 1, f.mrope_section: (8, 12, 12)},
-    ),
+    text=TEXT,
     fields={**TIED_AT_EITHER_LEVEL, f.vision: Tower("vision_config", _VISION)},
     towers=group(
         tower(
@@ -48,11 +55,6 @@ glm4v = output_in("out_hidden_size").derive(
             positions(PATCHES),
             normed_layers(VISION_LAYERS),
         ),
-        projector(
-            linear("merge", "Merging", "tower", MERGED_WIDTH, image_output, bias=True),
-            linear("input", "Input", "tower", image_output, image_output),
-            norm("norm", "Norm", image_output, "layer"),
-            using(FEED_FORWARD, {**_NETWORK}),
-        ),
+        PROJECTOR,
     ),
 )

@@ -1,15 +1,15 @@
 """LLaVA: any decoder, and an image encoder, joined by two matrices."""
 
 from ..model import fields as f
-from ..model.blocks.compose import group, linear
 from ..model.blocks.towers import IMAGE_WIDTH, MULTIMODAL, projector
 from ..model.config import Config
 from ..model.expressions import Field
 from ..model.family import Family
 from ..model.readers import Flag, Read
 from ._image_encoders import with_chosen_encoder
+from ._projectors import projector_bias, two_matrices
 
-_feature_layers, _bias = Field[int]("feature_layers"), Field[int]("projector_bias")
+_feature_layers = Field[int]("feature_layers")
 
 
 def _count_feature_layers(config: Config) -> int:
@@ -24,15 +24,15 @@ def _adapt(family: Family, config: Config) -> Family:
     return with_chosen_encoder(tied, config)
 
 
-PROJECTION = group(
-    linear("input", "Input", "tower", IMAGE_WIDTH * _feature_layers, f.width, _bias),
-    linear("output", "Output", "tower", f.width, f.width, _bias),
-)
+PROJECTION = two_matrices(IMAGE_WIDTH * _feature_layers, bias=projector_bias)
 
 llava = MULTIMODAL.derive(
     "llava",
     "LLaVA",
-    fields={_feature_layers: Read(_count_feature_layers), _bias: Flag("multimodal_projector_bias")},
+    fields={
+        _feature_layers: Read(_count_feature_layers),
+        projector_bias: Flag("multimodal_projector_bias"),
+    },
     towers=projector(PROJECTION),
     adapt=_adapt,
 )

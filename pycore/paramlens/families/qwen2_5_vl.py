@@ -4,7 +4,8 @@ from ..model import fields as f
 from ..model.blocks.compose import group
 from ..model.blocks.towers import IMAGE_WIDTH, merger, projector
 from ..model.readers import Fields, Size, Tower
-from ._qwen_vision import VISION, image_output, output_in
+from ._projectors import image_output
+from ._qwen_vision import VISION, output_in
 from ._tying import TIED_AT_EITHER_LEVEL
 from .qwen2_vl import TEXT, TOWER, flat_or_nested
 

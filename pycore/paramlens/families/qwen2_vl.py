@@ -6,7 +6,8 @@ from ..model.config import Config
 from ..model.expressions import Field
 from ..model.family import Family
 from ..model.readers import Fields, Size, Tower
-from ._qwen_vision import VISION, VISION_LAYERS, image_output, output_in, video_patches
+from ._projectors import image_output
+from ._qwen_vision import VISION, VISION_LAYERS, output_in, video_patches
 from ._tying import TIED_AT_EITHER_LEVEL
 from .qwen2 import qwen2
 

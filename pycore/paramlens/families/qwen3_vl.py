@@ -6,7 +6,8 @@ from ..model.blocks.towers import IMAGE_WIDTH, MERGED_WIDTH, merger, positions, 
 from ..model.config import Config
 from ..model.expressions import Elsewhere, Field
 from ..model.readers import Fields, Read, Size, Tower
-from ._qwen_vision import VISION, VISION_LAYERS, image_output, output_in, video_patches
+from ._projectors import image_output
+from ._qwen_vision import VISION, VISION_LAYERS, output_in, video_patches
 from .qwen3 import qwen3
 
 _patches, _taps = Field[int]("patches"), Field[int]("taps")

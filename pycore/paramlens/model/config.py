@@ -67,9 +67,12 @@ class Config:
         return plain
 
     def section(self, name: str) -> "Config":
-        """A nested config. One that is missing is empty, so its defaults apply."""
+        """A nested config, by its path. One that is missing is empty, so its defaults apply."""
         if not name:
             return self
+        if "." in name and name not in self.data:
+            outer, _, inner = name.partition(".")
+            return self.section(outer).section(inner)
         data = self.get(name)
         if not isinstance(data, dict | None):
             self.reject(name, "must be an object")
@@ -77,7 +80,7 @@ class Config:
             known = self.facts.sections.get(name, {})
             chosen = (data or {}).get("model_type") if known.get("any") else None
             facts = facts_of(chosen if isinstance(chosen, str) else known.get("type") or "")
-            if data is None:
+            if data is None or known.get("always"):
                 facts = facts.with_defaults(known.get("if_absent", {}))
             self.sections[name] = Config(data or {}, facts, f"{self.path}{name}.", self.defaulted)
         return self.sections[name]

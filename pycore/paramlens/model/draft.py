@@ -117,10 +117,12 @@ class Draft:
                 self.put(reader.names, self.values[field])
 
 
-def section(data: Json, name: str) -> Json:
-    if name and not isinstance(data.get(name), dict):
-        data[name] = {}
-    return data[name] if name else data
+def section(data: Json, path: str) -> Json:
+    for name in filter(None, path.split(".")):
+        if not isinstance(data.get(name), dict):
+            data[name] = {}
+        data = data[name]
+    return data
 
 
 def round_up(number: int, step: int) -> int:

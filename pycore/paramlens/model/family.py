@@ -87,6 +87,7 @@ class Changes(TypedDict, total=False):
     norms: Block
     body: Block
     text: "Family | None"
+    text_section: str
     towers: Block
     heads: Mapping[str, Head]
     window: Window | None
@@ -168,7 +169,7 @@ class Family(NamedTuple):
         """`config` has this family's facts."""
         family, section = self, self.facts.sections.get(TEXT_CONFIG, {})
         if self.text or section.get("any"):
-            nested = config.section(TEXT_CONFIG)
+            nested = config.section(self.text_section)
             text = (self.text or _chosen_text(nested, section["type"])).suited_to(nested)
             family = self._replace(text=text, rules=text.rules)
         return family.adapt(family, config) if family.adapt else family

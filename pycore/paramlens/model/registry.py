@@ -29,7 +29,7 @@ class Facts(NamedTuple):
     """The class for each task: {"ForCausalLM": "LlamaForCausalLM"}."""
     sections: Mapping[str, Mapping[str, Any]] = _EMPTY
     """For each nested config: its `type`, whether it may name `any` other, and any defaults
-    that hold only `if_absent`."""
+    that hold only `if_absent`, unless a family says that they `always` do."""
 
     def spellings(self, names: Names) -> tuple[str, ...]:
         """One name brings its aliases, which win over it. Several are taken as they are."""

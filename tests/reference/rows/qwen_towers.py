@@ -9,11 +9,15 @@ def _text(d, model_type):
     return rows_by_type()[model_type](d)
 
 
+def mrope(*sizes):
+    return {"rope_parameters": {"rope_type": "default", "rope_theta": 1e4, "mrope_section": sizes}}
+
+
 def _window(d):
     return [d.size(1, 3), d.size(1, 3)]
 
 
-def _beside(d, text, vision, section="vision_config"):
+def beside(d, text, vision, section="vision_config"):
     return {
         "text_config": rarely_null(d, text),
         section: rarely_null(d, vision),
@@ -21,7 +25,7 @@ def _beside(d, text, vision, section="vision_config"):
     }
 
 
-def _vision(d, text):
+def qwen_vision(d, text):
     """Each type ignores the keys of the others."""
     width = text["hidden_size"]
     return {
@@ -45,15 +49,15 @@ def _vision(d, text):
     }
 
 
-def _with_vision(d, text_type):
+def with_vision(d, text_type):
     text = _text(d, text_type)
-    return _beside(d, text, _vision(d, text))
+    return beside(d, text, qwen_vision(d, text))
 
 
-@row("qwen2_vl", "qwen2_5_vl", "glm4v")
+@row("qwen2_vl", "qwen2_5_vl", "glm4v", small={"text_config": mrope(2, 2, 2)})
 def flat_or_nested(d):
     """Some configs keep the language model's keys at the top level, or at both."""
-    config = _with_vision(d, "qwen2")
+    config = with_vision(d, "qwen2")
     flat = (
         _text(d, "qwen2")
         | sometimes(d, num_key_value_heads=None)
@@ -68,7 +72,7 @@ for _whole, _text_type in {
     "qwen3_5": "qwen3_5_text",
     "qwen3_5_moe": "qwen3_5_moe_text",
 }.items():
-    row(_whole)(partial(_with_vision, text_type=_text_type))
+    row(_whole)(partial(with_vision, text_type=_text_type))
 
 
 @row("kimi_k25")
@@ -80,13 +84,13 @@ def kimi_k25(d):
         "pos_emb_time": d.size(1, 6),
         "merge_kernel_size": _window(d),
     }
-    return _beside(d, text, vision) | {"projection_hidden_size": d.size(8, 3000)}
+    return beside(d, text, vision) | {"projection_hidden_size": d.size(8, 3000)}
 
 
-@row("minicpmv4_6")
+@row("minicpmv4_6", small={"text_config": {"model_type": "qwen3_5_text"}})
 def minicpmv4_6(d):
     text = nested(d, d.choice(["qwen3_5_text", "qwen3_5_text", "qwen3_5_moe_text", "llama"]))
-    return _beside(d, text, encoder(d) | {"window_kernel_size": _window(d)}) | {
+    return beside(d, text, encoder(d) | {"window_kernel_size": _window(d)}) | {
         "merge_kernel_size": _window(d),
         "merger_times": d.size(1, 3),
         "image_size": d.size(64, 500),
@@ -94,7 +98,7 @@ def minicpmv4_6(d):
     }
 
 
-@row("qwen2_audio")
+@row("qwen2_audio", small={"audio_config": {"encoder_layers": 1, "d_model": 40}})
 def qwen2_audio(d):
     audio = {
         "model_type": "qwen2_audio_encoder",
@@ -111,4 +115,4 @@ def qwen2_audio(d):
         intermediate_size=d.size(8, 3000),
     )
     text = nested(d, d.choice(["qwen2", "qwen2", "llama", "mixtral"]))
-    return _beside(d, text, audio, "audio_config")
+    return beside(d, text, audio, "audio_config")

@@ -27,7 +27,7 @@ def rarely_null(d, section):
     return section if d.random() < 0.9 else None
 
 
-@row("llava", "mistral3")
+@row("llava", "mistral3", small={"text_config": {"model_type": "mistral"}})
 def llava(d):
     vision = chosen_encoder(d, "clip_vision_model", "siglip_vision_model", "pixtral")
     text = nested(d, d.choice(["llama", "mistral", "mixtral"]))
@@ -80,7 +80,7 @@ def llama4(d):
     }
 
 
-@row("mllama")
+@row("mllama", small={"text_config": {"cross_attention_layers": [2, 5]}})
 def mllama(d):
     vision = encoder(d) | {
         "attention_heads": d.choice([2, 5, 8]),
@@ -133,7 +133,7 @@ def gemma4_text(d):
     return config
 
 
-@row("gemma4")
+@row("gemma4", small={"audio_config": None})
 def gemma4(d):
     vision = encoder(d) | {
         "num_key_value_heads": d.choice([1, 2]),

@@ -206,6 +206,11 @@ TENSORS = {
     "patches": "Turns the pixels of each small patch of an image into one vector.",
     "positions": "Holds a row for each place in the image or the sound, added to what is there.",
     "class": "An extra learned token, which gathers a summary of the whole image.",
+    "mask_token": "Stands in for the patches that are hidden while the tower is trained.",
+    "result_scale": "Scales each number of this block’s result before it is added.",
+    "newline": "A learned token that follows each row of an image’s patches.",
+    "embedding.extra_tokens": "Holds a row for each token that marks out an image, which the model "
+    "reads but never writes.",
     "conv1": "Slides along the spectrogram, turning each few frames of sound into a vector.",
     "conv2": "Slides along the first convolution’s output, halving the number of frames.",
     "first_convolution": "Slides over the spectrogram, halving it in time and in frequency.",

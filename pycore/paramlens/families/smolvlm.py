@@ -1,0 +1,3 @@
+from .idefics3 import idefics3
+
+smolvlm = idefics3.derive("smolvlm", "SmolVLM")
