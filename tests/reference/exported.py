@@ -89,6 +89,7 @@ def run_forward(model):
     """A few tokens through the model. Towers that text does not reach stay without weights."""
     import torch
 
+    model = getattr(model, "thinker", model)
     config = model.config
     # No setting makes BLT's hash tables small, and an assistant needs a larger model's state.
     if config.model_type == "blt" or config.model_type.endswith("_assistant"):

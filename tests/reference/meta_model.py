@@ -10,7 +10,8 @@ from pathlib import Path
 
 TOWERS = (
     r"visual|vision_\w+|audio_tower|embed_(vision|audio)|(multi_modal|mm)_projector|merger|vit"
-    r"|connector|image_newline|talker|token2wav|code2wav"
+    r"|connector|image_newline|talker|token2wav|code2wav|image_encoder|visual_projection"
+    r"|img_temporal_embedding"
 )
 MIXERS = ("Mixer", "DeltaNet", "DeltaAttention", "LightningAttention", "ShortConv", "MambaLayer")
 NORMS = ("Norm", "NormGated", "Norm1P")
@@ -146,6 +147,8 @@ def _role(name, modules):
     in_vit = owners[0] == "ViTModel" and path[:1] != ["pooler"]
     if in_vit or "WhisperEncoder" in owners or any(re.fullmatch(TOWERS, p) for p in pieces):
         return "tower"
+    if owners[0] == "GitForCausalLM" and path == ["output"]:
+        return "head"
     if owners[-1].endswith(NORMS):
         return "norm"
     if any(owner.endswith(MIXERS) for owner in owners):

@@ -79,7 +79,7 @@ def _build(data):
     for name, tensor in model.named_parameters():
         # This makes torch run Mamba's step matrix as a plain product, apart from the scan's.
         tensor.requires_grad_(name.endswith("dt_proj.weight"))
-    return model.eval()
+    return getattr(model, "thinker", model).eval()  # The whole of an omni model only generates.
 
 
 def _inputs(model, length, source=None):

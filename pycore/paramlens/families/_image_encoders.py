@@ -83,6 +83,13 @@ def with_chosen_encoder(family: Family, config: Config) -> Family:
     )
 
 
+def ffn_by_ratio(config: Config, width: int) -> int:
+    ratio = config.get("mlp_ratio") if config.find("mlp_ratio") else config.default("mlp_ratio")
+    if not isinstance(ratio, int | float) or not 0 < ratio <= 1000:
+        config.reject("mlp_ratio", "must be a number above 0, up to 1,000")
+    return int(width * ratio)
+
+
 def height_and_width(config: Config, names: Names, default: int) -> list[int]:
     """A square may be given by one side."""
     if not isinstance(config.get(names), list):

@@ -2,12 +2,12 @@
 
 from ..model import fields as f
 from ..model.blocks.compose import group
-from ..model.blocks.towers import IMAGE_WIDTH, merger, projector
+from ..model.blocks.towers import IMAGE_WIDTH, flat_or_nested, merger, projector
 from ..model.readers import Fields, Size, Tower
 from ._projectors import image_output
 from ._qwen_vision import VISION, output_in
 from ._tying import TIED_AT_EITHER_LEVEL
-from .qwen2_vl import TEXT, TOWER, flat_or_nested
+from .qwen2_vl import TEXT, TOWER
 
 _VISION: Fields = {
     **VISION,

@@ -1,10 +1,8 @@
 from ..model import fields as f
 from ..model.blocks.attention import WIDTH_OVER_HEADS
 from ..model.blocks.compose import group, tower
-from ..model.blocks.towers import IMAGE_WIDTH, merger, projector
-from ..model.config import Config
+from ..model.blocks.towers import IMAGE_WIDTH, flat_or_nested, merger, projector
 from ..model.expressions import Field
-from ..model.family import Family
 from ..model.readers import Fields, Size, Tower
 from ._projectors import image_output
 from ._qwen_vision import VISION, VISION_LAYERS, output_in, video_patches
@@ -24,14 +22,6 @@ TEXT = qwen2.derive(
     "Qwen2-VL",
     fields={f.head_dim: WIDTH_OVER_HEADS, f.allows_uneven_heads: 0, f.mrope_section: (16, 24, 24)},
 )
-
-
-def flat_or_nested(family: Family, config: Config) -> Family:
-    """Configs without a text_config keep the language model's keys at the top level."""
-    if config.get("text_config") is not None:
-        return family
-    defaults = config.section("text_config").facts.defaults
-    return family._replace(text_section="", facts=family.facts.with_defaults(defaults))
 
 
 qwen2_vl = output_in("hidden_size").derive(

@@ -12,45 +12,34 @@ from ..model.blocks.attention import (
     cross,
     without_encoder,
 )
-from ..model.blocks.compose import as_input, group, layers, runs, tower, using, weights, when
+from ..model.blocks.compose import as_input, group, layers, runs, tower, using, when
 from ..model.blocks.decoder import FINAL_NORM, NORMS
 from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.blocks.heads import LANGUAGE_MODEL, output_table
-from ..model.blocks.towers import ENCODER_STYLE, TEXT_WIDTH, positions
-from ..model.expressions import Amount, Elsewhere, Field
+from ..model.blocks.towers import ENCODER_STYLE, TEXT_WIDTH, kernels, positions
+from ..model.expressions import Elsewhere, Field
 from ..model.family import Family, Head
-from ..model.layers import Block
 from ..model.readers import Fields, Flag, Size, Tower
 from ._encoders import write_other_heads
 
-_mel_bins = Field[int]("mel_bins")
+mel_bins = Field[int]("mel_bins")
 AUDIO_FIELDS: Fields = {
     **ENCODER_STYLE,
     f.width: Size("d_model"),
     f.layers: Size("encoder_layers"),
     f.ffn: Size("encoder_ffn_dim"),
-    _mel_bins: Size("num_mel_bins"),
+    mel_bins: Size("num_mel_bins"),
     f.frames: Size("max_source_positions"),
     f.heads: 1,  # However many heads share the width, the tensors are the same.
 }
 _KEY_AND_VALUE = group(using(KEY, {f.qkv_bias: 0}), VALUE)
 _PROJECTIONS = group(QUERY, _KEY_AND_VALUE, OUTPUT)
-
-
-def _convolution(name: str, label: str, inputs: Amount) -> Block:
-    return as_input(
-        weights(f"{name}.weight", f"{label} filters", "tower", 3, inputs, f.width),
-        weights(f"{name}.bias", f"{label} bias", "tower", f.width, kind="bias"),
-    )
-
-
-AUDIO_ENCODER = group(
-    _convolution("conv1", "First convolution", _mel_bins),
-    _convolution("conv2", "Second convolution", f.width),
-    positions(f.frames),
-    layers(_PROJECTIONS, FEED_FORWARD, NORMS),
-    FINAL_NORM,
+CONVOLUTIONS = as_input(
+    kernels("conv1", "First convolution", 3, mel_bins, f.width, term="conv1"),
+    kernels("conv2", "Second convolution", 3, f.width, f.width, term="conv2"),
 )
+AUDIO_LAYERS = layers(_PROJECTIONS, FEED_FORWARD, NORMS)
+AUDIO_ENCODER = group(CONVOLUTIONS, positions(f.frames), AUDIO_LAYERS, FINAL_NORM)
 """Other models borrow it as their audio tower."""
 _ENCODER = tower(f.audio, "Audio encoder", AUDIO_ENCODER, name="encoder")
 _has_encoder = Field[int]("has_encoder", 0)

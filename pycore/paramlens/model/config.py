@@ -80,6 +80,8 @@ class Config:
             known = self.facts.sections.get(name, {})
             chosen = (data or {}).get("model_type") if known.get("any") else None
             facts = facts_of(chosen if isinstance(chosen, str) else known.get("type") or "")
+            if not facts.defaults:  # A name that only its publisher uses.
+                facts = facts_of(known.get("type") or "")
             if data is None or known.get("always"):
                 facts = facts.with_defaults(known.get("if_absent", {}))
             self.sections[name] = Config(data or {}, facts, f"{self.path}{name}.", self.defaulted)

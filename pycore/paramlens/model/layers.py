@@ -19,7 +19,16 @@ Role = Literal[
     "other",
 ]
 Section = Literal[
-    "vision", "audio", "tower", "embeddings", "encoder", "decoder", "layers", "head", "unclassified"
+    "vision",
+    "audio",
+    "tower",
+    "embeddings",
+    "encoder",
+    "decoder",
+    "layers",
+    "head",
+    "speech",
+    "unclassified",
 ]
 Sublayer = Literal[
     "leading",  # A norm that belongs to whichever sublayer comes first.

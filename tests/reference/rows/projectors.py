@@ -95,7 +95,7 @@ def glm46v(d):
     return config
 
 
-@row("molmo2")
+@row("molmo2", small={"adapter_config": {"vision_feature_layer": [0]}})
 def molmo2(d):
     def attention():
         return encoder(d) | {
@@ -122,3 +122,72 @@ def molmo2(d):
     }
     section = d.choice(["vision_config", "vit_config"])
     return beside(d, text, vision, section) | {"adapter_config": adapter}
+
+
+_STEP_TEXT = {
+    "layer_types": ["full_attention", "sliding_attention", "sliding_attention"] * 2
+    + ["full_attention"],
+    "num_sliding_attention_heads": 6,
+    "share_expert_dim": 28,
+    "num_local_experts": None,
+}
+
+
+@row("step3p7", small={"text_config": _STEP_TEXT})
+def step3p7(d):
+    text = d.decoder() | d.experts("n_routed_experts")
+    layers, heads = text["num_hidden_layers"], text["num_key_value_heads"] * d.size(1, 5)
+    text |= {
+        "moe_intermediate_size": d.size(8, 900),
+        "share_expert_dim": d.size(8, 900),
+        "layer_types": d.maybe(d.choices(["sliding_attention", "full_attention"], k=layers)),
+        "sliding_window": 16,
+        **sometimes(d, moe_num_experts=d.size(8, 40), moe_top_k=d.size(1, 8)),
+        **sometimes(d, share_expert_dims=d.size(8, 900), num_attention_groups=1),
+        **sometimes(d, gating=d.choice([True, "per-head", "per-element"])),
+    }
+    sparse = d.choices([0, 1], k=layers)
+    text |= d.choice(
+        [
+            {},
+            {"mlp_layer_types": [("dense", "sparse")[flag] for flag in sparse]},
+            {"moe_layer_freq": sparse},
+            {"moe_layers_enum": ",".join(str(n) for n in range(layers) if sparse[n])},
+        ]
+    )
+    older = {"attention_other_setting": {"num_attention_heads": heads}}
+    text |= d.choice([{}, older, {"num_sliding_attention_heads": heads}])
+    vision = encoder(d) | {"mlp_ratio": d.choice([2.0, 8960 / 1536, 3.3])}
+    vision |= sometimes(d, width=d.size(1, 12, step=96), layers=d.size(1, 3))
+    return beside(d, text, vision) | d.flags("projector_bias")
+
+
+@row("fuyu")
+def fuyu(d):
+    own = {"patch_size": d.size(4, 32), "num_channels": d.size(1, 4)}
+    flat = d.decoder() | d.flags("qk_layernorm")
+    text = _any_text(d, "persimmon", "persimmon", "llama")
+    return own | d.choice([flat, {"text_config": text, **d.flags("tie_word_embeddings")}])
+
+
+@row("got_ocr2")
+def got_ocr2(d):
+    vision = encoder(d) | {
+        "mlp_dim": d.size(8, 3000),
+        "output_channels": d.size(8, 300),
+        "window_size": d.size(0, 14),
+        "global_attn_indexes": d.sample(range(5), d.size(0, 3)),
+        **d.flags("qkv_bias", "use_abs_pos", "use_rel_pos"),
+    }
+    return beside(d, _any_text(d, "qwen2"), vision)
+
+
+_GIT = {"vision_config": {"num_hidden_layers": 1}, "num_key_value_heads": None, "head_dim": None}
+
+
+@row("git", small=_GIT)
+def git(d):
+    return d.decoder() | {
+        "vision_config": encoder(d),
+        "num_image_with_embedding": d.maybe(d.size(1, 8)),
+    }

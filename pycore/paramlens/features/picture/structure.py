@@ -21,6 +21,7 @@ SECTIONS: dict[Section, str] = {
     "decoder": "Decoder",
     "layers": "Layers",
     "head": "Output head",
+    "speech": "Speech output",
     "unclassified": "Unclassified",
 }
 """In the order that data meets them."""
@@ -48,6 +49,9 @@ _OTHER_STACKS = {
     "mergers": "Merger",
     "deepstack": "Merger",
     "vision.global.layers": "Global layer",
+    "talker.layers": "Talker layer",
+    "predictor.layers": "Code predictor layer",
+    "vocoder.layers": "Vocoder layer",
 }
 _VAGUE = r"Unclassified|Norm,|(Tower|Other|Head|Attention|Feed-forward|State-space) (matrix|bias|w)"
 """Labels in a checkpoint that say less than the tensor's name does."""

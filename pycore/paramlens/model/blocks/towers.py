@@ -8,8 +8,20 @@ from ..expressions import Amount, Elsewhere, Field
 from ..family import Family
 from ..layers import Block, Section
 from ..readers import Fields, Read, Size
-from .attention import ATTENTION, ONE_PER_HEAD, WIDTH_OVER_HEADS
-from .compose import NOTHING, as_input, as_tower, group, layers, linear, named, norm, weights
+from .attention import ATTENTION, FUSED_ATTENTION, ONE_PER_HEAD, WIDTH_OVER_HEADS
+from .compose import (
+    NOTHING,
+    as_input,
+    as_tower,
+    group,
+    layers,
+    linear,
+    named,
+    norm,
+    using,
+    weights,
+    when,
+)
 from .decoder import FINAL_NORM, NORMS
 from .feed_forward import FEED_FORWARD
 from .heads import LANGUAGE_MODEL, NO_HEAD, SEQUENCE_CLASSIFIER, TOKEN_CLASSIFIER
@@ -35,6 +47,8 @@ ENCODER_STYLE: Fields = {
 }
 """With width, layers, heads and ffn, these are all the fields that ENCODER_LAYERS reads."""
 ENCODER_LAYERS = layers(ATTENTION, FEED_FORWARD, NORMS)
+UNSPLIT_ATTENTION = using(FUSED_ATTENTION, {f.heads: 1, f.kv_heads: 1, f.head_dim: f.width})
+"""Width × width, in a tower whose heads size other tensors and need not divide its width."""
 IMAGE_ENCODER: Fields = {
     **ENCODER_STYLE,
     f.width: Size("hidden_size"),
@@ -64,13 +78,23 @@ def positions(*rows: Amount) -> Block:
     return as_input(weights("positions", "Position table", "tower", *rows, f.width))
 
 
+def kernels(
+    name: str, label: str, *shape: Amount, bias: Amount = True, term: str = "kernels"
+) -> Block:
+    """A convolution. Its `shape` is the window, then the inputs, then the outputs."""
+    offset = weights(f"{name}.bias", f"{label} bias", "tower", shape[-1], kind="bias", term=term)
+    return weights(f"{name}.weight", f"{label} filters", "tower", *shape, term=term) + when(
+        bias, offset
+    )
+
+
 def normed_layers(*blocks: Block) -> Block:
     return group(INPUT_NORM, *blocks, FINAL_NORM)
 
 
-def projector(*blocks: Block, of: Section = "vision") -> Block:
+def projector(*blocks: Block, of: Section = "vision", name: str = "projector") -> Block:
     """What joins a tower to the language model, sized by the latter's values."""
-    return as_tower(of, named("projector", *blocks, label="Projector"))
+    return as_tower(of, named(name, *blocks, label="Projector"))
 
 
 def merger(normed: Amount, outputs: Amount, norm_kind: str = "layer") -> Block:
@@ -108,3 +132,20 @@ def text_only(family: Family) -> Family:
         heads={"ForCausalLM": text.heads["ForCausalLM"]},
         class_aliases={text.facts.classes["ForCausalLM"]: "ForCausalLM"},
     )
+
+
+def text_only_unless_named(family: Family, config: Config) -> Family:
+    """For a type whose language model transformers loads alone, unless another class is named."""
+    alone = text_only(family)
+    causal = next(iter(alone.tasks))
+    return alone if (config.get("architectures") or causal) in (causal, [causal]) else family
+
+
+def flat_or_nested(family: Family, config: Config) -> Family:
+    """Configs without a text_config keep the language model's keys at the top level."""
+    if family.text is None or config.get("text_config") is not None:
+        return family
+    text = config.section("text_config").facts
+    facts = family.facts.with_defaults(text.defaults)
+    config.facts = facts._replace(aliases={**facts.aliases, **text.aliases})
+    return family._replace(text=family.text.suited_to(config), text_section="", facts=config.facts)

@@ -1,0 +1,190 @@
+"""Step 3.7. Its sliding layers may have more heads than its full ones."""
+
+from ..model import fields as f
+from ..model.blocks.attention import (
+    ATTENTION,
+    CACHE,
+    HEAD_NORMS,
+    KEY,
+    OUTPUT,
+    QUERY,
+    QUERY_SIZE,
+    VALUE,
+    output_gate,
+)
+from ..model.blocks.compose import group, layers, linear, named, only_in, tower, using
+from ..model.blocks.decoder import NORMS
+from ..model.blocks.feed_forward import EXPERTS, FEED_FORWARD, listed_ffn_kinds, shared_expert
+from ..model.blocks.towers import (
+    IMAGE_ENCODER,
+    IMAGE_WIDTH,
+    INPUT_NORM,
+    MULTIMODAL,
+    PATCHES,
+    kernels,
+    patch_matrix,
+    positions,
+    projector,
+)
+from ..model.config import Config
+from ..model.draft import Draft
+from ..model.expressions import Expr, Field, choose
+from ..model.family import USUAL_RULES, Divides, Family
+from ..model.patterns import Pattern, all_but, depth_of, each_layer, first
+from ..model.readers import Fields, Flag, Read, Size, Tower, read_fields
+from ..model.settings import MILLION
+from ..model.windows import Window
+from ._decoders import decoder
+from ._image_encoders import LAYER_SCALES, ffn_by_ratio
+from ._projectors import projector_bias
+from ._tying import TIED_AT_TOP
+
+_SLIDING, _FULL = "sliding_attention", "full_attention"
+_SLIDING_HEADS, _OLDER_HEADS = "num_sliding_attention_heads", "attention_other_setting"
+_OVERRIDES, _INDICES = "per_layer_config", "moe_layers_enum"
+_ONE_FOR_EACH_LAYER = (
+    "rope_theta",
+    "partial_rotary_factors",
+    "swiglu_limits",
+    "swiglu_limits_shared",
+)
+_sliding_layers, _gates_heads = Field[int]("sliding_layers"), Field[int]("gates_heads")
+
+
+def _kinds(config: Config) -> list[str]:
+    return each_layer(config, "layer_types", config.texts("layer_types", (_FULL, _SLIDING)))
+
+
+def _sliding_heads(config: Config) -> int:
+    """0 if they are as many as in the other layers, and so follow the setting."""
+    usual, older = config.size("num_attention_heads"), config.section(_OLDER_HEADS)
+    if config.get(_SLIDING_HEADS) is None:
+        heads = older.size("num_attention_heads", usual, high=MILLION) if older.data else usual
+    else:
+        heads = config.size(_SLIDING_HEADS, high=MILLION)
+    sliding = [n for n, kind in enumerate(_kinds(config)) if kind == _SLIDING]
+    if config.find(_OVERRIDES):  # A saved config says the same again, layer by layer.
+        saved = config.section(_OVERRIDES).data
+        found = {
+            str(n).lstrip("0"): own
+            for n, own in saved.items()
+            if own != {"num_attention_heads": usual}
+        }
+        wanted = {
+            str(n).lstrip("0"): {"num_attention_heads": heads} for n in sliding if heads != usual
+        }
+        if found != wanted:
+            config.reject(_OVERRIDES, f"may only give the sliding layers their {_SLIDING_HEADS}")
+    return heads if sliding and heads != usual else 0
+
+
+def _listed_as_published(config: Config) -> list[str]:
+    """The kind of each layer's FFN, from the publisher's own keys."""
+    indices = config.get(_INDICES)
+    if indices is None:
+        flags = each_layer(config, "moe_layer_freq", config.sizes("moe_layer_freq"))
+        return ["sparse" if flag else "dense" for flag in flags]
+    if isinstance(indices, str):
+        indices = [word for word in indices.split(",") if word.strip()]
+    sparse = set(Config({_INDICES: indices}, path=config.path).sizes(_INDICES) or ())
+    depth = config.size("num_hidden_layers", low=0, high=10_000)
+    return ["sparse" if layer in sparse else "dense" for layer in range(depth)]
+
+
+def _adapt(family: Family, config: Config) -> Family:
+    if config.get("mlp_layer_types") is None and (kinds := _listed_as_published(config)):
+        listed = Config({"mlp_layer_types": kinds, "num_hidden_layers": depth_of(config)})
+        return family.changed(fields=read_fields(listed_ffn_kinds(0), listed))
+    return family
+
+
+def _write(draft: Draft) -> None:
+    sparse = set(draft.indices(f.expert_layers))
+    draft.put("mlp_layer_types", ["sparse" if n in sparse else "dense" for n in draft.each_layer()])
+    draft.put(_SLIDING_HEADS, draft.values[f.heads_of_other_layers] or draft.values[f.heads])
+    for name in (
+        _OVERRIDES,
+        _OLDER_HEADS,
+        _INDICES,
+        "moe_layer_freq",
+        "mtp_layer_types",
+        "mtp_mlp_layer_types",
+    ):
+        draft.text.pop(name, None)
+    for name in _ONE_FOR_EACH_LAYER:
+        entries = draft.text.get(name)
+        if (
+            isinstance(entries, list)
+            and entries
+            and all(isinstance(n, int | float) for n in entries)
+        ):
+            draft.put(name, draft.carried_on(entries[: draft.before[f.layers] or None]))
+
+
+_SIZED_BY_HEADS = group(
+    QUERY, output_gate(choose(_gates_heads, f.heads, QUERY_SIZE)), OUTPUT, CACHE
+)
+_OWN_HEADS: Expr[int] = choose(f.heads_of_other_layers, _sliding_layers, 0)
+_WITH_OWN_HEADS = using(_SIZED_BY_HEADS, {f.heads: f.heads_of_other_layers})
+
+_TEXT = decoder.derive(
+    "step3p5",
+    "Step 3.7",
+    fields={
+        **listed_ffn_kinds(3),
+        # The config class overwrites num_local_experts with its default for n_routed_experts.
+        f.experts: Size(("moe_num_experts", "n_routed_experts")),
+        f.experts_per_token: Size("num_experts_per_tok"),
+        f.expert_ffn: Size("moe_intermediate_size"),
+        f.shared_ffn: Size("share_expert_dim"),
+        _gates_heads: Read(lambda c: not c.find("gating") or c.get("gating") in (True, "per-head")),
+        _sliding_layers: Read(
+            lambda config: Pattern.of(_kinds(config) or [_FULL]).layers(_SLIDING)
+        ),
+        f.heads_of_other_layers: Read(_sliding_heads),
+        Field[int](_OVERRIDES): None,  # Read with those heads.
+    },
+    attention=group(
+        only_in(~_OWN_HEADS, _SIZED_BY_HEADS),
+        only_in(_OWN_HEADS, named("sliding", _WITH_OWN_HEADS, label="Sliding window")),
+        KEY,
+        VALUE,
+        HEAD_NORMS,
+    ),
+    experts=group(EXPERTS, shared_expert(bias=f.ffn_bias)),
+    window=Window(lambda config: all_but(first)),
+    rules=(*USUAL_RULES, Divides(f.kv_heads.name, f.heads_of_other_layers.name, tolerated=True)),
+    adapt=_adapt,
+    write=_write,
+)
+
+_WIDTH = ("width", "hidden_size")
+_VISION: Fields = {
+    **IMAGE_ENCODER,
+    f.width: Size(_WIDTH),
+    f.layers: Size(("layers", "num_hidden_layers")),
+    f.ffn: Read(lambda config: ffn_by_ratio(config, config.size(_WIDTH))),
+}
+_ENCODER = group(
+    patch_matrix(),
+    positions(PATCHES),
+    INPUT_NORM,
+    layers(ATTENTION, FEED_FORWARD, NORMS, LAYER_SCALES),
+    kernels("merge1", "First merging", 3, 3, f.width, 2 * f.width, term="merge"),
+    kernels("merge2", "Second merging", 3, 3, 2 * f.width, 4 * f.width, term="merge"),
+)
+
+step3p7 = MULTIMODAL.derive(
+    "step3p7",
+    "Step 3.7",
+    text=_TEXT,
+    fields={
+        **TIED_AT_TOP,
+        f.vision: Tower("vision_config", _VISION),
+        projector_bias: Flag("projector_bias"),
+    },
+    towers=group(
+        tower(f.vision, "Vision", _ENCODER),
+        projector(linear("output", "Output", "tower", 4 * IMAGE_WIDTH, f.width, projector_bias)),
+    ),
+)
