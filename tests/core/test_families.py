@@ -1,13 +1,12 @@
 """Every family against transformers. `-k "[llama]"` picks one."""
 
 import json
-import pkgutil
 
 import pytest
 
-from paramlens import ModelError, families
+from paramlens import ModelError
 from paramlens.model.editing import edit
-from paramlens.model.registry import find_family
+from paramlens.model.registry import find_family, module_names
 from paramlens.model.settings import SETTINGS, Number
 from paramlens.model.valid_values import nearest, stops
 from paramlens.sources.configs import from_config
@@ -15,7 +14,7 @@ from tests.reference import facts
 from tests.reference.differential import one_key_changes, ours, sound_cases, theirs
 from tests.reference.record import CASES_PER_TYPE, RECORDED, read_lines
 
-MODULES = [m.name for m in pkgutil.iter_modules(families.__path__) if not m.name.startswith("_")]
+MODULES = module_names()
 LIVE_CASES = 40
 
 

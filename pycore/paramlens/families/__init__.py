@@ -1,8 +1,10 @@
 """One module for each of transformers' model types, with a Family of the same name.
 
-Modules whose names begin with an underscore hold what several types share. `recorded/` holds
-what transformers says about each config class, and is written by `build.py record`.
+Modules whose names begin with an underscore hold what several types share.
 """
+
+COMMON = ("gpt2", "llama", "mistral", "qwen2", "qwen3")
+"""The page starts with these families, and fetches the others when it meets one."""
 
 PLAIN_DECODERS: dict[str, dict[str, object]] = {
     "gpt2": {},

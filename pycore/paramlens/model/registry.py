@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import os
 import pkgutil
 import re
 from collections.abc import Mapping
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from .family import Family
 
 FAMILIES = "paramlens.families"
+_RECORDED = f"{FAMILIES}.recorded"
+"""In the browser, the package above holds the common families' files and this one the rest."""
 Names = str | tuple[str, ...]
 """A key, or several spellings of it. The first that is present wins."""
 _EMPTY: Mapping[str, Any] = MappingProxyType({})
@@ -60,8 +63,9 @@ def find_family(model_type: str) -> "Family | None":
 
 
 def module_names() -> list[str]:
-    modules = pkgutil.iter_modules(importlib.import_module(FAMILIES).__path__)
-    return sorted(module.name for module in modules if not module.name.startswith("_"))
+    common, rest = (importlib.import_module(name).__path__[0] for name in (FAMILIES, _RECORDED))
+    modules = pkgutil.iter_modules([common, os.path.dirname(rest)])
+    return sorted(m.name for m in modules if not (m.ispkg or m.name.startswith("_")))
 
 
 def all_families() -> list["Family"]:
@@ -78,9 +82,10 @@ def facts_of(model_type: str) -> Facts:
 
 @lru_cache(maxsize=256)
 def recorded(model_type: str) -> Facts | None:
-    with suppress(OSError):
-        if _is_type_name(model_type):
-            text = pkgutil.get_data(FAMILIES, f"recorded/{model_type}.json")
+    places = ((FAMILIES, "recorded/"), (_RECORDED, "")) if _is_type_name(model_type) else ()
+    for package, folder in places:
+        with suppress(OSError):
+            text = pkgutil.get_data(package, f"{folder}{model_type}.json")
             return Facts(**json.loads(text or b""))
     return None
 

@@ -12,19 +12,21 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 import paramlens
+from paramlens.families import COMMON
 
 CORE = Path(paramlens.__file__).parent
 PUBLIC_API = "paramlens/__init__.py"
 """Ships empty: Python runs it before any other module, and the worker uses none of it."""
 STARTING = (
     "paramlens/hosts/page/worker.py",
-    "paramlens/families/*",
+    *(f"paramlens/families/{name}.py" for name in COMMON),
+    *(f"paramlens/families/recorded/{name}.json" for name in COMMON),
     "paramlens/sources/packed_config.py",
     "paramlens/sources/gallery/*",
     "paramlens/sources/site.json",
 )
-"""The worker's entry point, and what a link to any config needs."""
-LATE = ("paramlens/features/*/panel.py", "*.json")
+"""The worker's entry point, and what a link to a common config needs."""
+LATE = ("paramlens/families/*", "paramlens/features/*/panel.py", "*.json")
 """Loaded by name, so no import statement leads to them."""
 REGISTRY = "paramlens/features/registry.py"
 DECLARATIONS = "paramlens/features/*/__init__.py"
@@ -58,7 +60,8 @@ def _reachable(files: Files, patterns: Iterable[str], at_the_top: bool = False) 
         name = waiting.pop()
         if name in files and name not in found:
             found.add(name)
-            waiting += [f"{folder.as_posix()}/__init__.py" for folder in Path(name).parents]
+            packages = Path(name).parents if name.endswith(".py") else ()
+            waiting += [f"{folder.as_posix()}/__init__.py" for folder in packages]
             waiting += _own_imports(name, files[name], at_the_top) if name.endswith(".py") else ()
             waiting += _matching(files, DECLARATIONS) if name == REGISTRY else ()
     return {name: files[name] for name in sorted(found)}
