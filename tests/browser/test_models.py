@@ -69,7 +69,7 @@ def test_settings_follow_the_family(visitor):
     visitor.follow("model=deepseek-v3")
     visitor.field("experts_per_token").fill("4")
     expect(visitor.locator(".figure .active")).to_contain_text("4 of 256 experts")
-    expect(visitor.locator("[data-slot=notes]")).to_contain_text("prediction")
+    expect(visitor.locator(".figure [data-slot=notes]")).to_contain_text("prediction")
     visitor.follow("model=mamba-2.8b&heads=4")
     expect(visitor.alert).to_contain_text('no setting "heads"')
     expect(visitor.field("heads")).to_be_hidden()

@@ -30,7 +30,7 @@ def figure_html(block: Block, setting: Setting) -> str:
     if setting.visualiser or not setting.isolated:
         label, address = block.open_label or "Open in Paramlens", f"{setting.visualiser}#{subject}"
         onward = el("a", label, href=address, data_opens=not setting.visualiser)
-    status = el("span", role="status", data_status="text")
+    status = el("span", role="status", data_brief_status=True)
     reset = el("button.link", "Reset", type="button", data_reset=True, hidden=True)
     figure = el(
         "div.live" if block.has_headline else "div.live.headless",

@@ -69,8 +69,9 @@ export class Display {
   mark(standing, { text = "", flip } = {}) {
     this.#root.dataset.figure = standing;
     for (const badge of own("[data-badge]", this.#root)) badge.textContent = BADGES[standing];
-    for (const line of own("[data-status]", this.#root)) {
-      if (flip && line.dataset.status !== "text") line.innerHTML = flip;
+    for (const line of own("[data-status],[data-brief-status]", this.#root)) {
+      // An article's line has no room for a switch's effect.
+      if (flip && "status" in line.dataset) line.innerHTML = flip;
       else line.textContent = text;
     }
   }
