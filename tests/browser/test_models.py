@@ -102,6 +102,13 @@ def test_a_picked_file_stays_in_the_browser_and_its_link_restores_it(visitor, pa
     visitor.sees(LLAMA, layers=16)
 
 
+def test_a_renamed_type_is_counted_as_its_class(visitor):
+    visitor.open()
+    pick_file(visitor, json.dumps(LLAMA | {"model_type": "acme"}).encode())
+    visitor.sees_total(LLAMA_TOTAL)
+    expect(visitor.locator("[data-slot=notes]").first).to_contain_text("the class that it names")
+
+
 @pytest.mark.full
 def test_dropping_and_pasting(visitor, page, dist):
     page.goto((dist / "paramlens.html").as_uri())

@@ -1,7 +1,9 @@
 """Import from a second zip file, which holds whatever the first figure does not need."""
 
+import pkgutil
 import sys
-from collections.abc import Collection
+import zipimport
+from collections.abc import Collection, Iterator
 from importlib.machinery import ModuleSpec
 from zipimport import ZipImportError, zipimporter
 
@@ -27,5 +29,14 @@ class _Finder:
             raise NotFetched from None
 
 
+def _modules_in(importer: zipimporter, prefix: str = "") -> Iterator[tuple[str, bool]]:
+    """pkgutil's own way to list a zip file's modules needs `inspect`, which is too big to ship."""
+    for path in zipimport._read_directory(importer.archive):  # type: ignore[attr-defined]
+        folder, _, name = path.rpartition("/")
+        if f"{folder}/" == importer.prefix and name.endswith(".pyc"):
+            yield prefix + name.removesuffix(".pyc"), False
+
+
 def install(names: Collection[str]) -> None:
+    pkgutil.iter_importer_modules.register(zipimporter, _modules_in)  # type: ignore[attr-defined]
     sys.meta_path.insert(0, _Finder(names))
