@@ -87,4 +87,4 @@ def test_only_its_own_family_is_imported():
     code = f"import sys, paramlens; paramlens.count({RENAMED}); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     families = {name.split(".")[2] for name in modules if name.startswith("paramlens.families.")}
-    assert families == {"llama", "_decoders"}
+    assert families == {"llama", "_decoders", "recorded"}
