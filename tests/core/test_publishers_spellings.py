@@ -64,6 +64,11 @@ def test_what_we_do_not_model_is_refused_by_name(model_type, key, value):
         from_config({"model_type": model_type, key: value})
 
 
+def test_two_aliases_that_disagree_are_refused():
+    with pytest.raises(ModelError, match="num_experts must agree with num_local_experts"):
+        from_config({"model_type": "param2moe", "num_local_experts": 8, "num_experts": 16})
+
+
 def test_a_cache_that_loops_share_is_withheld():
     model = from_config({"model_type": "dory", "recurrent_kv_cache_mode": "last_loop"})
     assert "recurrent_kv_cache_mode" in Costs(model, read_usage(model)).withheld

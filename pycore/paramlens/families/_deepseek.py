@@ -9,6 +9,7 @@ from ..model.blocks.feed_forward import AFTER_DENSE_LAYERS, EXPERTS, SHARED_EXPE
 from ..model.config import Config
 from ..model.draft import Constraint, Draft
 from ..model.expressions import Field
+from ..model.family import Family
 from ..model.readers import Fields, Lazy, Read, Size
 from ..model.settings import MILLION
 from ._decoders import decoder
@@ -59,6 +60,14 @@ INDEXER_QUERIES = group(
     linear("indexer.query", "Indexer: query", "attention", QUERY_SOURCE, index_heads * index_dim),
     linear("indexer.mix", "Indexer: head mixing", "attention", f.width, index_heads),
 )
+
+
+def with_one_expert_count(family: Family, config: Config) -> Family:
+    """For a type with two aliases of the key: transformers would take whichever comes last."""
+    counts = {str(config.data.get(name)) for name in ("num_experts", "num_local_experts")}
+    if len(counts - {"None"}) > 1:
+        config.reject("num_experts", "must agree with num_local_experts")
+    return family
 
 
 def needs_query_latent(draft: Draft) -> Iterator[Constraint]:

@@ -28,7 +28,7 @@ _STACK_KEYS = (f.width, f.layers, f.heads, f.kv_heads)
 _encoder, _decoder, _patcher = (Field[Values](name) for name in ("encoder", "decoder", "patcher"))
 _pieces, _everywhere = Field[int]("pieces"), Field[int]("crosses_everywhere")
 _global_width, _has_patcher = Field[int]("global_width"), Field[int]("has_patcher")
-_bytes = Field[int]("byte_rows")
+_bytes, _is_head = Field[int]("byte_rows"), Field[int]("table_is_head", 0)
 _hash_tables, _hash_rows = Field[int]("hash_tables"), Field[int]("hash_rows")
 
 
@@ -101,7 +101,7 @@ _ENCODER_WIDTH, _DECODER_WIDTH = Elsewhere(f.width, _encoder), Elsewhere(f.width
 _PATCH_WIDTH = _ENCODER_WIDTH * _pieces
 # A tied table takes the head's shape.
 _TABLE = token_table(
-    choose(f.tied, _DECODER_WIDTH, _ENCODER_WIDTH), choose(f.tied, f.vocab, _bytes)
+    choose(_is_head, _DECODER_WIDTH, _ENCODER_WIDTH), choose(_is_head, f.vocab, _bytes)
 )
 _BODY = group(
     _TABLE,
@@ -157,7 +157,10 @@ blt = Family().derive(
         "its cache or its FLOPs.",
     },
     body=_BODY,
-    heads={"ForCausalLM": Head(output_table(_DECODER_WIDTH), ties=True), "Model": NO_HEAD},
+    heads={
+        "ForCausalLM": Head(output_table(_DECODER_WIDTH), {_is_head: f.tied}, ties=True),
+        "Model": NO_HEAD,
+    },
     adapt=_adapt,
     write=_write,
 )

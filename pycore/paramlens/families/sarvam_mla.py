@@ -1,5 +1,6 @@
 from ..model.expressions import Field
 from ..model.readers import Read
+from ._deepseek import with_one_expert_count
 from .deepseek_v3 import deepseek_v3
 
 sarvam_mla = deepseek_v3.derive(
@@ -7,5 +8,6 @@ sarvam_mla = deepseek_v3.derive(
     "Sarvam MLA",
     # The publisher states this sum of two other sizes, and it is no misspelling of v_head_dim.
     fields={Field[object]("query_head_dim"): Read(lambda config: config.get("q_head_dim"))},
+    adapt=with_one_expert_count,
     class_aliases={"SarvamMLAForCausalLM": "ForCausalLM"},
 )
