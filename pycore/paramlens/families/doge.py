@@ -19,7 +19,7 @@ from ._decoders import decoder
 
 _KEYS = Expr(isqrt, f.experts)
 _NEURONS = group(
-    linear("router", "Router", "router", f.width, 2 * _KEYS, term="router.keys", step=ROUTE),
+    linear("router.keys", "Router key", "router", f.width, 2 * _KEYS, step=ROUTE),
     weights("experts.up.weight", "Experts’ up rows", "experts", f.experts, f.width, kind="matrix"),
     weights(
         "experts.down.weight",
