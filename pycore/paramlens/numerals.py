@@ -16,6 +16,10 @@ SCALES = (
     ("e21", "sextillion"),
     ("e24", "septillion"),
 )
+SCALE_WORDS = {
+    "thousand": "k", "million": "m", "mio": "m", "mil": "m", "mn": "m",
+    "billion": "b", "bn": "b", "trillion": "t", "tn": "t",
+}  # fmt: skip
 _SEPARATOR = r"[,\s_'’]"
 _NUMBER = (
     r"(?P<sign>[-−–+]?)\s*"
@@ -23,7 +27,9 @@ _NUMBER = (
     rf"(?P<whole>\d{{1,3}}(?:{_SEPARATOR}\d{{3}})+|\d{{1,2}}(?:,\d\d)+,\d{{3}}|\d*)"
     r"(?:\.(?P<fraction>\d*))?"
     # In a link, the plus of 1e+5 arrives as a space.
-    r"(?:e(?P<exponent>[-+ ]?\d+))?\s*(?P<suffix>[kmbt]?)"
+    r"(?:e(?P<exponent>[-+ ]?\d+))?\s*"
+    rf"(?:(?P<word>{'|'.join(SCALE_WORDS)})s?|(?P<suffix>[kmbt]?))"
+    r"(?:\s*(?:param(?:eter)?s?|tokens))?"
 )
 
 
@@ -36,7 +42,7 @@ class NumeralError(ValueError):
 
 
 def parse_whole(text: str) -> int:
-    """Read `50,257`, `50 257`, `256k` or `1e5` exactly."""
+    """Read `50,257`, `50 257`, `256k`, `150 million` or `1e5` exactly."""
     text = text.strip()
     if not text:
         raise NumeralError("is empty")
@@ -54,7 +60,8 @@ def parse_whole(text: str) -> int:
     digits = int(re.sub(_SEPARATOR, "", match["whole"]) + fraction)
     if match["sign"] not in ("", "+"):
         digits = -digits
-    shift = int(match["exponent"] or 0) + SUFFIX_DIGITS[match["suffix"]] - len(fraction)
+    suffix = SCALE_WORDS[match["word"]] if match["word"] else match["suffix"]
+    shift = int(match["exponent"] or 0) + SUFFIX_DIGITS[suffix] - len(fraction)
     # Past this, a value is beyond every limit anyway, and 1e999999999 must not be computed.
     scale: int = 10 ** min(abs(shift), 2 * LONGEST_NUMBER)
     if shift >= 0:

@@ -10,6 +10,7 @@ from paramlens.model.settings import MAIN_SWITCHES
 from .bundle import bundle
 from .cache import fingerprint
 from .errors import Progress
+from .gallery import catalogue_script
 from .prerender import gallery_scripts
 from .prerender_panels import panel_scripts
 from .runtime.payloads import payload_scripts
@@ -21,7 +22,7 @@ class Assets(NamedTuple):
     paths: dict[str, Any]
     """What a page needs to find them: `assets` in static/js/types.d.ts."""
     payloads: dict[str, str]
-    """The engine's scripts, for the page that is one file."""
+    """The engine's scripts and the catalogue, for the page that is one file."""
 
 
 def figure_assets(packages: Path, progress: Progress) -> Assets:
@@ -52,7 +53,11 @@ def site_assets(packages: Path, progress: Progress) -> Assets:
     sanitizer = sanitizer.partition("//# sourceMappingURL")[0]
     path = hashed_path("sanitizer", sanitizer)
     files[path] = sanitizer
-    return Assets(files, paths | {"gallery": gallery, "sanitizer": path}, payloads)
+    catalogue = catalogue_script()
+    paths = paths | {"catalogue": hashed_path("catalogue", catalogue)}
+    files[paths["catalogue"]] = catalogue
+    inline = {"catalogue": catalogue, **payloads}
+    return Assets(files, paths | {"gallery": gallery, "sanitizer": path}, inline)
 
 
 def hashed_path(name: str, script: str) -> str:

@@ -1,11 +1,14 @@
-"""The gallery's cards."""
+"""The gallery's cards, and the catalogue that the page's model picker lists."""
 
+import json
 from typing import NamedTuple
 
 from paramlens.features.count.bar import strip_html
 from paramlens.model.parts import GROUPS, parts
+from paramlens.model.registry import all_families
 from paramlens.numerals import short
 from paramlens.render.notes import month
+from paramlens.render.preset_menu import language_models
 from paramlens.sources.presets import entries, preset
 
 from .site_presets import own_names
@@ -33,7 +36,7 @@ class Card(NamedTuple):
     size: str
     credit: str
     keywords: str
-    """What a search matches."""
+    """What a search matches, besides its names and its year."""
     strip: str
 
 
@@ -41,6 +44,25 @@ def cards() -> list[Card]:
     """A site's own models, the featured ones, then the others from the newest."""
     newest_first = sorted(entries(), key=lambda name: entries()[name].released, reverse=True)
     return [_card(name) for name in dict.fromkeys([*featured(), *newest_first])]
+
+
+def catalogue_script() -> str:
+    """`Catalogue` in static/js/types.d.ts. A series' sizes keep the gallery's order."""
+    of_text = language_models()
+    models = [
+        _card(name)._asdict()
+        | {"series": entry.series, "button": entry.size, "publisher": entry.publisher}
+        | {"isLanguage": name in of_text}
+        for name, entry in entries().items()
+    ]
+    catalogue = {
+        "models": models,
+        "order": [card.name for card in cards()],
+        "featured": len(featured()),
+        "types": [family.model_type for family in all_families()],
+    }
+    text = json.dumps(catalogue, separators=(",", ":")).replace("<", "\\u003c")
+    return f"self.paramlensCatalogue={text}"
 
 
 def featured() -> list[str]:
@@ -72,8 +94,6 @@ def _card(name: str) -> Card:
         entry.title,
         short(inventory.total) + active,
         credit,
-        " ".join(
-            [name, entry.title, credit, *(words for words, applies in kinds.items() if applies)]
-        ),
+        " ".join([entry.publisher, *(words for words, applies in kinds.items() if applies)]),
         strip_html(inventory),
     )

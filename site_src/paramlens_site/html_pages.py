@@ -14,17 +14,16 @@ from paramlens.features.count.table import table_html
 from paramlens.hosts.page.link import MAIN_FIELDS, USUAL_CONTROLS, control_names
 from paramlens.hosts.page.panels import PANELS
 from paramlens.hosts.page.view import complete_view
-from paramlens.model.registry import all_families
 from paramlens.model.settings import MAIN_SWITCHES, SETTINGS
 from paramlens.render.controls import setting_field, size_picker
 from paramlens.sources.config_text import LARGEST_BYTES
-from paramlens.sources.presets import DEFAULT, preset
+from paramlens.sources.links import LONGEST_TITLE
+from paramlens.sources.presets import DEFAULT, entries, preset
 
 from . import gallery
 from .assets import Assets, hashed_path
 from .bundle import bundle
 from .folder.site import Site
-from .guide import render_guide
 from .page import Page
 from .prerender import States, figures_only, page_states
 from .templating import Templates
@@ -47,18 +46,15 @@ def render_pages(
         "early_script": bundle(packages, "js/early.js"),
         "licences": _licences(packages),
     }
-    guide = render_guide()
-    states = page_states(guide.models)
+    states = page_states()
     title = f"{site.title}: where a language model’s parameters live"
     place = {"page": Page("index.html", title, site.description), "root": ""}
     index = place | {
         "styles": bundle(packages, "css/index.css"),
         "whole_table": table_html(preset(DEFAULT).inventory),
-        "guide": guide.html,
-        "cards": gallery.cards(),
-        "featured": len(gallery.featured()),
+        "preset_count": len(entries()),
         "legend": gallery.legend(),
-        "families": all_families(),
+        "longest_title": LONGEST_TITLE,
         "largest_config": LARGEST_BYTES,
     }
     later_styles = bundle(packages, "css/later.css")

@@ -46,7 +46,7 @@ def service_worker(
 ) -> str:
     """`files` is the finished site; `paths` are those of `Assets`."""
     contents = {name: c.encode() if isinstance(c, str) else c for name, c in sorted(files.items())}
-    at_once = [*paths["payloads"].values(), paths["figures"], paths["page"]]
+    at_once = [*paths["payloads"].values(), paths["figures"], paths["page"], paths["catalogue"]]
     pages = {"index.html": paths["page"], "embed.html": paths["payloads"]["library"]}
     notice = Page("offline.html", "Offline", site.description)
     deployment = {

@@ -6,22 +6,20 @@ from itertools import product
 from typing import Any
 
 from paramlens.hosts.page.view import View, complete_view
-from paramlens.model.model import Model
 from paramlens.model.settings import MAIN_SWITCHES
 from paramlens.render.controls import SIZES
-from paramlens.sources.links import Params, format_link, from_params, to_link, to_params
+from paramlens.sources.links import Params, format_link, from_params, to_link
 from paramlens.sources.presets import DEFAULT, entries, preset
 
 from .cache import cached_bytes, code_version
 
-NOT_IN_AN_EMBED = ("detail", "table", "credit", "conventions")
+NOT_IN_AN_EMBED = ("detail", "table", "credit", "conventions", "label", "sizes")
 States = dict[str, Any]
 
 
-def page_states(extra: Iterable[Model]) -> States:
-    """What every page holds: the four sizes with each position of the switches, and `extra`."""
-    sizes = [params for name in (None, *SIZES) for params in spellings(name)]
-    return _states([*sizes, *map(to_params, extra)])
+def page_states() -> States:
+    """What every page holds: the four sizes with each position of the switches."""
+    return _states(params for name in (None, *SIZES) for params in spellings(name))
 
 
 def figures_only(states: States) -> States:

@@ -20,11 +20,13 @@ class Feature(NamedTuple):
     view: str = ""
     """Its name in links: `view=costs`. `panel.py` then has `controls` and `body`."""
     title: str = ""
-    """The heading of its panel in the page."""
-    section: Literal["explore", "compare", "plan"] | None = None
-    """Where the page puts that panel."""
-    menu: str = ""
-    """Its label in the page's menu, if it is listed there."""
+    """The heading of its panel in the page, and of any tab or link that leads there."""
+    section: Literal["total", "explore", "compare", "plan"] | None = None
+    """The place that has that panel: behind a link beside the total, down Explore, or as a tab."""
+    summary: str = ""
+    """A line that says what a tab is for."""
+    settings: tuple[str, ...] = ()
+    """The model's settings whose controls stand in its tab, and not in Explore."""
     needs: str = ""
     """If set, the panel shows only while the link has this key and no other."""
     controls: str = "options"
@@ -38,6 +40,8 @@ class Feature(NamedTuple):
 
     options: tuple[str, ...] = ()
     """Its link keys, without the view's name: `batch` for `costs.batch`."""
+    model_options: tuple[str, ...] = ()
+    """Those of them that are about one model, and are dropped when the page opens another."""
     checks: "Mapping[str, Callable[[Model, str], object]]" = {}  # noqa: RUF012
     """By option: raises ModelError for text that an author wrote and the panel would ignore."""
     why_unused: "Callable[[Model, Options, str, Collection[str]], str] | None" = None

@@ -9,15 +9,15 @@ NAMES = (
     "count",
     "checkpoint",
     "picture",
-    "overview",
     "compare",
     "sweep",
+    "overview",
     "design",
     "costs",
     "export",
     "explain",
 )
-"""In the order of the page, its menu and `--help`. The first is the view of a link with none."""
+"""In the order of the page and `--help`. The first is the view of a link with none."""
 FEATURES: list[Feature] = [import_module(f".{name}", __package__).FEATURE for name in NAMES]
 VIEWS = {feature.view: feature for feature in FEATURES if feature.view}
 MAIN_VIEW = FEATURES[0].view

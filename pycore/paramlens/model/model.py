@@ -27,12 +27,15 @@ class Model:
         title: str | None = None,
         changes: Mapping[str, Value] | None = None,
         opened: "Checkpoint | None" = None,
+        nickname: str = "",
     ) -> None:
         self.blueprint = blueprint
         self.family = blueprint.family
         self.name = name
         """The preset's name; None for someone's own config."""
         self.title = title or f"your {self.family.title} config"
+        self.nickname = nickname
+        """What the user calls it, if they have named it. It outlasts changes."""
         self.opened = opened
         """The files that it came from, whatever has changed since. Views want `checkpoint`."""
         self._fields = dict(blueprint.start)
@@ -45,7 +48,11 @@ class Model:
         self.values = Values(self._fields)
 
     def replace(self, values: Mapping[str, Value]) -> "Model":
-        return Model(self.blueprint, self.name, self.title, {**self.changes, **values}, self.opened)
+        changes = {**self.changes, **values}
+        return Model(self.blueprint, self.name, self.title, changes, self.opened, self.nickname)
+
+    def named(self, nickname: str) -> "Model":
+        return Model(self.blueprint, self.name, self.title, self.changes, self.opened, nickname)
 
     @property
     def checkpoint(self) -> "Checkpoint | None":

@@ -4,13 +4,16 @@ static/js/form.js listens to a model's settings, and panel.js to a panel's optio
 """
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from ..model.settings import SETTINGS, Choice, Switch
+from ..sources.presets import entries
 from .markup import Attribute, Markup, el, join
 from .options import Options
 
-SIZES = {"gpt2": "Small", "gpt2-medium": "Medium", "gpt2-large": "Large", "gpt2-xl": "XL"}
+SIZES = ("gpt2", "gpt2-medium", "gpt2-large", "gpt2-xl")
+"""The presets that every page holds, ready drawn."""
 _TYPED = {
     "autocomplete": "off",
     "autocapitalize": "off",
@@ -21,31 +24,52 @@ Field = Mapping[str, Any]
 """A setting's state: `Field` in static/js/types.d.ts."""
 
 
-def size_picker(chosen: str | None, compact: bool = False) -> Markup:
-    """A `compact` one keeps the other settings when the size changes."""
-    radios = []
-    for name, label in SIZES.items():
+def series_of(name: str | None) -> list[str]:
+    """The presets that are sizes of this one, itself among them. Empty if it has no others."""
+    series = entries()[name].series if name else ""
+    found = [other for other, entry in entries().items() if series and entry.series == series]
+    return found if len(found) > 1 else []
+
+
+@cache
+def size_buttons(name: str | None, chosen: str | None = None) -> Markup:
+    """A radio button for each size in the series of the preset `name`."""
+    radios, names = [], series_of(name)
+    if not names:
+        return Markup()
+    for other in names:
+        size = entries()[other].size
         radio = el(
             "input",
             type="radio",
             name="model",
-            value=name,
-            checked=name == chosen,
+            value=other,
+            checked=other == chosen,
             autocomplete="off",
         )
-        radios.append(el("label", radio, el("span", label)))
-    series = el("b", "GPT-2", aria_hidden=True)
-    group = el("div.sizes", series, radios, role="radiogroup", aria_label="GPT-2 size")
+        radios.append(el("label", radio, el("span", size[:1].upper() + size[1:])))
+    series = entries()[names[0]].series
+    title = el("b", series, aria_hidden=True)
+    return el("div.sizes", title, radios, role="radiogroup", aria_label=f"{series} size")
+
+
+def size_picker(chosen: str | None, compact: bool = False, follows: bool = False) -> Markup:
+    """A `compact` one keeps the other settings when the size changes.
+
+    One that `follows` changes series with the model. Otherwise an embed has GPT-2's alone, since
+    a new row would not fit the frames that authors have already placed.
+    """
     if not compact:
-        return el("div", group, data_field="model", data_control="sizes")
+        group = size_buttons(chosen if follows else SIZES[0], chosen)
+        return el("div", group, data_field="model", data_control="sizes", data_series=follows)
     # A form, which is never sent, keeps these radios apart from another figure's.
     return el(
         "form",
-        group,
+        size_buttons(chosen, chosen),
         method="dialog",
         data_field="model",
         data_keeps_settings=True,
-        data_unrelated=chosen not in SIZES,
+        data_unrelated=not series_of(chosen),
     )
 
 

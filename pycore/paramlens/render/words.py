@@ -86,6 +86,8 @@ def finding(model: Model) -> Finding:
 
 def describe(model: Model) -> str:
     """GPT-2 small; GPT-2 XL with an untied head; a custom GPT-2."""
+    if model.nickname:
+        return model.nickname
     if is_custom(model):
         is_own = model.opened and not model.opened.has_config
         return f"a variant of {model.title}" if is_own else f"a custom {model.family.title}"
@@ -102,13 +104,25 @@ def describe(model: Model) -> str:
 
 def describe_changes(model: Model, separator: str = " ") -> str:
     """Like `describe`, but lists a custom model's settings, for output shown without controls."""
-    if not is_custom(model):
+    if model.nickname or not is_custom(model):
         return describe(model)
     return f"{model.title} with {separator.join(f'{k}={v}' for k, v in model.changes.items())}"
 
 
+def label(model: Model) -> str:
+    """The model's name, to stand alone: GPT-2 small; Custom Llama, 17 × 576."""
+    if model.nickname:
+        return model.nickname
+    if not is_custom(model):
+        return model.title.replace("your ", "Your ", 1)
+    shape = [exact(model.value(key)) for key in ("layers", "width") if key in model.settings]
+    return f"Custom {model.family.title}" + (f", {' × '.join(shape)}" if len(shape) == 2 else "")
+
+
 def subject(model: Model) -> str:
     """The model as a sentence's subject: its title if it is an unchanged preset."""
+    if model.nickname:
+        return model.nickname
     if model.is_adapter:
         return "this adapter"
     return "this model" if model.changes or not model.name else model.title

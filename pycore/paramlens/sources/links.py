@@ -16,6 +16,9 @@ from .presets import DEFAULT, preset
 Params = Mapping[str, str]
 STARTING_POINTS = ("model", "config", "checkpoint")
 """If a link has several, the last of these wins."""
+TITLE = "title"
+"""The key of the name that the user gave the model."""
+LONGEST_TITLE = 60
 _READABLE = ",/:;=@"
 
 
@@ -80,6 +83,13 @@ def ignored_starts(params: Params) -> str:
 
 
 def from_params(params: Params) -> Model:
+    model = _unnamed({key: text for key, text in params.items() if key != TITLE})
+    title = "".join(c if c.isprintable() else " " for c in params.get(TITLE, ""))
+    title = " ".join(title.split())[:LONGEST_TITLE].rstrip()
+    return model.named(title) if title else model
+
+
+def _unnamed(params: Params) -> Model:
     # The values of a repeated key arrive joined with ampersands.
     params = each_once((key, text) for key, texts in params.items() for text in texts.split("&"))
     settings = {key: text for key, text in params.items() if key not in STARTING_POINTS}
@@ -101,6 +111,8 @@ def from_params(params: Params) -> Model:
 
 def to_params(model: Model) -> Params:
     settings = {key: str(value) for key, value in model.changes.items()}
+    if model.nickname:
+        settings[TITLE] = model.nickname
     if model.name:
         return {"model": model.name} | settings
     if model.opened:

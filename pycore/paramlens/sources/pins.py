@@ -45,7 +45,7 @@ def read_pins(text: str) -> Pins:
             problems.append(f"A comparison holds six models, so this link’s last {_are(rest)}.")
             break
         try:
-            model = _from_pin(pin)
+            model = from_pin(pin)
             found.setdefault(to_pin(model), model)
         except ModelError as error:
             problems.append(f"The pin {quote(pin)} is left out. {error}")
@@ -56,7 +56,7 @@ def _are(rest: int) -> str:
     return "pin is left out" if rest == 1 else f"{rest:,} pins are left out"
 
 
-def _from_pin(pin: str) -> Model:
+def from_pin(pin: str) -> Model:
     first, *others = pin.split(":")
     pairs = []
     for pair in filter(None, [first if "=" in first else f"model={first}", *others]):

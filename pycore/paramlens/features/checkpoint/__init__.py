@@ -6,6 +6,6 @@ FEATURE = Feature(
     "checkpoint",
     view="checkpoint",
     title="What the file holds",
-    section="explore",
+    section="total",
     needs="checkpoint",
 )

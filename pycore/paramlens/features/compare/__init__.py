@@ -41,10 +41,11 @@ FEATURE = Feature(
     view="compare",
     title="Side by side",
     section="compare",
-    menu="Compare",
+    summary="Up to six models, and exactly where they differ.",
     has_image=True,
     of_many_models=True,
     options=("models", "bars", "switch", "column"),
+    model_options=("switch",),
     checks={"models": _check_models, "switch": setting_of},
     why_unused=_why_unused,
 )

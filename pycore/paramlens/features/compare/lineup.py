@@ -4,7 +4,7 @@ from ...errors import ModelError
 from ...model.model import Model
 from ...model.settings import SETTINGS, Switch
 from ...render.options import Options
-from ...sources.pins import read_pins, to_pin
+from ...sources.pins import read_pins, to_pin, write_pins
 from ...sources.presets import preset
 from .comparison import are_variants, flipped, switches
 from .words import names
@@ -19,10 +19,13 @@ class Lineup:
     """Collects problems instead of raising, so that controls can be drawn for any link."""
 
     def __init__(self, model: Model, options: Options) -> None:
+        self.current = model
         self.pins, self.problems = read_pins(options.text("models"))
         self.kept = self.pins
         """What stays when another model is added: the pins, or one pin and the current model."""
-        if len(self.pins) < 2 and not self.is_pinned(model):
+        self.is_closed = bool(self.pins) and options.text("models").endswith(",")
+        """A final comma says that the current model was removed, and is not to come back."""
+        if len(self.pins) < 2 and not (self.is_pinned(model) or self.is_closed):
             self.kept = [*self.pins, model]
         self.switch: Switch | None = None
         self.models = self.kept
@@ -36,6 +39,12 @@ class Lineup:
 
     def is_pinned(self, model: Model) -> bool:
         return to_pin(model) in map(to_pin, self.pins)
+
+    def without(self, model: Model) -> str:
+        """The option `models`, once this pin is removed."""
+        rest = [pin for pin in self.pins if pin is not model]
+        stands_alone = len(rest) == 1 and to_pin(rest[0]) != to_pin(self.current)
+        return write_pins(rest) + "," * stands_alone
 
     def _flip(self, model: Model, switch: Switch) -> None:
         if switch not in switches(model):

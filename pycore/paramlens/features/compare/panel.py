@@ -43,20 +43,19 @@ def drawing(model: Model, options: Options, theme: Theme) -> Drawing:
 def _bar_row(place: int, bar: Bar, lineup: Lineup, options: Options) -> Markup:
     model, name = lineup.models[place], bar.name
 
-    def action(pins: list[Model], label: str, face: str) -> Markup:
-        pinning = option_attributes(options, "models", write_pins(pins))
+    def action(pins: str, label: str, face: str) -> Markup:
+        pinning = option_attributes(options, "models", pins)
         return el("button", face, type="button", **pinning, aria_label=label, title=label)
 
     others = [pin for pin in lineup.kept if pin is not model]
     if lineup.switch:
         actions = el("small", "After" if place else "Before")
     elif model in lineup.pins:
-        first = action([model, *others], f"Compare the others with {name}", "↑") if place else ""
-        rest = [pin for pin in lineup.pins if pin is not model]
-        actions = join(first, action(rest, f"Remove {name}", "×"))
+        first = action(write_pins([model, *others]), f"Compare the others with {name}", "↑")
+        actions = join(place > 0 and first, action(lineup.without(model), f"Remove {name}", "×"))
     else:
         pins = lineup.kept if model in lineup.kept else [*lineup.kept, model]
-        actions = action(pins, f"Pin {name}", "Pin")
+        actions = action(write_pins(pins), f"Pin {name}", "Pin")
     link = el("a", name_html(name), href=f"#{to_link(model)}", data_opens=True)
     title = el("p", link, " ", el("span.size", bar.size))
     return el("li", title, el("p.actions", actions), bar_html(bar))
@@ -68,6 +67,8 @@ def _advice(lineup: Lineup) -> str:
         return f"With this switch {'on' if state else 'off'}, {lineup.switch.effects[state]}."
     if not lineup.pins:
         return "These are suggestions. Pin this model, then change anything to see the difference."
+    if len(lineup.models) == 1 and lineup.is_closed:
+        return "Add a model to see how it differs."
     if len(lineup.models) == 1:
         return "Now change any setting or open another model, and it appears here beside the pin."
     if len(lineup.pins) == MOST_PINS:

@@ -7,12 +7,13 @@ from ...model.model import Model
 from ...model.parts import GROUPS, total_of
 from ...model.settings import SETTINGS, Choice, Switch, Value, show
 from ...numerals import exact, percent, signed
-from ...render.words import SUBJECTS, Finding, Mention, Sentence
+from ...render.words import SUBJECTS, Finding, Mention, Sentence, label
 from ..overview.overview import MEASURES
 from .comparison import certainty_of_difference, differing_settings, role_rows
 
 MAX_SETTINGS_IN_NAME = 3
 UNKNOWN = "unknown"
+SHAPE = {"width", "layers", "heads", "ffn"}
 
 
 class Name(NamedTuple):
@@ -25,15 +26,26 @@ class Name(NamedTuple):
 
 def names(models: Sequence[Model], titles: Sequence[str] = ()) -> list[Name]:
     """A distinct name for each model."""
-    titles = titles or [model.title.replace("your ", "Your ", 1) for model in models]
+    titles = titles or [_title(model) for model in models]
     found = []
     for model, title in zip(models, titles, strict=True):
         alike = [other for other, its in zip(models, titles, strict=True) if its == title]
-        found.append(Name(title, _variant(model, alike)))
+        says_it_all = len(alike) == 1 and title == label(model) and _has_own_name(model)
+        says_it_all &= not model.inventory.is_lower_bound
+        found.append(Name(title, "" if says_it_all else _variant(model, alike)))
     return [
         name._replace(title=f"{name.title} #{place}") if found.count(name) > 1 else name
         for place, name in enumerate(found, start=1)
     ]
+
+
+def _has_own_name(model: Model) -> bool:
+    """With several sizes changed, a model is no longer a variant of the one that it started as."""
+    return bool(model.nickname) or len(SHAPE & model.changes.keys()) > 1
+
+
+def _title(model: Model) -> str:
+    return label(model) if _has_own_name(model) else model.title.replace("your ", "Your ", 1)
 
 
 def _variant(model: Model, alike: list[Model]) -> str:
@@ -61,8 +73,8 @@ def _state(key: str, value: Value) -> str:
     setting = SETTINGS[key]
     if isinstance(setting, Switch):
         return setting.states[int(value)].removeprefix("an ").removeprefix("a ")
-    label = setting.label if setting.label[1].isupper() else setting.label.lower()
-    return f"{label} {show(value)}"
+    name = setting.label if setting.label[1].isupper() else setting.label.lower()
+    return f"{name} {show(value)}"
 
 
 def count_text(count: int | None, model: Model) -> str:

@@ -6,8 +6,10 @@ FEATURE = Feature(
     "costs",
     command="memory, cache and compute",
     view="costs",
-    title="What it costs",
+    title="Costs",
     section="plan",
-    menu="Costs",
+    summary="The memory and arithmetic that it takes to run and to train.",
+    settings=("lora", "lora_targets", "labels"),
+    model_options=("context",),
     options=("context", "batch", "precision", "cache_precision"),
 )

@@ -24,9 +24,9 @@ FEATURE = Feature(
     "design",
     command="shapes that fit a budget",
     view="design",
-    title="Design to a budget",
+    title="Design",
     section="plan",
-    menu="Design",
+    summary="Shapes that fit a budget of parameters.",
     options=("budget", "count", "like", *SETTINGS),
     why_unused=_why_unused,
 )

@@ -7,9 +7,11 @@ from ...numerals import exact
 from ...render.controls import button, option_attributes, segmented, select, text_field
 from ...render.markup import Markup, el, hundredths, join
 from ...render.options import Options
-from ...render.words import Finding, as_html
+from ...render.preset_menu import language_models, preset_menu
+from ...render.words import Finding, as_html, label
 from ...sources.links import to_link
-from ...sources.presets import DEFAULT, entries, is_preset, preset
+from ...sources.pins import from_pin, read_pins, to_pin
+from ...sources.presets import DEFAULT, preset
 from ..count.bar import segments, strip_html
 from . import words as design_words
 from .brief import COUNTS, SIZES, Brief, Budget, read_budget
@@ -23,18 +25,27 @@ PITCHES_PX = (2, 12)
 
 
 def controls(model: Model, options: Options) -> Markup:
-    name = options.text("like")
-    like = preset(name) if is_preset(name) else _followed(model)
+    chosen = read_pins(options.text("like")).models
+    like = chosen[0] if chosen else _followed(model)
     has = like.blueprint.settings
     usual = f"This {model.family.title}" if model.has_config else _followed(model).family.title
-    families = {"": usual} | {n: e.title for n, e in entries().items()}
+    menu = preset_menu(
+        "design.like",
+        "Shaped like",
+        usual,
+        language_models(),
+        to_pin(like) if chosen else "",
+        caption=True,
+        takes="language",
+        shown=label(like) if chosen else "",
+    )
     counts = {count: count.capitalize() for count in COUNTS}
     folded = sorted((key for key in has if key not in IN_PLAIN_VIEW), key=lambda k: k not in SIZES)
     pinned = ", ".join(SETTINGS[key].label for key in folded if options.text(key))
     return join(
         text_field(options, "budget", "Budget", _usual_budget(like)),
         "vocab" in has and _pin(like, options, "vocab"),
-        select(options, "like", "Shaped like", families),
+        menu,
         "tied" in has and _tying(like, options),
         _captioned("count", "Budget counts", segmented(options, "count", "Budget counts", counts)),
         el(
@@ -47,7 +58,7 @@ def controls(model: Model, options: Options) -> Markup:
 
 
 def shaped_like(model: Model, options: Options) -> Model:
-    return preset(options.text("like")) if options.text("like") else _followed(model)
+    return from_pin(options.text("like")) if options.text("like") else _followed(model)
 
 
 def body(model: Model, options: Options) -> Markup:
@@ -94,12 +105,12 @@ def _tying(like: Model, options: Options) -> Markup:
     buttons = (
         el(
             "button",
-            label,
+            text,
             type="button",
             **option_attributes(options, "tied", value),
             aria_pressed=pressed,
         )
-        for label, value, pressed in (("Tied", "1", tied), ("Untied", "0", not tied))
+        for text, value, pressed in (("Tied", "1", tied), ("Untied", "0", not tied))
     )
     group = el("div.segmented", buttons, role="group", aria_label="Output head")
     return _captioned("tied", "Output head", group)
@@ -173,5 +184,5 @@ def _card(candidate: Candidate, budget: Budget, stack: Markup, name: str, loaded
     )
     link = f"#{to_link(model)}"
     card = el("a", join(lines, separator=" "), href=link, data_opens=True, aria_current=loaded)
-    export = el("a.chip.design-onward", "Export ↓", href="#view=export", data_opens=True)
+    export = el("a.chip.design-onward", "Export →", href="#view=export", data_opens=True)
     return el("li", card, loaded and export)

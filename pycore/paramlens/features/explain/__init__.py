@@ -6,8 +6,7 @@ FEATURE = Feature(
     "explain",
     command="which convention gives a number that you saw",
     view="explain",
-    title="I saw a different number",
-    section="plan",
-    menu="Other numbers",
+    title="Why is my number different?",
+    section="total",
     options=("number",),
 )

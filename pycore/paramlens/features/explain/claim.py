@@ -4,12 +4,9 @@ import re
 from typing import NamedTuple, NoReturn
 
 from ...errors import ModelError, Problem, quote
-from ...numerals import LONGEST_NUMBER, NumeralError, parse_whole
+from ...numerals import LONGEST_NUMBER, SCALE_WORDS, NumeralError, parse_whole
 
-WORDS = {
-    "thousand": "k", "million": "m", "mio": "m", "mil": "m", "mn": "m",
-    "billion": "b", "bn": "b", "g": "b", "trillion": "t", "tn": "t",
-}  # fmt: skip
+WORDS = SCALE_WORDS | {"g": "b"}
 _CLAIM = (
     r"(?:[~≈+]|about|around|roughly)?\s*"
     r"(?P<figure>[\d.,\s_'’]*\d\.?)(?P<exponent>e[-+ ]?\d+)?[\s-]*"

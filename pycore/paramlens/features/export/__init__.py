@@ -17,9 +17,10 @@ FEATURE = Feature(
     "export",
     command="a config to train with, or the table",
     view="export",
-    title="Take it away",
+    title="Export",
     section="plan",
-    menu="Export",
+    summary="A config to train with, or the table of tensors.",
     options=("format", "type"),
+    model_options=("type",),
     why_unused=_why_unused,
 )

@@ -5,7 +5,8 @@ from .. import Feature
 FEATURE = Feature(
     "overview",
     view="overview",
-    title="The whole gallery at once",
+    title="Gallery",
+    summary="Every preset at once, with your model among them.",
     section="compare",
     has_image=True,
     of_many_models=True,

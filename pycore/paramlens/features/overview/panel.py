@@ -35,7 +35,12 @@ def controls(model: Model, options: Options) -> Markup:
         href = f"#overview.share={share}&overview.by={by}"
         stories.append(el("a.chip", title, href=href, data_opens=True, aria_current=story == shown))
     find = preset_menu(
-        "overview.find", "Find a model", "Find a model…", entries(), options.text("find")
+        "overview.find",
+        "Find a model",
+        "Find a model…",
+        entries(),
+        options.text("find"),
+        takes="presets",
     )
     return join(
         el("div.chips.overview-stories", stories),

@@ -200,7 +200,9 @@ def labels(scatter: Scatter, plot: Plot, found: Mark | None = None) -> list[Labe
 def _candidates(scatter: Scatter, found: Mark | None) -> Iterator[tuple[Mark, str, bool]]:
     current, marks = scatter.current, scatter.marks
     for mark in filter(None, (current, found)):
-        title = mark.title if mark.preset else mark.dot.model.inventory.heading("This model")
+        model = mark.dot.model
+        own = model.inventory.heading(model.nickname[:24] or "This model")
+        title = mark.title if mark.preset and not model.nickname else own
         yield mark, f"{title} {mark.share}", True
         yield mark, title, True  # A shorter fallback for phones.
     highest = sorted(marks, key=lambda mark: -mark.y)

@@ -19,10 +19,10 @@ FEATURE = Feature(
     view="picture",
     title="The model, drawn to scale",
     section="explore",
-    menu="To scale",
     controls="switches,options",
     has_image=True,
     prerendered=True,
     options=("focus",),
+    model_options=("focus",),
     checks={"focus": _check_focus},
 )

@@ -3,13 +3,16 @@
 import binascii
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from ...errors import ModelError, Problem
-from ...model.model import Model
-from ...model.settings import SETTINGS, show
+from ...model.editing import edit
+from ...model.model import AUTO, Model
+from ...model.settings import SETTINGS, Value, show
+from ...numerals import NumeralError, parse_whole
 from ...sources.configs import from_config
-from ...sources.links import STARTING_POINTS, Params, from_params, ignored_starts, to_link
+from ...sources.links import STARTING_POINTS, TITLE, Params, from_params, ignored_starts, to_link
 from .view import extras, view
 
 
@@ -37,7 +40,9 @@ def answer(request_json: str) -> str:
     model, problems = resolve(wanted, dict(request["good"]), request["slid"])
     drawn = view(model, request["changed"]) | extras(model, request["extras"])
     notice = ignored_starts(wanted)
-    return json.dumps({"view": drawn, "problems": _as_json(problems), "notice": notice})
+    return json.dumps(
+        {"view": drawn, "problems": _as_json(problems, model, wanted), "notice": notice}
+    )
 
 
 def _read_config(encoded: str) -> dict[str, Any]:
@@ -46,7 +51,9 @@ def _read_config(encoded: str) -> dict[str, Any]:
     try:
         return {"link": to_link(from_config(parse_config(binascii.a2b_base64(encoded))))}
     except ModelError as error:
-        return {"problems": _as_json(error.problems)}
+        return {
+            "problems": [{"key": p.key, "message": p.message, "fixes": []} for p in error.problems]
+        }
 
 
 def resolve(wanted: Params, good: Params, slid: Sequence[str]) -> tuple[Model, list[Problem]]:
@@ -59,9 +66,11 @@ def resolve(wanted: Params, good: Params, slid: Sequence[str]) -> tuple[Model, l
     refusals: list[Problem] = []
     while True:
         try:
-            return from_params(params), refusals
+            model = from_params(params)
         except ModelError as error:
             problems = error.problems
+        else:
+            return model, [_advised(problem, model, wanted) for problem in refusals]
         moved = {p.key: str(p.fix) for p in problems if p.key in movable and p.fix is not None}
         if moved:
             params |= moved
@@ -73,10 +82,24 @@ def resolve(wanted: Params, good: Params, slid: Sequence[str]) -> tuple[Model, l
             continue
         # At once, so that a link with thousands of unknown keys is refused as fast as any other.
         params = {
-            key: text for key, text in params.items() if key in SETTINGS or key in STARTING_POINTS
+            key: text
+            for key, text in params.items()
+            if key in SETTINGS or key in (*STARTING_POINTS, TITLE)
         }
         for problem in problems:
             _undo(params, fallback, problem)
+
+
+def _advised(problem: Problem, model: Model, wanted: Params) -> Problem:
+    """With advice that starts from the value on screen, and not from the preset's."""
+    text = wanted.get(problem.key)
+    if text is None or "&" in text or problem.conflicts_with or problem.key not in model.changes:
+        return problem
+    try:
+        edit(model, {problem.key: text})
+    except ModelError as error:
+        return error.problems[0]
+    return problem
 
 
 def _undo(params: dict[str, str], fallback: dict[str, str], problem: Problem) -> None:
@@ -94,20 +117,33 @@ def _undo(params: dict[str, str], fallback: dict[str, str], problem: Problem) ->
         params[key] = earlier
 
 
-def _as_json(problems: Sequence[Problem]) -> list[dict[str, Any]]:
-    return [{"key": p.key, "message": p.message, "fixes": _fixes(p)} for p in problems]
-
-
-def _fixes(problem: Problem) -> list[dict[str, str]]:
-    ways = ((problem.key, problem.fix), (problem.conflicts_with, problem.other_fix))
+def _as_json(problems: Sequence[Problem], model: Model, wanted: Params) -> list[dict[str, Any]]:
     return [
-        {
-            "key": key,
-            "text": show(value),
-            "label": f"Use {show(value)}"
-            if key == problem.key
-            else f"Set {SETTINGS[key].label.lower()} to {show(value)}",
-        }
-        for key, value in ways
-        if key is not None and value is not None
+        {"key": p.key, "message": p.message, "fixes": _fixes(p, model, wanted)} for p in problems
     ]
+
+
+def _fixes(problem: Problem, model: Model, wanted: Params) -> list[dict[str, str]]:
+    """The ways out: keep the value and change another, take the nearest, or go back."""
+    key, other = problem.key, problem.conflicts_with
+    before = model.value(key) if key in model.blueprint.settings else None
+    ways: list[tuple[str, Value, str]] = []
+    if other is not None and problem.other_fix is not None:
+        suited = _heads_for(model, wanted) if (key, other) == ("width", "heads") else None
+        value, name = suited or problem.other_fix, SETTINGS[other].label.lower()
+        ways.append((other, value, f"Keep it, and set {name} to {show(value)}"))
+    if problem.fix is not None and problem.fix != before:
+        ways.append((key, problem.fix, f"Use {show(problem.fix)}"))
+    if before is not None and (ways or problem.fix is not None):
+        back = AUTO if model.follows(key) else before
+        ways.append((key, back, f"Back to {show(before)}"))
+    return [{"key": key, "text": show(value), "label": label} for key, value, label in ways]
+
+
+def _heads_for(model: Model, wanted: Params) -> int | None:
+    """The number of heads that keeps their size at the wanted width, if there is one."""
+    with suppress(ModelError, NumeralError, KeyError, ZeroDivisionError):
+        width = parse_whole(wanted["width"])
+        heads, rest = divmod(width * model.value("heads"), model.value("width"))
+        return None if rest else int(edit(model, {"width": width, "heads": heads}).value("heads"))
+    return None

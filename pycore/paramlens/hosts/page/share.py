@@ -27,7 +27,11 @@ def share(params: Params) -> dict[str, str]:
     except ModelError as error:
         return {"problem": str(error)}
     embed = link.subject() | link.presentation()
-    name = "paramlens" if link.view in OF_MANY_MODELS else link.model.name or "model"
+    name = (
+        "paramlens"
+        if link.view in OF_MANY_MODELS
+        else link.model.nickname or link.model.name or "model"
+    )
     return {
         "link": format_link(link.subject()),
         "embed": format_link(embed if _is_prerendered(link) else embed | {"saved": _saved(link)}),
@@ -40,6 +44,7 @@ def share(params: Params) -> dict[str, str]:
 
 def _is_prerendered(link: Link) -> bool:
     plain = link.view in ("bar", *PRERENDERED_PANELS) and not link.view_options
+    plain = plain and not link.model.nickname
     return plain and bool(link.model.name) and not words.is_custom(link.model)
 
 

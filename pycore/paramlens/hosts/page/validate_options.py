@@ -10,7 +10,7 @@ from ...errors import ModelError, Problem, closest, quote
 from ...features.registry import VIEWS
 from ...model.editing import setting_of
 from ...model.settings import SETTINGS
-from ...render.controls import SIZES
+from ...render.controls import series_of
 from ...sources.links import STARTING_POINTS
 from .link import Link
 
@@ -55,8 +55,8 @@ def _why_unused(link: Link, key: str, written: Collection[str]) -> str:
         return f"the model comes from {starts[0]}"
     if key == "saved":
         return "only an embed shows a saved figure"
-    if key == "controls" and "sizes" in controls and link.model.name not in SIZES:
-        return "sizes are only GPT-2's"
+    if key == "controls" and "sizes" in controls and not series_of(link.model.name):
+        return "this model has no other sizes"
     if key == "controls" and "options" in controls and not feature.options:
         return f"the {link.view} has no options"
     is_blank = "." in key and key not in link.view_options

@@ -68,7 +68,10 @@ export class Display {
    */
   mark(standing, { text = "", flip } = {}) {
     this.#root.dataset.figure = standing;
-    for (const badge of own("[data-badge]", this.#root)) badge.textContent = BADGES[standing];
+    for (const badge of own("[data-badge]", this.#root)) {
+      badge.textContent = BADGES[standing];
+      badge.toggleAttribute("disabled", standing !== "stale");
+    }
     for (const line of own("[data-status],[data-brief-status]", this.#root)) {
       // An article's line has no room for a switch's effect.
       if (flip && "status" in line.dataset) line.innerHTML = flip;

@@ -18,6 +18,14 @@ export const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event
 export const closest = ({ target }, selector) =>
   target instanceof Element ? target.closest(selector) : null;
 
+/** @param {string} tag @param {Record<string, string>} attributes @param {(Node | string)[]} children */
+export function make(tag, attributes, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
 /**
  * Built from text nodes, since a message may quote whatever was typed or linked.
  * @param {string} kind @param {string} message @param {HTMLElement[]} [buttons]

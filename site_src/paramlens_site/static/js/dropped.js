@@ -7,7 +7,7 @@ const MOST_NAMES = 20_000;
 
 /** @typedef {FileSystemEntry | FileSystemHandle} Item */
 
-/** @param {FileList} list @returns {Files} */
+/** @param {FileList | File[]} list @returns {Files} */
 export const picked = (list) =>
   new Map([...list].map((file) => [file.webkitRelativePath || file.name, async () => file]));
 

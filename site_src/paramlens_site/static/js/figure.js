@@ -5,7 +5,7 @@ import { Display } from "./display.js";
 import { own } from "./dom.js";
 import { EngineClient } from "./engine.js";
 import { Form } from "./form.js";
-import { format, isOption, modelOf, parse, withOptions } from "./link.js";
+import { format, isOption, modelOf, parse, startOf, withOptions } from "./link.js";
 import { listenForOptions } from "./panel.js";
 import { Panels } from "./panels.js";
 
@@ -90,14 +90,19 @@ export class Figure {
     return this.#panels;
   }
 
+  /** Grows whenever the model is changed or replaced. */
+  get edits() {
+    return this.#asked;
+  }
+
   /** Whether an edit has yet to reach the screen. */
   get isPending() {
     return Boolean(this.#pending);
   }
 
-  /** The preset that the wanted state starts from, unless that is a config. */
-  get wantedPreset() {
-    return this.#wanted.has("config") ? undefined : (this.#wanted.get("model") ?? "");
+  /** The model that has been asked for, which may not be on screen yet. */
+  get wanted() {
+    return new Map(this.#wanted);
   }
 
   /** Take the state that the markup already shows. @param {Params} link */
@@ -108,13 +113,15 @@ export class Figure {
   }
 
   /**
-   * Go to a whole model. Options stay, unless the state comes from the store.
+   * Go to a whole model. Options stay, unless they were about another model or the state comes
+   * from the store.
    * @param {Params} link @param {Cause} [cause]
    * @param {Promise<Saved | undefined>} [saved] What to show in place of counting, if it is sound.
    */
   async open(link, cause = {}, saved) {
     this.#beginStep();
     if (cause.fromStore) this.options.clear();
+    else if (startOf(link) !== startOf(this.#wanted)) this.#dropModelOptions();
     this.#takeOptions(link);
     this.#wanted = modelOf(link);
     this.#slid.clear();
@@ -133,8 +140,7 @@ export class Figure {
 
   /** Follow a link inside the figure. One that names no model keeps this one. @param {Params} link */
   follow(link) {
-    link.delete("view");
-    if ([...link.keys()].some((key) => !key.includes("."))) return this.open(link);
+    if (modelOf(link).size) return this.open(link);
     if (!link.size) return;
     this.#beginStep();
     this.#takeOptions(link);
@@ -166,6 +172,11 @@ export class Figure {
 
   dismissProblems() {
     this.open(parse(this.link));
+  }
+
+  /** Undo the step that is under way, such as the typing of a value. */
+  undoStep() {
+    this.open(parse(this.#lastValid?.link ?? this.link));
   }
 
   /** Start the engine, with a count that nobody sees: the first loads the family, and is slow. */
@@ -200,13 +211,21 @@ export class Figure {
     }
   }
 
+  #dropModelOptions() {
+    for (const { dataset } of own("[data-model-options]", this.#root)) {
+      for (const key of dataset.modelOptions?.split(" ") ?? []) {
+        this.options.delete(`${dataset.panel}.${key}`);
+      }
+    }
+  }
+
   #showOptions() {
-    if (this.link) this.#record();
+    this.#record();
     if (!this.#recountSaved()) this.panels.refresh();
   }
 
   #record() {
-    this.#store.record(withOptions(this.link, this.options), this.#step);
+    this.#store.record(withOptions(this.link || format(this.#wanted), this.options), this.#step);
   }
 
   /** A saved figure is only its author's word, so the first touch has Python count it. */

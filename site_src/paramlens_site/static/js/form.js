@@ -2,7 +2,8 @@
 // problems, and turns what the reader does into edits.
 /** @import { Figure } from "./figure.js" */
 /** @import { Field, Params, Problem, View } from "./types" */
-import { all, closest, makeAlert, makeButton, own, ownerOf } from "./dom.js";
+import { all, closest, makeAlert, makeButton, own, ownerOf, patch } from "./dom.js";
+import { startOf } from "./link.js";
 
 let alertsMade = 0;
 
@@ -41,6 +42,12 @@ export class Form {
       this.#gesture = undefined;
       figure.commit();
       if (closest(event, "[type=range]")) this.#release(event.target);
+    });
+    on("keydown", (event) => {
+      const input = closest(event, "[data-field] [type=text]");
+      if (!input || /** @type {KeyboardEvent} */ (event).key !== "Escape") return;
+      if (input === this.#busy) figure.undoStep();
+      else if (input.hasAttribute("aria-invalid")) figure.dismissProblems();
     });
     on("focusout", (event) => this.#release(event.target));
     // The reader is about to need the engine, unless it is a finger that is only scrolling past.
@@ -170,12 +177,13 @@ export class Form {
     }
   }
 
-  /** From one size to another the switches stay; another model's are its own. @returns {[string, string][]} */
+  /** From one size to another, the switches that the reader flipped stay. */
   #switchesToKeep() {
     const inputs = /** @type {HTMLInputElement[]} */ (own(".controls input", this.#root));
-    const from = this.#figure.wantedPreset;
-    if (from !== "" && !inputs.some(({ value }) => value === from)) return [];
-    return inputs.filter(({ type }) => type === "checkbox").map((i) => [i.name, switchValue(i)]);
+    const { wanted } = this.#figure;
+    const from = startOf(wanted);
+    if (from && !inputs.some(({ value }) => value === from)) return [];
+    return [...wanted].filter(([key]) => key !== "model" && inputs.some((i) => i.name === key));
   }
 
   /** @param {Event} event */
@@ -204,7 +212,11 @@ const switchValue = (checkbox) => (checkbox.checked ? "1" : "0");
 const keepsSettings = (sizes) => sizes.hasAttribute("data-keeps-settings");
 
 /** @param {Element} element @param {HTMLInputElement[]} radios @param {View} view */
-function drawSizes(element, radios, { link, size }) {
+function drawSizes(element, radios, { link, size, slots }) {
+  if (element.hasAttribute("data-series")) {
+    patch(element, slots.sizes ?? "");
+    radios.splice(0, radios.length, .../** @type {HTMLInputElement[]} */ (all("input", element)));
+  }
   const related = radios.find(({ value }) => `${link}&`.startsWith(`model=${value}&`));
   const chosen = keepsSettings(element) ? related?.value : size;
   for (const radio of radios) radio.checked = radio.value === chosen;

@@ -1,62 +1,49 @@
-// Searching the gallery. Its cards are ordinary links to states.
-import { all } from "./dom.js";
+// The presets as cards, which are ordinary links to states.
+/** @import { Catalogue, Preset } from "./types" */
+import { make, makeAlert } from "./dom.js";
+import { markCurrent } from "./page.js";
+import { loadCatalogue } from "./prepared.js";
 
-/** Words in a Hub name or a phrase that say nothing about the tensors. */
-const FILLER = new Set(["of", "hf", "it", "chat", "instruct", "model", "models"]);
+export const NO_CATALOGUE = "The list of presets did not arrive. Check your connection.";
 
-/** @param {string} text */
-const wordsOf = (text) =>
-  text
-    .toLowerCase()
-    .replaceAll("×", "x")
-    .match(/[a-z\d.]+/g) ?? [];
+/** A site's own, the featured ones, then the others from the newest. @param {Catalogue} catalogue */
+export const inOrder = ({ models, order }) =>
+  order.flatMap((name) => models.find((preset) => preset.name === name) ?? []);
 
-/** With parts of words and joined words, so that "qwen 3" finds Qwen3 and "gpt3" GPT-3. @param {string} text */
-function searchable(text) {
-  const words = wordsOf(text);
-  const halves = words.flatMap((word) => word.match(/^([a-z]+)(\d.*)/)?.slice(1) ?? []);
-  return [...words, ...halves, words.join("")];
+/** @param {Preset} preset */
+export function card({ name, title, size, strip, credit }) {
+  const link = make("a", { href: `#model=${encodeURIComponent(name)}` });
+  link.append(make("b", {}, title), " ", make("span", {}, size), " ");
+  link.insertAdjacentHTML("beforeend", strip);
+  link.append(" ", make("small", {}, credit));
+  return link;
 }
 
 /** @param {HTMLElement} gallery */
 export function listenToGallery(gallery) {
-  const search = /** @type {HTMLInputElement} */ (gallery.querySelector("[type=search]"));
-  const toggle = /** @type {HTMLElement} */ (gallery.querySelector("[data-show-all]"));
-  const status = /** @type {HTMLElement} */ (gallery.querySelector("[data-found]"));
+  const list = gallery.querySelector("ul");
+  const toggle = gallery.querySelector("[data-show-all]");
+  if (!list || !toggle) return;
   const showAll = toggle.textContent;
-  const cards = all("li", gallery).map((item) => ({
-    item,
-    words: searchable(item.querySelector("a")?.dataset.keywords ?? ""),
-  }));
-  let expanded = false;
+  let isExpanded = false;
 
-  function filter() {
-    const query = search.value.trim();
-    // In a Hub name, what stands before the slash is an account, which may be anyone's.
-    const wanted = wordsOf(query.replace(/.*\//, "")).filter((word) => !FILLER.has(word));
-    const found = cards.filter(({ words }) =>
-      wanted.every((w) => words.some((word) => word.startsWith(w))),
-    );
-    const shown = query || expanded ? found : found.slice(0, Number(gallery.dataset.gallery));
-    for (const card of cards) card.item.hidden = !shown.includes(card);
-    toggle.hidden = Boolean(query);
-    toggle.textContent = expanded ? "Show fewer" : showAll;
-    toggle.setAttribute("aria-expanded", String(expanded));
-    const none = "No model here matches. You can count its config.json below.";
-    status.textContent = !query ? "" : found.length ? `${found.length} of ${cards.length}` : none;
-  }
-
-  document.querySelector("[data-to-gallery]")?.addEventListener("click", () => {
-    gallery.scrollIntoView();
-    gallery.focus({ preventScroll: true });
-  });
-  search.addEventListener("input", filter);
-  search.addEventListener("keydown", ({ key }) => {
-    if (key === "Enter" && search.value) all("li:not([hidden]) a", gallery)[0]?.click();
-  });
-  toggle.addEventListener("click", () => {
-    expanded = !expanded;
-    filter();
-    if (!expanded) gallery.scrollIntoView({ block: "nearest" });
+  const draw = async () => {
+    const catalogue = await loadCatalogue();
+    if (!catalogue) return list.replaceChildren(make("li", {}, makeAlert("gallery", NO_CATALOGUE)));
+    const links = inOrder(catalogue)
+      .slice(0, isExpanded ? undefined : catalogue.featured)
+      .map(card);
+    for (const link of links) link.toggleAttribute("data-opens");
+    list.replaceChildren(...links.map((link) => make("li", {}, link)));
+    markCurrent();
+  };
+  // It has a size only while its tab is open.
+  new ResizeObserver(() => gallery.offsetHeight && !list.firstChild && draw()).observe(gallery);
+  toggle.addEventListener("click", async () => {
+    isExpanded = !isExpanded;
+    toggle.textContent = isExpanded ? "Show fewer" : showAll;
+    toggle.setAttribute("aria-expanded", String(isExpanded));
+    await draw();
+    if (!isExpanded) gallery.scrollIntoView({ block: "nearest" });
   });
 }

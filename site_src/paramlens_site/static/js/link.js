@@ -33,6 +33,17 @@ export const withOptions = (link, options) => [link, format(options)].filter(Boo
 /** @param {Params} params */
 export const modelOf = (params) => new Map([...params].filter(([key]) => !isOption(key)));
 
+/** What a model starts from, without its settings. @param {Params} params */
+export const startOf = (params) =>
+  params.get("checkpoint") ?? params.get("config") ?? params.get("model");
+
+/** A model's link as one of several in an option: see paramlens/sources/pins.py. @param {Params} params */
+export const toPin = (params) =>
+  [...params]
+    .map(([key, text]) => `${key}=${text.replace(/[%,:]/g, encodeURIComponent)}`)
+    .join(":")
+    .replace(/^model=/, "");
+
 /** @param {Params} params @param {string} view */
 export const optionsOf = (params, view) =>
   [...params].filter(([key]) => key.startsWith(`${view}.`));

@@ -4,8 +4,8 @@ import { isEmbed, reportHeight } from "./embed.js";
 import { Figure } from "./figure.js";
 import { listenToGallery } from "./gallery.js";
 import { listenForHighlights } from "./highlight.js";
-import { listenForConfigs } from "./own-config.js";
 import { figure, startPage } from "./page.js";
+import { listenToPicker } from "./picker.js";
 import { resources, styles } from "./prepared.js";
 import { listenForSharing } from "./share.js";
 import { elementStore } from "./stores.js";
@@ -18,12 +18,15 @@ document.querySelector("head > style")?.after(laterStyles);
 listenForHighlights();
 listenForTakeaways(document);
 startPage();
+// A site's own template may have figures of its own.
 for (const element of all("[data-live]")) {
   new Figure(element, elementStore(element), resources).start();
 }
-document.querySelectorAll("dialog").forEach(listenForSharing);
+for (const dialog of document.querySelectorAll("dialog")) {
+  if (dialog.matches("[data-picker]")) listenToPicker(dialog);
+  else if (dialog.querySelector("[data-share]")) listenForSharing(dialog);
+}
 all("[data-gallery]").forEach(listenToGallery);
-all("[data-own]").forEach(listenForConfigs);
 
 // Someone who scrolls past an embed should not pay for a runtime.
 if (isEmbed) reportHeight();

@@ -3,8 +3,7 @@
 /** @import { Fetched, Problem, Reply } from "./types" */
 import { makeAlert, makeButton } from "./dom.js";
 import { encode, readSlice, request } from "./fetching.js";
-import { parse } from "./link.js";
-import { figure, showFigure } from "./page.js";
+import { figure } from "./page.js";
 
 const { engine } = figure;
 
@@ -16,18 +15,23 @@ let latest;
 
 export class Opening {
   #controller = new AbortController();
-  #addressAtStart = location.hash;
+  #editsAtStart = figure.edits;
   #doing = document.createElement("span");
   #received = document.createElement("span");
   #bytes = 0;
   #timer;
   #result;
+  #onOpen;
 
-  /** It takes the place of any other. @param {HTMLElement} result Where it reports. */
-  constructor(result) {
+  /**
+   * It takes the place of any other.
+   * @param {HTMLElement} result Where it reports. @param {(link: string) => void} onOpen
+   */
+  constructor(result, onOpen) {
     if (latest) latest.#end();
     latest = this;
     this.#result = result;
+    this.#onOpen = onOpen;
     this.#doing.setAttribute("role", "status");
     this.#doing.textContent = engine.state === "ready" ? "Reading…" : "Starting Python to read it…";
     this.#timer = window.setTimeout(() => {
@@ -81,6 +85,7 @@ export class Opening {
   /** @param {string} message @param {Problem["fixes"]} [fixes] @returns {undefined} */
   refuse(message, fixes = []) {
     const offers = fixes.map(({ key, text, label }) => this.#offer(label, `${key}=${text}`));
+    offers.push(button("Dismiss", () => this.#result.replaceChildren()));
     this.#end(makeAlert("config", `${message} The figure has not changed.`, offers));
   }
 
@@ -92,9 +97,9 @@ export class Opening {
       this.refuse(problems.map(({ message }) => message).join(" "), offered(problems));
     } else if (!reply?.link) {
       this.refuse("This cannot be read without the Python engine, which is not running.");
-    } else if (location.hash === this.#addressAtStart) {
+    } else if (figure.edits === this.#editsAtStart) {
       this.#end();
-      go(reply.link);
+      this.#onOpen(reply.link);
     } else {
       // The reader has gone on to something else, which a late answer must not replace.
       this.#end();
@@ -106,7 +111,7 @@ export class Opening {
   #offer(label, link) {
     return button(label, () => {
       this.#result.replaceChildren();
-      go(link);
+      this.#onOpen(link);
     });
   }
 
@@ -123,18 +128,11 @@ export class Opening {
   /** @param {HTMLElement} element */
   #show(element) {
     this.#result.replaceChildren(element);
-    this.#result.scrollIntoView({ block: "nearest" });
   }
 }
 
 /** A config's settings cannot be corrected from here. @param {Problem[]} problems */
 const offered = (problems) => problems.flatMap((p) => p.fixes.filter(({ key }) => key === "model"));
-
-/** @param {string} link */
-function go(link) {
-  figure.open(parse(link));
-  showFigure();
-}
 
 /** @param {(Node | string)[]} parts */
 function line(...parts) {

@@ -1,31 +1,29 @@
 // A model of one's own: files that are dropped or picked, pasted text, or a name on the Hub.
 /** @import { Files } from "./fetching.js" */
+/** @import { Opening } from "./opening.js" */
 import { closest, root } from "./dom.js";
 import { dropped, picked } from "./dropped.js";
-import { Opening } from "./opening.js";
 
 const HUB_ADDRESS = /^\s*(hf:|(https?:\/\/)?(www\.)?(huggingface|hf)\.co\/)\S+\s*$/i;
+const NO_FILES =
+  "The browser sees no files in that folder. It skips symbolic links, which is what the " +
+  "Hugging Face cache holds: open the folder and drop the files themselves.";
 
-/** @param {HTMLElement} panel */
-export function listenForConfigs(panel) {
-  /** @param {string} selector */
-  const find = (selector) => /** @type {HTMLInputElement} */ (panel.querySelector(selector));
-  const text = find("textarea");
-  const hub = find("[data-hub]");
-  const picker = find("[type=file]");
-  const result = find("[data-own-result]");
+/** @param {string} text */
+export const isHubName = (text) => HUB_ADDRESS.test(text) || /^[^\s/{]+\/\S+$/.test(text);
+
+/** JSON, YAML, Python or a printed model, and not a name. @param {string} text */
+export const isConfigText = (text) =>
+  !HUB_ADDRESS.test(text) && /[{=]|\w: |\w\($|\S\s*\n\s*\S/.test(text);
+
+/** @param {HTMLElement} picker @param {() => Opening} begin */
+export function listenForConfigs(picker, begin) {
   // One byte over the limit is enough for Python to refuse a file of any size.
-  const configBytes = Number(panel.dataset.own) + 1;
-
-  /** On a phone, it reports right under the control that was used. @param {Element} control */
-  function begin(control) {
-    control.closest("div")?.after(result);
-    return new Opening(result);
-  }
+  const configBytes = Number(picker.dataset.own) + 1;
 
   /** @param {Files | Promise<Files>} listing */
   async function countFiles(listing) {
-    const opening = begin(picker);
+    const opening = begin();
     try {
       const files = await listing;
       const names = [...files.keys()];
@@ -34,25 +32,17 @@ export function listenForConfigs(panel) {
       const config = names.length === 1 && /\.json$/i.test(name) && !name.includes(".index.");
       const file = config && (await files.get(name)?.());
       if (file) opening.config(file.slice(0, configBytes));
-      else opening.checkpoint({ names }, files);
+      else if (names.length) opening.checkpoint({ names }, files);
+      else opening.refuse(NO_FILES);
     } catch {
       opening.refuse("The browser would not list that folder. Use “Pick a folder” instead.");
     }
   }
 
-  function countFromHub() {
-    if (hub.value.trim()) begin(hub).checkpoint({ hub: hub.value });
-    else hub.focus();
-  }
-
-  function countText() {
-    if (!HUB_ADDRESS.test(text.value)) {
-      begin(text).config(new Blob([text.value]).slice(0, configBytes));
-      return;
-    }
-    hub.value = text.value.trim();
-    text.value = "";
-    countFromHub();
+  /** @param {string} text */
+  function countText(text) {
+    if (isConfigText(text)) begin().config(new Blob([text]).slice(0, configBytes));
+    else begin().checkpoint({ hub: text.trim() });
   }
 
   /** @param {DataTransfer | null} transfer @param {Event} event */
@@ -62,32 +52,22 @@ export function listenForConfigs(panel) {
       event.preventDefault();
       countFiles(dropped(transfer));
     } else if (!closest(event, "input,textarea")) {
-      if (!pasted.includes("{") && !HUB_ADDRESS.test(pasted)) return;
+      if (!isConfigText(pasted) && !HUB_ADDRESS.test(pasted)) return;
       event.preventDefault();
-      text.value = pasted;
-      countText();
+      countText(pasted);
     }
   }
 
+  const filePicker = /** @type {HTMLInputElement} */ (picker.querySelector("[type=file]"));
   const folderPicker = document.createElement("input");
   Object.assign(folderPicker, { type: "file", webkitdirectory: true });
-  for (const input of [picker, folderPicker]) {
+  for (const input of [filePicker, folderPicker]) {
     input.addEventListener("change", () => {
-      if (input.files?.length) countFiles(picked(input.files));
+      if (input.files?.length || input === folderPicker) countFiles(picked(input.files ?? []));
       input.value = "";
     });
   }
-  find("[data-pick-folder]").addEventListener("click", () => folderPicker.click());
-  find("[data-count-hub]").addEventListener("click", countFromHub);
-  hub.addEventListener("keydown", ({ key, isComposing }) => {
-    if (key === "Enter" && !isComposing) countFromHub();
-  });
-  find("[data-count-text]").addEventListener("click", countText);
-  text.addEventListener("input", (event) => {
-    const { inputType, data } = /** @type {InputEvent} */ (event);
-    // Text that arrives all at once is whole; text that is typed waits for the button.
-    if (/^insert(?!Line|Comp)/.test(inputType) && data?.length !== 1) countText();
-  });
+  picker.querySelector("[data-pick-folder]")?.addEventListener("click", () => folderPicker.click());
   addEventListener("paste", (event) => receive(event.clipboardData, event));
   addEventListener("drop", (event) => {
     root.removeAttribute("data-dropping");
@@ -104,4 +84,5 @@ export function listenForConfigs(panel) {
   addEventListener("dragleave", (event) => {
     if (!event.relatedTarget) root.removeAttribute("data-dropping");
   });
+  return countText;
 }

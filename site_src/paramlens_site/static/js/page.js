@@ -4,6 +4,7 @@ import { all, closest, isPlainClick, root } from "./dom.js";
 import { arrange, isEmbed } from "./embed.js";
 import { Figure } from "./figure.js";
 import { parse, withOptions } from "./link.js";
+import { keepReadersPlace, show } from "./places.js";
 import { resources } from "./prepared.js";
 import { readSaved } from "./saved.js";
 import { addressStore } from "./stores.js";
@@ -12,6 +13,8 @@ import { addressStore } from "./stores.js";
 const ANNOUNCE_PAUSE_MS = 700;
 /** The first answers come before the service worker. */
 const OFFLINE_PAUSE_MS = 1000;
+/** The dock covers about this much, with the bar's labels left below it. */
+const DOCK_PX = 100;
 
 export const figure = new Figure(root, addressStore(openAddress), resources);
 
@@ -29,61 +32,73 @@ export function startPage() {
   showDockOnScroll();
 }
 
-/** Bring the whole figure into view, and a screen reader to its headline. */
-export function showFigure() {
-  const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  scrollTo({ top: 0, behavior: calm ? "auto" : "smooth" });
-  document.querySelector("h1")?.focus({ preventScroll: true });
-}
-
 /** @param {string} address */
 function openAddress(address) {
   const link = parse(address);
   const saved = isEmbed && link.get("saved") ? readSaved(link) : undefined;
   link.delete("saved");
   root.dataset.theme = link.get("theme") || "auto";
-  if (isEmbed) {
-    arrange(link);
-  } else {
-    // Here it only says where to start reading, which stops being true as the reader moves on.
-    showSection(link.get("view"));
-    link.delete("view");
-  }
+  if (isEmbed) arrange(link);
+  else link.set("view", show(link.get("view"), "history"));
+  // Drawing leaves alone a field that is being typed in, but the address overrules it.
+  const typed = document.querySelector("input[data-option]:focus");
+  if (typed instanceof HTMLInputElement) typed.value = link.get(typed.dataset.option ?? "") ?? "";
   figure.open(link, { fromStore: true }, saved);
 }
 
 /** @param {MouseEvent} event */
 function followLink(event) {
-  const anchor = closest(event, "a[data-opens]");
+  if (closest(event, "[data-badge]")) showReason();
+  const anchor = closest(event, "a[data-opens],a[data-goes]");
   // A figure inside the page may have followed it already.
   if (!anchor || event.defaultPrevented || !isPlainClick(event)) return;
+  const { goes } = anchor.dataset;
+  const href = anchor.getAttribute("href") ?? "";
+  if (goes && !href.startsWith("#")) return;
   event.preventDefault();
-  const link = parse(anchor.getAttribute("href") ?? "");
-  showSection(link.get("view"));
+  const link = goes ? new Map([["view", goes]]) : parse(href.replace(/^[^#]*/, ""));
+  if (isEmbed) link.delete("view");
+  else if (link.has("view")) link.set("view", show(link.get("view"), "link"));
   figure.follow(link);
-  if (anchor.closest(".gallery")) showFigure();
 }
 
-/** @param {string | undefined} name */
-function showSection(name) {
-  const section = all("[data-section]").find(({ dataset }) => dataset.section === name);
-  section?.scrollIntoView();
-  section?.focus({ preventScroll: true });
+/** Go from "Last valid figure" to the alert that says why. */
+function showReason() {
+  const [alert] = all(".alert.problem,.alert.failure");
+  if (!alert) return;
+  if (!isEmbed && !alert.offsetHeight) {
+    const name = alert.closest("[data-section]")?.getAttribute("data-section") ?? "bar";
+    figure.follow(new Map([["view", show(name, "link")]]));
+  }
+  alert.closest("details")?.setAttribute("open", "");
+  alert.scrollIntoView({ block: "center" });
+  alert.querySelector("button")?.focus({ preventScroll: true });
 }
 
-/** Links that carry the state follow it, and those that lead to it are marked as current. */
+/** Links that carry the state follow it, as do those to a place, for the sake of a new tab. */
 function makeLinkUpdater() {
-  const carriers = /** @type {HTMLAnchorElement[]} */ (all("a[data-carries-state]"));
-  const anchors = all("a[data-opens]");
-  /** @type {HTMLElement[]} */
-  let current = [];
+  const carriers = /** @type {HTMLAnchorElement[]} */ (
+    all("a[data-carries-state],a[data-goes][href^='#']")
+  );
   return (/** @type {View} */ { link }) => {
-    const options = [...figure.options].filter(([key]) => key !== "theme");
-    for (const carrier of carriers) carrier.hash = withOptions(link, options);
-    for (const anchor of current) anchor.removeAttribute("aria-current");
-    current = anchors.filter((anchor) => anchor.getAttribute("href") === `#${link}`);
-    for (const anchor of current) anchor.setAttribute("aria-current", "true");
+    for (const carrier of carriers) {
+      const options = new Map(figure.options);
+      options.delete("theme");
+      if (!isEmbed) options.delete("view");
+      if (carrier.dataset.goes) options.set("view", carrier.dataset.goes);
+      const address = carrier.getAttribute("href")?.split("#")[0];
+      carrier.setAttribute("href", `${address}#${withOptions(link, options)}`);
+    }
+    markCurrent();
   };
+}
+
+/** Mark the gallery's card for the model on screen. */
+export function markCurrent() {
+  for (const card of all("[data-gallery] a[data-opens]")) {
+    if (card.getAttribute("href") === `#${figure.link}`) card.setAttribute("aria-current", "true");
+    else card.removeAttribute("aria-current");
+  }
 }
 
 function makeAnnouncer() {
@@ -104,36 +119,16 @@ function makeAnnouncer() {
   };
 }
 
-/** The dock repeats the figure once it has scrolled away. */
+/** The dock repeats the figure while that is out of sight. */
 function showDockOnScroll() {
-  const [total] = all("[data-total]");
+  const [bar] = all(".figure .bar");
   const [dock] = all("[data-dock]");
-  if (!total || !dock) return;
-  new IntersectionObserver((entries) => {
-    dock.hidden = (entries.at(-1)?.boundingClientRect.bottom ?? 0) > 0;
+  if (!bar || !dock) return;
+  const update = () => {
+    dock.hidden = bar.getBoundingClientRect().bottom > DOCK_PX;
     if (!dock.hidden) figure.display.redraw();
-  }).observe(total);
-}
-
-/** Safari has no scroll anchoring, so a panel that fills in above would push away what is being read. */
-function keepReadersPlace() {
-  /** @type {WeakMap<Element, number>} */
-  const heights = new WeakMap();
-  const observer = new ResizeObserver((entries) => {
-    const isAnchored = getComputedStyle(document.body).overflowAnchor === "auto";
-    const readingLine = Number.parseFloat(getComputedStyle(root).scrollPaddingTop);
-    for (const { target } of entries) {
-      const { top, height } = target.getBoundingClientRect();
-      const before = heights.get(target) ?? height;
-      heights.set(target, height);
-      if (!isAnchored && before && top + before <= readingLine) scrollBy(0, height - before);
-    }
-  });
-  for (const section of all("main > :is(section, [data-section])")) {
-    // Now, because the page may scroll to a linked section before the observer's first report.
-    heights.set(section, section.getBoundingClientRect().height);
-    observer.observe(section);
-  }
+  };
+  new IntersectionObserver(update, { rootMargin: `-${DOCK_PX}px 0px 9999px` }).observe(bar);
 }
 
 /**

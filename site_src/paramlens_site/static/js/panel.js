@@ -5,6 +5,8 @@ import { all, closest, makeAlert, patch } from "./dom.js";
 const NARROW_PX = 600;
 /** Half-typed text is usually wrong, so an option waits for a pause. */
 const TYPING_PAUSE_MS = 350;
+/** A key has had its effect on a menu by then. */
+const KEY_MS = 100;
 
 /** @param {Element} element */
 export const isNarrow = (element) => element.clientWidth < NARROW_PX;
@@ -48,14 +50,18 @@ function syncInputs(element) {
  */
 export function listenForOptions(element, setOption) {
   let timer = 0;
+  /** Whether a key is moving through a closed menu, which reports every item that it passes. */
+  let isBrowsing = false;
+  let keyTimer = 0;
   /** @param {Event} event */
   const onInput = (event) => {
     const input = /** @type {HTMLInputElement | null} */ (closest(event, "[data-option]"));
     if (!input) return;
     const { option = "", prefix = "" } = input.dataset;
     const typed = input.type === "text";
-    const value = input.type === "checkbox" ? String(Number(input.checked)) : input.value;
-    const send = () => setOption(option, prefix + value, typed);
+    if (prefix && (isBrowsing || !input.value)) return;
+    const value = () => (input.type === "checkbox" ? String(Number(input.checked)) : input.value);
+    const send = () => setOption(option, prefix + value(), typed);
     clearTimeout(timer);
     if (typed && event.type === "input") timer = window.setTimeout(send, TYPING_PAUSE_MS);
     else send();
@@ -67,6 +73,17 @@ export function listenForOptions(element, setOption) {
     if (option) setOption(option, value ?? "", false);
   });
   element.addEventListener("keydown", (event) => {
+    const menu = closest(event, "select[data-prefix]");
+    if (menu instanceof HTMLSelectElement && menu.dataset.prefix) {
+      isBrowsing = event.key !== "Enter";
+      clearTimeout(keyTimer);
+      keyTimer = window.setTimeout(() => {
+        isBrowsing = false;
+      }, KEY_MS);
+      if (isBrowsing || !menu.value) return;
+      event.preventDefault();
+      onInput(event);
+    }
     if (!["Enter", " "].includes(event.key) || closest(event, "button,a,input,select")) return;
     if (!closest(event, "[data-option][data-value]")) return;
     event.preventDefault();

@@ -29,6 +29,7 @@ export class Panels {
   #root;
   #options;
   #prerendered;
+  #conditional;
 
   /**
    * @param {EngineClient} engine @param {HTMLElement} root The figure's.
@@ -39,6 +40,7 @@ export class Panels {
     this.#root = root;
     this.#options = options;
     this.#prerendered = prerendered;
+    this.#conditional = own("[data-needs]", root);
     this.#slots = own("[data-panel]", root).map((element) => ({
       element,
       name: element.dataset.panel ?? "",
@@ -66,14 +68,13 @@ export class Panels {
   show(link, saved) {
     this.#link = link;
     this.#saved = saved;
-    for (const { element } of this.#slots) {
-      const section = element.closest("[data-needs]");
-      const needs = section?.getAttribute("data-needs") ?? "";
-      // Such a section describes what was opened, so any other key in the link is a change from it.
-      section?.toggleAttribute("hidden", String([...parse(link ?? "").keys()]) !== needs);
-      if (link === undefined) element.lastElementChild?.replaceChildren();
+    // Such a section describes what was opened, so any other setting in the link is a change from it.
+    const keys = String([...parse(link ?? "").keys()].filter((key) => key !== "title"));
+    for (const element of this.#conditional) element.hidden = keys !== element.dataset.needs;
+    for (const slot of link === undefined ? this.#slots : []) {
+      slot.element.lastElementChild?.replaceChildren();
+      slot.drawn = undefined;
     }
-    if (link === undefined) for (const slot of this.#slots) slot.drawn = undefined;
     this.refresh(NEAR_PAUSE_MS);
   }
 

@@ -30,7 +30,7 @@ export async function loadPayload(name, address, afresh) {
 export const addressesOf = (paths, base) =>
   Object.fromEntries(Object.entries(paths).map(([name, path]) => [name, new URL(path, base).href]));
 
-function restOfPage() {
+export function restOfPage() {
   return new Promise((resolve) => {
     if (document.readyState !== "loading") resolve(undefined);
     else document.addEventListener("readystatechange", resolve, { once: true });

@@ -1,7 +1,7 @@
 // What the build left in the page and beside it: the prerendered states, and the engine's payloads.
 /** @import { Panel, Params, Resources } from "./types" */
 import { format, parse } from "./link.js";
-import { addressesOf, runScript } from "./payloads.js";
+import { addressesOf, restOfPage, runScript } from "./payloads.js";
 
 export const { assets, states, styles } = prepared;
 
@@ -40,6 +40,14 @@ async function panel(name, link) {
     await runScript(`${gallery?.folder}/${name}/${link.replace(/[&=]/g, "-")}.js`).catch(() => {});
   }
   return self.paramlensPanels?.[key];
+}
+
+/** Every preset's card. Undefined if it does not arrive, and the next call tries again. */
+export async function loadCatalogue() {
+  if (!self.paramlensCatalogue) {
+    await (assets.catalogue ? runScript(assets.catalogue).catch(() => {}) : restOfPage());
+  }
+  return self.paramlensCatalogue;
 }
 
 /** @type {Resources} */

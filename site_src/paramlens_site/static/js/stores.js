@@ -77,7 +77,9 @@ export function elementStore(element) {
         const link = closest(event, "a[data-opens]");
         if (!link || link === onward || !isPlainClick(event)) return;
         event.preventDefault();
-        figure.follow(parse(link.getAttribute("href") ?? ""));
+        const state = parse(link.getAttribute("href") ?? "");
+        state.delete("view");
+        figure.follow(state);
       });
     },
     record(link) {

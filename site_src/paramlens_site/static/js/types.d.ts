@@ -144,10 +144,28 @@ export interface States {
   views: View[];
 }
 
+/** What paramlens_site/gallery.py says of a preset. `strip` is HTML; the rest is plain text. */
+export interface Preset extends Record<PresetText, string> {
+  /** Its label among the sizes of its series. */
+  button: string;
+  isLanguage: boolean;
+}
+type PresetText =
+  "name" | "title" | "size" | "credit" | "keywords" | "strip" | "series" | "publisher";
+
+export interface Catalogue {
+  models: Preset[];
+  /** Their names as the gallery lists them, and how many of those it shows at first. */
+  order: string[];
+  featured: number;
+  types: string[];
+}
+
 /** What the build leaves in the page. The single-file page has no assets. */
 export interface Prepared {
   assets: {
     payloads?: Record<string, string>;
+    catalogue?: string;
     /** DOMPurify's script. */
     sanitizer?: string;
     /** A script for each name, for links with only these keys. */
@@ -200,6 +218,7 @@ declare global {
     ): void;
   };
   var paramlensPayloads: Record<string, string> | undefined;
+  var paramlensCatalogue: Catalogue | undefined;
   var paramlensStates: States[] | undefined;
   var paramlensPanels: Record<string, Panel[]> | undefined;
   var paramlensEngine: import("./engine.js").Engine | undefined;
