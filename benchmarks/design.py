@@ -12,7 +12,6 @@ MODELS = ("gpt2", "llama-3-8b", "deepseek-v3", "qwen3.5-397b-a17b", "llama-4-mav
           "gemma-4-e2b", "gemma-4-26b-a4b")  # fmt: skip
 """The two that most people follow, and those that take longest to count."""
 BUDGETS = ("5M", "50M", "150M", "500M", "1B", "1.5B", "3B", "8B", "30B", "90B", "400B", "1T")
-ALL_DRAWN = "() => !document.querySelector('section:not([hidden]) > [data-panel][aria-busy=true]')"
 TIME_BUDGETS = """async (budgets) => {
   const panel = document.querySelector("[data-panel=design]");
   const field = panel.querySelector("[data-option='design.budget']");
@@ -38,9 +37,7 @@ def measure() -> Iterator[Result]:
         for name in MODELS:
             page.goto("about:blank")
             page.goto(f"{(DIST / 'index.html').as_uri()}#model={name}&view=design")
-            page.locator("[data-panel=design]").scroll_into_view_if_needed()
-            # Panels that are out of sight are drawn once, late, and by the same worker.
-            page.wait_for_function(ALL_DRAWN)
+            page.wait_for_selector("[data-panel=design][aria-busy=false]")
             times = page.evaluate(TIME_BUDGETS, BUDGETS)
             detail = f"median {median(times):.0f} ms over {len(times)} budgets"
             yield Result(f"Design, slowest, {name}", max(times), "ms", 300, detail)

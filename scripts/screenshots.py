@@ -23,7 +23,8 @@ THEMES = ("light", "dark")
 ACROSS = {1280: 2, 375: 6}
 """How many views stand side by side on a contact sheet, which has two rows."""
 HIDE_OTHER_SECTIONS = """(part) => {
-  if (!part.matches("body > main > *")) return false;
+  if (!part.matches("[data-place] > *, [data-tab] > *")) return false;
+  document.querySelector(".dock").style.display = "none";
   for (const other of part.parentElement.children) if (other !== part) other.style.display = "none";
   part.parentElement.style.paddingBlock = "1rem";
   return true;
@@ -58,7 +59,7 @@ def photograph(browser: Browser, name: str, site: str) -> None:
         for theme in THEMES:
             page.emulate_media(color_scheme="dark" if theme == "dark" else "light")
             path = FOLDER / f"{name}-{width}-{theme}.png"
-            (page.locator("main") if alone else part).screenshot(path=path)
+            (part.locator("..") if alone else part).screenshot(path=path)
     page.close()
 
 

@@ -18,7 +18,8 @@ SETTLE = """async (selector) => {
   const part = document.querySelector(selector), deadline = Date.now() + 90_000;
   const isBusy = () => /blank|waiting/.test(document.documentElement.dataset.figure)
     || [part, ...part.querySelectorAll("*")]
-      .some((e) => e.matches("[aria-busy=true], .opening") && e.clientWidth);
+      .some((e) => e.matches("[aria-busy=true], .opening, .gallery ul:empty, [data-choices]:empty")
+        && e.clientWidth);
   // A change of size takes a frame or two to be noticed.
   for (let calm = 0; calm < 3; calm = isBusy() ? 0 : calm + 1) {
     if (Date.now() > deadline) throw new Error(`${selector} was never drawn`);
@@ -45,12 +46,16 @@ class View(NamedTuple):
     part: str = "body"
     """What to look at."""
     clicks: tuple[str, ...] = ()
+    typed: str = ""
+    """Then put into whatever has the focus."""
 
     def open(self, page: Page, site: str) -> Locator:
         page.goto(site + self.address)
         for selector in self.clicks:
             self.settle(page)
             page.locator(selector).first.click()
+        if self.typed:
+            page.keyboard.insert_text(self.typed)
         self.settle(page)
         return page.locator(self.part).first
 
@@ -95,13 +100,16 @@ def _section(name: str, link: str = "", *clicks: str) -> View:
     return View(f"index.html#{link}{'&' * bool(link)}view={name}", f"[data-section={name}]", clicks)
 
 
+PICKER = ".dock [data-picks]"
 WHOLE_PAGE = View("index.html")
-"""With every panel drawn."""
+"""All of Explore."""
 VIEWS = {
     "first": View("index.html", ".figure"),
     "first-experts": View("index.html#model=gpt-oss-20b", ".figure"),
     "first-hybrid": View("index.html#model=qwen3.5-0.8b&tied=0", ".figure"),
     "first-refused": View("index.html#model=gpt2-xl&width=770&colour=red", ".figure"),
+    "compare-place": View("index.html#view=compare"),
+    "plan-place": View("index.html#view=design"),
     "settings": _section("settings"),
     "settings-open": _section("settings", "model=mixtral-8x7b", ".more summary", ".parts button"),
     "checkpoint": _section("checkpoint", _checkpoint_link()),
@@ -120,9 +128,10 @@ VIEWS = {
     "export": _section("export"),
     "export-refused": _section("export", "model=mixtral-8x7b&export.format=nanogpt"),
     "explain": _section("explain", "model=gpt2&explain.number=117M"),
-    "own-refused": _section("models", "", "[data-count-text]"),
-    "guide": View("index.html", ".guide"),
-    "share": View("index.html", "dialog", ("[data-shares=bar]",)),
+    "own-refused": View("index.html", ".picker", (PICKER,), "{}"),
+    "picker": View("index.html", ".picker", (PICKER,)),
+    "picker-found": View("index.html", ".picker", (PICKER,), "llama 3"),
+    "share": View("index.html", "dialog[aria-labelledby=share-heading]", ("[data-shares=bar]",)),
     "embed": View("embed.html", "[data-height]"),
     "embed-sweep": View("embed.html#model=gpt2&view=sweep", "[data-height]"),
     "model-page": View("models/llama-3-8b.html"),

@@ -45,7 +45,7 @@ def test_three_ways_out_of_a_refusal(visitor):
 
     visitor.field("width").fill("1000")
     expect(visitor.alert).to_be_visible()
-    visitor.alert.get_by_role("button", name="Set heads to 10").click()
+    visitor.alert.get_by_role("button", name="set heads to 10").click()
     visitor.sees("gpt2", width=1000, heads=10)
 
     visitor.field("width").fill("1001")
@@ -76,6 +76,30 @@ def test_enter_refuses_without_waiting_for_a_pause(visitor, page):
     expect(visitor.alert).to_have_count(0)
     visitor.field("layers").press("Enter")
     expect(visitor.alert).to_be_visible()
+
+
+def test_a_mistyped_value_goes_back_to_the_one_before_it(visitor):
+    visitor.open("#vocab=256000")
+    vocab = visitor.field("vocab")
+    for leave in (
+        visitor.alert.get_by_text("Back to 256,000").click,
+        lambda: vocab.press("Escape"),
+    ):
+        visitor.sees("gpt2", vocab=256_000)
+        vocab.select_text()
+        vocab.press_sequentially("256kk")
+        expect(visitor.alert).to_contain_text("A valid value is 256,000")
+        leave()
+        expect(vocab).to_have_value("256,000")
+        expect(visitor.alert).to_have_count(0)
+
+
+def test_one_tap_takes_a_width_with_heads_that_suit_it(visitor):
+    visitor.open()
+    visitor.field("width").fill("256")
+    visitor.alert.get_by_role("button", name="Keep it, and set heads to 4").click()
+    expect(visitor.field("heads")).to_have_value("4")
+    visitor.sees("gpt2", width=256, heads=4)
 
 
 def test_bad_links_are_named_and_their_text_stays_text(visitor):

@@ -55,6 +55,7 @@ def test_picked_files_and_folders_are_read_and_nothing_is_sent(visitor, page, tm
     expect(visitor.locator(".figure")).to_contain_text("partial")
     expect(visitor.panel("checkpoint")).to_contain_text(shards[2].name)
 
+    visitor.picker()
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Pick a folder").click()
     chooser.value.set_files(tmp_path / "shards")
@@ -112,7 +113,7 @@ def test_a_bad_file_is_named_and_the_figure_stays(visitor, page, tmp_path):
         expect(visitor.alert).to_be_in_viewport()
     (tmp_path / "nothing").mkdir()
     drop(page, tmp_path / "nothing")
-    expect(visitor.alert).to_contain_text("no such file here")
+    expect(visitor.alert).to_contain_text("drop the files themselves")
     visitor.sees("gpt2-xl")
 
 

@@ -16,6 +16,7 @@ def test_pin_edit_add_remove_and_share(visitor):
     shown, total = panel.locator(".compare-bars a"), panel.locator("tr[data-key=total]")
     panel.get_by_role("button", name="Pin this model").click()
     expect(shown).to_have_count(1)
+    visitor.go("explore")
     visitor.field("layers").fill("33")
     visitor.sees(LLAMA, layers=33)
     visitor.panel("compare")
@@ -23,7 +24,8 @@ def test_pin_edit_add_remove_and_share(visitor):
     expect(total).to_contain_text("+218,112,000")
 
     for count, title in enumerate(["GPT-2 small", "Phi-4", "Kimi K2", "T5 small"], start=3):
-        panel.get_by_label("Add a model").select_option(label=title)
+        panel.get_by_role("button", name="Add a model").click()
+        visitor.choose(title)
         expect(shown).to_have_count(count)
     expect(panel).to_contain_text("Remove one to pin another")
     panel.get_by_role("button", name="Weight tying").click()
@@ -35,7 +37,7 @@ def test_pin_edit_add_remove_and_share(visitor):
     expect(shown.first).to_have_text("GPT-2 small")
 
     link, before = page.evaluate("location.hash"), total.text_content()
-    visitor.follow("model=gpt2")
+    visitor.follow("model=gpt2&view=compare")
     expect(shown).to_have_count(4)
     visitor.follow(link)
     expect(total).to_have_text(before)
@@ -60,8 +62,11 @@ def test_the_overview_by_pointer_and_keyboard(visitor):
 
     panel.get_by_role("link", name="Experts took over").press("Enter")
     expect(panel).to_contain_text("Release date")
-    assert page.url.endswith("#model=gemma-3-270m&overview.share=experts&overview.by=date")
-    panel.get_by_role("combobox", name="Find a model").select_option(label="DeepSeek-R1")
+    assert page.url.endswith(
+        "#model=gemma-3-270m&view=overview&overview.share=experts&overview.by=date"
+    )
+    panel.get_by_role("button", name="Find a model").click()
+    visitor.choose("DeepSeek-R1")
     expect(panel.locator(".chosen")).to_have_count(2)
     for width in (1280, 660, 320):
         page.set_viewport_size({"width": width, "height": 800})
@@ -75,6 +80,6 @@ def test_the_overview_by_pointer_and_keyboard(visitor):
             assert any(
                 a["right"] <= b["left"] or a["bottom"] <= b["top"] for a, b in (pair, pair[::-1])
             )
-    panel.get_by_role("combobox", name="Find a model").press("Tab")
+    panel.locator("[data-picks]").press("Tab")
     page.keyboard.press("Enter")
     visitor.sees("deepseek-r1")

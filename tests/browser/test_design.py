@@ -20,6 +20,7 @@ def test_a_model_under_150m_with_a_128k_vocabulary(visitor):
     expect(visitor.locator("[data-section=export]")).to_be_in_viewport()
     visitor.sees("gpt2", vocab=128_000, width=640, layers=13, heads=10)
 
+    visitor.page.go_back()
     panel.get_by_text("Pin other settings").click()
     panel.get_by_label("Width", exact=True).fill("2048")
     expect(panel).to_contain_text("the token table alone is 262M")

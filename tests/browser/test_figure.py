@@ -3,6 +3,8 @@ from itertools import product
 import pytest
 from playwright.sync_api import expect
 
+from paramlens.hosts.page.panels import PANELS
+
 from .visitor import Visitor
 
 SIZES = ("gpt2", "gpt2-medium", "gpt2-large", "gpt2-xl")
@@ -14,6 +16,7 @@ def test_the_first_screen_needs_no_scrolling(visitor, width, height, link):
     visitor.page.set_viewport_size({"width": width, "height": height})
     visitor.open(link)
     wanted = "h1, [data-total], .figure .bar button, [name=model], [type=checkbox], [data-status]"
+    wanted += ", .dock a, .dock [data-picks]"
     for element in visitor.locator(wanted).locator("visible=true").all():
         expect(element).to_be_in_viewport(ratio=1)
 
@@ -32,8 +35,11 @@ def test_nothing_scrolls_sideways_at_320_px(visitor, name, link):
     visitor.page.set_viewport_size({"width": 320, "height": 600})
     visitor.open(f"{name}#{link}")
     expect(visitor.locator(".strip").first).to_be_visible()
-    for panel in visitor.locator("[data-panel]:visible").all():
-        visitor.panel(panel.get_attribute("data-panel"))
+    for panel in set(PANELS) - {"checkpoint"} if name == "index.html" else ():
+        visitor.panel(panel)
+        assert visitor.page.evaluate("document.documentElement.scrollWidth") == 320, panel
+    if name == "index.html":
+        visitor.go("explore")
     for part in visitor.locator(".parts button").all():
         part.click()
     assert visitor.page.evaluate("document.documentElement.scrollWidth") == 320
@@ -106,17 +112,6 @@ def test_a_tap_lights_a_part_and_another_puts_it_out(new_context, site):
     expect_only_lit(visitor, "attention")
     segment.tap()
     expect(visitor.locator("[data-lit]")).to_have_count(0)
-
-
-@pytest.mark.full
-def test_each_step_of_the_guide_sets_a_figure_that_is_in_view(visitor):
-    visitor.open()
-    totals = [77_194_752, 163_037_184, 124_439_808, 70_530_560, 1_557_611_200]
-    for step, total in zip(visitor.locator(".guide .onward a").all(), totals, strict=True):
-        step.click()
-        visitor.sees_total(total)
-        expect(visitor.locator(".dock strong").first).to_have_text(f"{total:,}")
-        expect(visitor.locator(".dock .strip")).to_be_in_viewport()
 
 
 @pytest.mark.parametrize("name", ["index.html", "embed.html"])

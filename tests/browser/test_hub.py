@@ -28,8 +28,7 @@ def hub(page):
 
 
 def ask(visitor, text):
-    visitor.locator("[data-hub]").fill(text)
-    visitor.locator("[data-hub]").press("Enter")
+    visitor.choose(text)
 
 
 def test_a_name_or_an_address_opens_a_model_and_its_link_needs_no_hub(visitor, page, hub):
@@ -43,7 +42,7 @@ def test_a_name_or_an_address_opens_a_model_and_its_link_needs_no_hub(visitor, p
     for _, headers in hub.asked:
         assert not {"authorization", "cookie", "referer"} & {k for k in headers if headers[k]}
 
-    visitor.locator("textarea").fill(f"{HUB}/org/small/tree/main")
+    ask(visitor, f"{HUB}/org/small/tree/main")
     expect(visitor.locator(".figure")).to_contain_text("org/small")
     hub.asked.clear()
     page.reload()
@@ -56,7 +55,7 @@ def test_each_failure_is_named_and_the_figure_stays(visitor, page, hub):
     visitor.open("#model=gpt2-xl")
     for text, reply, cause in [
         ("org/nothing", None, "missing or private"),
-        ("<img src=x>", None, "does not name a model"),
+        ("<img/src>", None, "does not name a model"),
         ("org/small@old", None, 'no revision "old"'),
         ("org/small", refusal(429), "rate limit"),
     ]:
@@ -64,7 +63,7 @@ def test_each_failure_is_named_and_the_figure_stays(visitor, page, hub):
         ask(visitor, text)
         expect(visitor.alert).to_contain_text(cause)
         expect(visitor.alert).to_be_in_viewport()
-        expect(visitor.locator("[data-hub]")).to_have_value(text)
+        expect(visitor.picker()).to_have_value(text)
     page.route(f"{HUB}/**", lambda route: route.abort("internetdisconnected"))
     ask(visitor, "org/small")
     expect(visitor.alert).to_contain_text("You may be offline")
@@ -99,6 +98,7 @@ def test_cancel_stops_it_and_a_late_answer_replaces_nothing(visitor, page, hub):
     ask(visitor, "org/shards")
     expect(result).to_contain_text("file 15 of 15")
     assert any("00014" in url for url in stopped)
+    page.keyboard.press("Escape")
     visitor.pick("gpt2-xl")
     visitor.sees("gpt2-xl")
     hub.answer(held[1])

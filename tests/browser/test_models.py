@@ -1,4 +1,4 @@
-"""The gallery, and configs of one's own."""
+"""Presets, and configs of one's own."""
 
 import json
 import re
@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 
 from paramlens.sources.configs import from_config
 from paramlens.sources.links import to_link
-from paramlens.sources.presets import entries
 from tests.reference.record import RECORDED, read_lines
 from tests.samples import LLAMA, LLAMA_TEXT, LLAMA_TOTAL
 
@@ -18,47 +17,11 @@ def pick_file(visitor, content):
     visitor.locator("[type=file]").set_input_files(file)
 
 
-def test_search_then_pick_a_mixture_before_the_engine_is_ready(visitor, page):
-    visitor.hold_the_engine()
-    page.goto(visitor.site, wait_until="domcontentloaded")
-    cards = visitor.locator(".gallery li:visible")
-    page.get_by_role("button", name="Show all").click()
-    expect(cards).to_have_count(len(entries()))
-    page.get_by_role("searchbox").fill("no such model")
-    expect(visitor.locator("[data-found]")).to_contain_text("No model")
-    page.get_by_role("searchbox").fill("8x7b MIXTRAL")
-    cards.get_by_role("link").click()
-    visitor.sees_total(46_702_792_704)
-    expect(visitor.locator(".figure .active")).to_contain_text("12,879,925,248 active per token")
-    expect(visitor.locator("h1")).to_be_in_viewport()
-    expect(visitor.locator(".conventions")).to_contain_text("12,748,853,248")
-    visitor.field("tied").click()
-    visitor.sees("mixtral-8x7b", tied=1)
-    visitor.sees_engine("loading")
-
-
-def test_search_takes_what_people_type(visitor, page):
-    visitor.open()
-    titles = visitor.locator(".gallery li:visible b")
-    for query, found in {
-        "meta-llama/Meta-Llama-3.1-8B-Instruct": ["Llama 3.1 8B"],
-        "mixtral 8×7b": ["Mixtral 8x7B"],
-        "mistral mixture of experts": ["Mixtral 8x7B", "Mixtral 8x22B"],
-        "gpt 4": [],
-        "gpt3 175": ["GPT-3 175B"],
-        "qwen 3 0.6b": ["Qwen3 0.6B"],
-    }.items():
-        page.get_by_role("searchbox").fill(query)
-        expect(titles).to_have_text(found)
-    page.get_by_role("searchbox").press("Enter")
-    visitor.sees("qwen3-0.6b")
-
-
 def test_with_no_assets_a_gallery_pick_leaves_the_last_figure(visitor, page):
-    page.route(re.compile("/assets/(?!page-)"), lambda route: route.abort())
+    page.route(re.compile("/assets/(?!page-|catalogue-)"), lambda route: route.abort())
     visitor.open()
     visitor.sees_engine("failed")
-    visitor.locator(".gallery a", has_text="DeepSeek-V3").first.click()
+    visitor.choose("DeepSeek-V3")
     expect(visitor.locator(".figure .badge")).to_have_text("Last valid figure")
     visitor.sees("gpt2")
 
@@ -75,8 +38,6 @@ def test_settings_follow_the_family(visitor):
     expect(visitor.field("heads")).to_be_hidden()
     visitor.follow("model=llama-3-8b")
     visitor.sees("llama-3-8b")
-    visitor.pick("gpt2")
-    visitor.sees("gpt2")
 
 
 def test_an_embedded_gallery_model_needs_no_runtime(visitor):
@@ -124,7 +85,7 @@ def test_dropping_and_pasting(visitor, page, dist):
     page.dispatch_event("h1", "drop", {"dataTransfer": transfer})
     visitor.sees_total(LLAMA_TOTAL)
     tied = LLAMA | {"tie_word_embeddings": True}
-    visitor.locator("textarea").fill(f"```\nLlamaConfig {json.dumps(tied)}\n```")
+    visitor.picker().fill(f"```\nLlamaConfig {json.dumps(tied)}\n```")
     visitor.sees(tied)
     page.go_back()
     visitor.sees_total(LLAMA_TOTAL)

@@ -8,6 +8,7 @@ from selenium.webdriver import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 import paramlens
+from paramlens.hosts.page.panels import PANELS as FEATURES
 from scripts import ROOT, other_browsers
 from scripts.serving import files_in, serving
 from scripts.views import build_sample_site
@@ -49,6 +50,14 @@ class Reader:
         element = self.until("document.querySelector(arguments[0])", selector)
         self.driver.execute_script("arguments[0].scrollIntoView({ block: 'center' })", element)
         return element
+
+    def go(self, name):
+        self.until("document.documentElement.dataset.at")
+        place = FEATURES[name].section
+        self.find(f".dock [data-goes={'explore' if place == 'total' else place}]").click()
+        if place != "explore":
+            self.find(f"main [data-goes={name}]").click()
+        return self.find(f"[data-panel={name}]")
 
     def type(self, selector, text):
         field = self.find(selector)
@@ -124,44 +133,46 @@ def test_a_link_every_panel_and_a_config(reader, visit):
     visit("index.html#model=gpt2&layers=6")
     reader.sees("gpt2", layers=6)
     for name, words in PANELS.items():
-        reader.find(f"[data-panel={name}]")
+        reader.go(name)
         reader.reads(f"[data-panel={name}]", words)
     reader.type("[data-option='explain.number']", "81912576")
     reader.reads("[data-panel=explain] .answer", "81,912,576")
-    reader.type(".own textarea", json.dumps(LLAMA))
-    reader.find("[data-count-text]").click()
+    reader.find(".dock [data-picks]").click()
+    reader.type("textarea", json.dumps(LLAMA) + Keys.ENTER)
     reader.sees_total(LLAMA_TOTAL)
 
 
 def test_back_share_and_a_checkpoint(reader, site, tmp_path):
     reader.open(site)
-    reader.find(".gallery a[href='#model=llama-3-8b']").click()
+    reader.until("document.documentElement.dataset.at")
+    reader.find(".dock [data-picks]").click()
+    reader.find(".picker a[href='#model=llama-3-8b']").click()
     reader.sees("llama-3-8b")
     reader.driver.back()
     reader.sees("gpt2")
-    # Back restores the scroll position in its own time, and the dock takes a frame to go.
-    reader.until("scrollTo(0, 0) ?? document.querySelector('.dock').hidden")
     reader.find("[data-shares=bar]").click()
     reader.reads("[data-share=snippet]", "<iframe")
     reader.until("document.querySelector('[data-share=image]').naturalWidth > 0")
     reader.photograph("share")
     reader.find("[data-close]").click()
     path = write_safetensors(tmp_path / "model.safetensors", llama(), CONFIG)
+    reader.find(".dock [data-picks]").click()
     reader.find(".own [type=file]").send_keys(f"{path}\n{path.with_name('config.json')}")
     reader.sees_total(TOTAL)
-    reader.find("[data-panel=checkpoint]")
+    reader.go("checkpoint")
     reader.reads("[data-panel=checkpoint]", "Bytes on disk")
 
 
-def test_a_linked_section_stays_in_view_as_the_page_fills_in(reader, site):
+def test_a_linked_section_opens_and_a_reload_keeps_the_place(reader, site):
+    drawn = "document.querySelector('[data-panel=costs]').ariaBusy === 'false'"
     reader.open(f"{site}#model=gpt2&view=costs")
-    reader.until("!document.querySelector('section:not([hidden]) > [aria-busy=true]')")
-    top = "document.querySelector('[data-section=costs]').getBoundingClientRect().top"
-    assert 0 < reader.until(top) < 200
-    for name in ("figure", "settings", *PANELS):
-        section = reader.find(".figure" if name == "figure" else f"[data-section={name}]")
-        reader.driver.execute_script("arguments[0].scrollIntoView()", section)
-        reader.until(f"document.querySelector('.dock').hidden === {json.dumps(name == 'figure')}")
+    reader.until(drawn)
+    reader.driver.execute_script("scrollTo(0, 200)")
+    reader.driver.refresh()
+    reader.until(f"{drawn} && Math.abs(scrollY - 200) < 3")
+    for name in PANELS:
+        reader.go(name)
+        reader.reads(f"[data-panel={name}]", PANELS[name])
         reader.photograph(name)
 
 

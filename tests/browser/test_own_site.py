@@ -58,7 +58,7 @@ def test_a_preview_shows_a_mistake_recovers_and_counts_own_presets(page, tmp_pat
         visitor.sees_total(163_009_536)
         visitor.field("layers").fill("0")
         visitor.sees("gpt2", tied=0, qkv_bias=0, layers=0)
-        page.locator("[data-gallery] a", has_text="Small Llama").click()
+        visitor.choose("Small Llama")
         visitor.sees_total(26_874_368)
         expect(page.locator("h1")).to_contain_text("Small Llama’s")
 

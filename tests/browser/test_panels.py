@@ -17,8 +17,8 @@ def test_options_live_in_the_address_and_outlast_the_model(visitor, page):
     expect(panel.locator(".strip").first).to_be_visible()
     budget.fill("1B")
     expect(panel.get_by_role("alert")).to_have_count(0)
-    visitor.pick("gpt2-xl")
-    expect(page).to_have_url(f"{visitor.site}#model=gpt2-xl&design.budget=1B")
+    visitor.choose("gpt2-xl")
+    expect(page).to_have_url(f"{visitor.site}#model=gpt2-xl&view=design&design.budget=1B")
 
     page.go_back()
     page.go_back()

@@ -49,6 +49,7 @@ def test_names_from_a_file_stay_text_in_every_panel_and_image(visitor, page, tmp
     expect(visitor.locator("[data-table]")).to_contain_text("<img src=x")
     for name in PANELS:
         visitor.panel(name)
+    visitor.panel("picture")
     visitor.locator("[data-shares=picture]").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download SVG").click()
@@ -70,5 +71,5 @@ def test_markup_in_any_option_of_a_link_stays_text(visitor):
     visitor.sees("gpt2", layers=3)
     for name in set(PANELS) - {"checkpoint"}:
         visitor.panel(name)
-    expect(visitor.alert.first).to_contain_text("<img")
+    expect(visitor.locator("[data-panel] [role=alert]").first).to_contain_text("<img")
     expect(visitor.locator("#planted")).to_have_count(0)

@@ -4,13 +4,17 @@ import pytest
 from playwright.sync_api import expect
 
 from paramlens.hosts.page.images import WITH_AN_IMAGE, svg_of
+from paramlens.hosts.page.panels import PANELS
 from scripts.serving import serving
 
 
 def opened(visitor, view, meanwhile=lambda: None):
+    if view != "bar" and PANELS[view].section != "explore":
+        visitor.locator("html[data-at]").wait_for()
+        visitor.go(PANELS[view].section, view)
     visitor.locator(f"[data-shares={view}]").click()
     meanwhile()
-    dialog = visitor.locator("dialog")
+    dialog = visitor.locator("dialog[open]")
     expect(dialog).to_have_attribute("aria-busy", "false")
     return dialog
 

@@ -25,20 +25,6 @@ def test_a_link_with_a_model_and_a_config_says_which_it_ignores(visitor):
     expect(visitor.locator(".figure .status")).to_contain_text("ignore its model")
 
 
-def test_a_figure_inside_the_page_has_a_state_of_its_own(visitor, page):
-    visitor.open()
-    inner = visitor.locator("[data-live]").first
-    inner.get_by_role("slider").press("ArrowRight")
-    expect(inner.locator("[data-readout]")).to_have_text("1")
-    visitor.sees("gpt2")
-    assert page.url == visitor.site
-    inner.locator(".onward a").click()
-    visitor.sees("gpt2", layers=1, tied=0, positions="none", norm="none")
-    inner.get_by_role("button", name="Reset").click()
-    expect(inner.locator("[data-readout]")).to_have_text("0")
-    expect(visitor.field("layers")).to_have_value("1")
-
-
 def test_totals_beyond_javascripts_integers_are_exact(visitor):
     visitor.open("#layers=999999&width=999996&vocab=50257")
     visitor.sees("gpt2", layers=999_999, width=999_996)

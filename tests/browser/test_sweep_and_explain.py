@@ -7,6 +7,7 @@ def test_a_reader_sweeps_tries_a_crossing_and_explains_a_number(visitor):
     sweep.locator(".tokenizer", has_text="Gemma 3").click()
     visitor.sees("gpt2", vocab=262_144)
     expect(sweep.locator(".current")).to_contain_text("262,144")
+    visitor.go("explore")
     visitor.field("layers").fill("6")
     expect(visitor.panel("sweep").locator(".takeaway")).to_contain_text("54,353")
 

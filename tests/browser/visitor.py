@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 import paramlens
+from paramlens.hosts.page.panels import PANELS
 
 
 class Visitor:
@@ -27,9 +28,32 @@ class Visitor:
     def pick(self, model):
         self.locator(f"[name=model][value={model}]").click()
 
+    def go(self, *places):
+        for place in places:
+            self.locator(f"[data-goes={place}]").first.click()
+
+    def picker(self):
+        """Open the model picker, unless it is open. Returns its box."""
+        box = self.locator("[data-picker] textarea")
+        if not box.is_visible():
+            self.locator(".dock [data-picks]").click()
+        return box
+
+    def choose(self, text):
+        self.picker().fill(text)
+        self.picker().press("Enter")
+
     def panel(self, name):
-        """Scroll to a panel, and wait until it is drawn for the state on screen."""
+        """Go to a panel, and wait until it is drawn for the state on screen."""
         panel = self.locator(f"[data-panel={name}]")
+        panel.wait_for(state="attached")
+        if self.locator(".dock").count():
+            self.locator("html[data-at]").wait_for()
+            place = PANELS[name].section
+            if not panel.is_visible():
+                self.go("explore" if place == "total" else place)
+            if not panel.is_visible() and place != "explore":
+                self.go(name)
         panel.scroll_into_view_if_needed()
         expect(panel).to_have_attribute("aria-busy", "false")
         return panel

@@ -166,7 +166,10 @@ def test_every_preset_and_odd_shape_is_drawn_with_its_exact_difference():
         assert int(shown.replace("−", "-").replace(",", "")) == model.inventory.total - 124_439_808
         theme = image.THEMES["dark"]
         drawing = compare.drawing(model, Options("compare", {"switch": "qkv_bias"}), theme)
-        assert model.title in ElementTree.fromstring(image.standalone(drawing, theme))[1].text
+        assert (
+            names([model])[0].title
+            in ElementTree.fromstring(image.standalone(drawing, theme))[1].text
+        )
 
 
 def test_the_command_gives_each_source_its_own_settings(capsys, tmp_path):

@@ -18,7 +18,7 @@ from .. import Feature
 
 FEATURE = Feature(
     "depth", command="how deep it is", view="depth", title="How deep", section="explore",
-    menu="Depth", controls="layers", has_image=True, prerendered=True,
+    controls="layers", has_image=True, prerendered=True,
     options=("key",), checks={"key": setting_of},
 )
 """,

@@ -1,12 +1,10 @@
 import json
-import re
 from pathlib import Path
 
 import pytest
 
 from paramlens_site.build import build_site
 from paramlens_site.errors import BuildError
-from paramlens_site.guide import render_guide
 from paramlens_site.output import MANIFEST, write_site
 from scripts.serving import files_in
 
@@ -58,19 +56,6 @@ def test_a_manifest_cannot_reach_outside_its_folder(tmp_path):
     (tmp_path / "site" / MANIFEST).write_text(json.dumps(["../notes.txt"]))
     write_site(tmp_path / "site", {"index.html": "new"})
     assert (tmp_path / "notes.txt").exists()
-
-
-def test_the_guides_words_agree_with_its_numbers():
-    guide = render_guide()
-    assert re.findall(r"<h3>(.*?)</h3>", re.sub("</?span.*?>", "", guide.html))[:2] == [
-        "A model with no layers already has 77.2M parameters",
-        "The two tables are 47% of the untied 163M",
-    ]
-    bare, _, small, tiny, xl = (model.inventory for model in guide.models)
-    assert bare.total == 77_194_752
-    assert small.roles["ffn"] / small.roles["attention"] == pytest.approx(2, abs=0.01)
-    assert tiny.roles["token_embedding"] > 0.95 * tiny.total
-    assert xl.roles["ffn"] + xl.roles["attention"] > 0.9 * xl.total
 
 
 def test_a_full_disk_leaves_the_old_site_whole(tmp_path, monkeypatch):

@@ -15,7 +15,6 @@ from scripts.npm_tools import npm_file
 OLDEST = (16, 4)
 HARMLESS_IF_MISSING = {
     "forced-color-adjust": "Safari has no forced colours",
-    "scrollbar-width": "a scrollbar shows",
     "cursor": "an iPhone has no pointer",
     "resize": "an iPhone has no handle to drag",
     "break-after: avoid": "a heading may end a printed page",

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from scripts.views import WHOLE_PAGE
 
+from ..visitor import Visitor
+
 MARKS = (
     ".figure .strip i",
     ".gallery .strip i",
@@ -35,6 +37,9 @@ def paint(page, selector):
 @pytest.mark.full
 def test_marks_and_choices_survive_forced_colours_and_paper(page, sample_site):
     WHOLE_PAGE.open(page, sample_site)
+    visitor = Visitor(page, sample_site)
+    for name in ("compare", "sweep", "overview", "costs", "export"):
+        visitor.panel(name)
     usual = [paint(page, mark) for mark in MARKS]
     page.emulate_media(forced_colors="active")
     assert [paint(page, mark) for mark in MARKS] == usual
@@ -66,7 +71,7 @@ def test_marks_and_choices_survive_forced_colours_and_paper(page, sample_site):
     [
         (375, "index.html"),
         pytest.param(1280, "index.html", marks=pytest.mark.full),
-        pytest.param(1280, "index.html#model=gpt2&view=models", marks=pytest.mark.full),
+        pytest.param(1280, "index.html#model=gpt2&view=settings", marks=pytest.mark.full),
     ],
 )
 def test_nothing_shifts_when_the_engine_arrives(visitor, page, width, address):
@@ -77,7 +82,7 @@ def test_nothing_shifts_when_the_engine_arrives(visitor, page, width, address):
     page.evaluate(WATCH_SHIFTS)
     release()
     visitor.sees_engine("ready")
-    expect(page.locator("[data-panel=explain]")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("[data-panel][aria-busy=true]:visible")).to_have_count(0)
     assert page.evaluate("shifted") == []
 
 
@@ -86,9 +91,9 @@ def test_nothing_shifts_when_the_engine_arrives(visitor, page, width, address):
 def test_a_linked_section_stays_put_while_those_above_it_fill_in(visitor, page, anchoring):
     """Safari has no scroll anchoring of its own."""
     release = visitor.hold_the_engine()
-    page.goto(f"{visitor.site}#model=gpt2&view=costs", wait_until="domcontentloaded")
+    page.goto(f"{visitor.site}#model=gpt2&view=models", wait_until="domcontentloaded")
     page.evaluate("(value) => { document.body.style.overflowAnchor = value }", anchoring)
-    heading = page.locator("[data-section=costs] h2")
+    heading = page.locator("[data-section=models] h2")
     expect(heading).to_be_in_viewport()
     before = heading.bounding_box()["y"]
     release()
@@ -97,6 +102,5 @@ def test_a_linked_section_stays_put_while_those_above_it_fill_in(visitor, page, 
     assert heading.bounding_box()["y"] == pytest.approx(before, abs=2)
 
     page.evaluate("scrollTo(0, 150)")
-    expect(page.locator(".dock")).to_be_hidden()
     page.wait_for_timeout(100)
     assert page.evaluate("scrollY") == 150

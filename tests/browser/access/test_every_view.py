@@ -1,11 +1,11 @@
-"""Each view against axe-core in both themes, and for reflow. The quick run has every panel once."""
+"""Each view against axe-core in both themes, and for reflow."""
 
 import pytest
 
 from scripts.npm_tools import npm_file
 from scripts.views import VIEWS, WHOLE_PAGE
 
-QUICK = ("embed", "model-page")
+QUICK = ("embed", "model-page", "plan-place", "picker")
 each_view = pytest.mark.parametrize(
     "view",
     [pytest.param(WHOLE_PAGE, id="whole-page")]
@@ -27,7 +27,7 @@ CUT_OFF = """(part) => {
     .flatMap((inner) => (inner.shadowRoot ? [inner, ...within(inner.shadowRoot)] : [inner]));
   const outside = within(part).filter((e) => {
     const { left, right, width } = e.getBoundingClientRect();
-    return width && (left < -1 || right > clientWidth + 1) && !e.closest("svg, .dock nav, .probe");
+    return width && (left < -1 || right > clientWidth + 1) && !e.closest("svg, .probe");
   });
   const scrolls = [document.documentElement, part].some((e) => e.scrollWidth > clientWidth);
   const names = outside.map((e) => e.outerHTML.slice(0, 120));

@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from scripts.views import VIEWS, WHOLE_PAGE
+from paramlens.hosts.page.panels import PANELS
+from scripts.views import VIEWS, View
 
 from ..visitor import Visitor
 
@@ -11,11 +12,11 @@ RECORD_STOPS = """() => {
   window.stops = [];
   addEventListener("keyup", () => {
     const e = document.activeElement, box = e.getBoundingClientRect(), style = getComputedStyle(e);
-    const dock = document.querySelector(".dock:not([hidden])");
+    const dock = document.querySelector("[data-dock]:not([hidden])");
     // A slider's ring is on its thumb, and a file input's on the label that covers it.
     const ringed = e.type === "range" || [e, e.parentElement].some(
       (each) => getComputedStyle(each).outlineStyle !== "none");
-    const top = dock && !dock.contains(e) ? dock.getBoundingClientRect().bottom : 0;
+    const top = dock && !e.closest(".dock, .masthead") ? dock.getBoundingClientRect().bottom : 0;
     const seen = box.bottom > top && box.top < innerHeight;
     if (e !== document.body) stops.push({ e, fault: !ringed ? "no ring" : seen ? "" : "unseen" });
   });
@@ -38,8 +39,10 @@ ONLY_BY_POINTER = """(part) => {
 
 
 @pytest.mark.full
-def test_tab_goes_through_the_whole_page_with_the_focus_in_sight(page, sample_site):
-    body = WHOLE_PAGE.open(page, sample_site)
+@pytest.mark.parametrize("view", sorted(PANELS.keys() - {"checkpoint"}))
+def test_tab_goes_through_each_place_with_the_focus_in_sight(page, sample_site, view):
+    body = View(f"index.html#view={view}").open(page, sample_site)
+    page.locator(".dock [data-picks]").focus()
     assert body.evaluate(ONLY_BY_POINTER) == []
     page.evaluate(RECORD_STOPS)
     last = page.locator("footer a").last
@@ -131,20 +134,23 @@ def test_a_new_total_is_announced_once_it_comes_to_rest(visitor, page):
     expect(region).to_have_text("774,030,080 parameters in GPT-2 large")
 
 
-def test_the_first_tabs_lead_to_any_section(visitor, page):
+def test_the_first_tabs_lead_to_any_place(visitor, page):
     visitor.open()
-    for _ in range(2):
-        page.keyboard.press("Tab")
-    expect(page.locator(".skip a:focus")).to_be_in_viewport()
-    page.keyboard.press("Enter")
-    expect(page.locator("[data-section=picture]")).to_be_focused()
-    expect(page.locator("[data-section=picture] h2")).to_be_in_viewport()
+    visitor.sees_engine("ready")
+    for key in ("Tab",) * 6 + ("Enter",):
+        page.keyboard.press(key)
+    expect(page.get_by_role("heading", name="Plan", level=1)).to_be_focused()
+    for key in ("Tab", "Tab", "Enter", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("[data-section=export]")).to_be_in_viewport()
 
 
 def test_on_a_phone_the_dock_leaves_a_linked_heading_in_sight(visitor, page):
     page.set_viewport_size({"width": 375, "height": 667})
-    visitor.open("#view=design")
+    visitor.open("#view=picture")
     visitor.sees_engine("ready")
-    expect(page.locator("[data-panel=design]")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("[data-panel=picture]")).to_have_attribute("aria-busy", "false")
     dock = page.locator("[data-dock]").bounding_box()
-    assert page.locator("[data-section=design] h2").bounding_box()["y"] >= dock["height"]
+    assert (
+        page.locator("[data-section=picture] h2").bounding_box()["y"] >= dock["y"] + dock["height"]
+    )

@@ -60,9 +60,10 @@ def _variant(model: Model, alike: list[Model]) -> str:
         distinguishing = (
             changed if len(changed) == 1 else [k for k in changed if k in model.changes]
         )
-    keys = list(dict.fromkeys([*distinguishing, *model.changes]))
-    if not keys:
+    keys = list(dict.fromkeys([*distinguishing, *({} if _has_own_name(model) else model.changes)]))
+    if not keys and not model.changes:
         return "unchanged" if any(other.changes for other in alike) else ""
+    keys = keys or list(model.changes)
     more = (
         f" and {len(keys) - MAX_SETTINGS_IN_NAME} more" if len(keys) > MAX_SETTINGS_IN_NAME else ""
     )
