@@ -108,7 +108,7 @@ def setting_of(model: Model, key: str) -> Setting:
         )
         raise ModelError(Problem(key, message))
     if key in model.blueprint.waiting:
-        raise ModelError(Problem(key, f"{asking(model.blueprint.unknown)} Then {key} can be set."))
+        raise ModelError(Problem(key, f"{asking(model.blueprint.unknown)} Then {key} can vary."))
     meant = None if key in SETTINGS else OTHER_TOOLS_KEYS.get(key) or closest(key, known)
     guess = f" Did you mean {quote(meant)}?" if meant in known and meant else ""
     message = (

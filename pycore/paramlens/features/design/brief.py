@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...errors import ModelError, Problem
 from ...model import fields as f
-from ...model.editing import setting_of, statement
+from ...model.editing import asking, edit, setting_of, statement
 from ...model.family import Divides
 from ...model.inventory import Inventory
 from ...model.model import AUTO, Model
@@ -64,6 +64,10 @@ class Brief:
     """Edits to the sizes of `like` are ignored, so loading a design does not change the results."""
 
     def __init__(self, like: Model, pins: Mapping[str, object]) -> None:
+        if unknown := like.blueprint.unknown:
+            like = edit(like, {key: pins[key] for key in unknown if key in pins})
+        if like.blueprint.unknown:
+            raise ModelError(Problem("like", asking(like.blueprint.unknown)))
         if not like.has_config:
             reason = (
                 "A checkpoint with no config has no sizes to follow. Name a preset or a config."

@@ -90,6 +90,7 @@ class Piece(NamedTuple):
 
 @lru_cache(maxsize=1024)  # The same labels recur on every move of a slider.
 def _label(label: str, key: str, is_norm: bool) -> str:
+    label = label.removesuffix(" (inferred)")  # The table says so, and here it would not fit.
     if re.match(_VAGUE, label):
         return key
     label = re.sub(r"^(Encoder|Decoder|Vision|Audio( encoder)?|Shared expert): ", "", label)
