@@ -50,6 +50,7 @@ def nameless(vocab=VOCAB, width=WIDTH, layers=3):
     yield "b.weight", (CONTEXT, width), POSITION
     for n in range(layers):
         yield from linear(f"c.{n}.d.e", width, 3 * width, ATTENTION)
+        yield f"c.{n}.d.g", (1, 1, CONTEXT, CONTEXT), None
         yield from linear(f"c.{n}.d.f", width, width, ATTENTION)
         yield from linear(f"c.{n}.i", width, 4 * width, FFN)
         yield from linear(f"c.{n}.j", 4 * width, width, FFN)
@@ -192,6 +193,11 @@ def test_heads_are_asked_for_and_never_invented():
     assert load(arrays(lecture())).settings["heads"] == load(arrays(flax())).settings["heads"] == 4
 
 
+def test_a_flat_layer_has_a_menu_for_each_tensor():
+    panel = body(load(arrays(bare_arrays())), Options("checkpoint"))
+    assert 'value="layer*.wq=ffn"' in panel
+
+
 def test_a_recovered_model_costs_and_exports_as_the_model_that_it_is():
     model = edit(load(arrays(bare_arrays())), {"heads": 4, "context": 64})
     twin = load(json.loads(export(model, "transformers").text))
@@ -223,7 +229,7 @@ def test_a_tie_in_the_metadata_is_honoured_whichever_name_was_kept(tmp_path):
 
 def test_a_tree_counts_a_shared_array_once_and_no_training_state():
     table, flat = np.zeros((VOCAB, WIDTH)), {"w": np.zeros((3, 4))}
-    params = {"lm_head": table, "wte": table, "blocks": [{"mlp": [np.zeros((WIDTH, 7))]}]}
+    params = {"lm_head": table.T, "wte": table, "blocks": [{"mlp": [np.zeros((WIDTH, 7))]}]}
     count = paramlens.count({"model": params, "optimizer": flat, "ema": flat, "step": np.int64(3)})
     assert (count.total, count.roles[TOKEN]) == (table.size + 7 * WIDTH, table.size)
     assert (count.trainable, count.stored) == (count.total, None)

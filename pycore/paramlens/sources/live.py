@@ -8,6 +8,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from math import prod
 from typing import Any
 
@@ -126,7 +127,8 @@ class _Walk:
         self.frozen = 0
         self.library = ""
         self.from_modules = False
-        """Whether a library said which arrays are parameters, so that names need not."""
+        self.has_bare_arrays = False
+        """Whether some may be buffers, since no library said that they are parameters."""
         self._names: dict[object, tuple[str, Node]] = {}
         self._examined: set[type] = set()
 
@@ -150,10 +152,11 @@ class _Walk:
 
     def _torch_module(self, root: Node, prefix: str) -> None:
         self.from_modules, self.library = True, "PyTorch"
+        lazy = sys.modules["torch.nn.parameter"].UninitializedParameter
         for path, module in root.named_modules(prefix=prefix, remove_duplicate=False):
             self._module(module, path)
             for name, parameter in module._parameters.items():
-                if _is(parameter, "torch.nn.parameter", "UninitializedParameter"):
+                if isinstance(parameter, lazy):
                     refuse(f"{quote(path, 100)} is lazy, and has no shape until it has run once.")
                 if parameter is not None:
                     full = f"{path}.{name}" if path else name
@@ -235,19 +238,11 @@ class _Walk:
     def _array(self, array: Node, path: str) -> None:
         if self.library == "Flax":
             return  # NNX trains only what is wrapped in a Param.
-        if self.library == "Equinox" and not re.match("B?F|C", _dtype(array)):
+        if self.library == "Equinox" and not re.match("B?F|C", _dtype(array)[0]):
             return
-        if not _is(array, "torch", "Tensor"):
-            self._add(path, array, id(array))
-            return
-        is_frozen = _is(array, "torch.nn", "Parameter") and not array.requires_grad
-        identity: object = id(array)
-        # A state dict's tied tensors are different objects over one storage, which on the meta
-        # device has no address. A sparse or distributed tensor has no storage to ask.
-        if type(array).__name__ in ("Tensor", "Parameter"):
-            with suppress(RuntimeError):
-                identity = (array.untyped_storage()._cdata, array.storage_offset(), array.numel())
-        self._add(path, array, identity, is_frozen)
+        is_parameter = _is(array, "torch.nn", "Parameter")
+        self.has_bare_arrays |= not (is_parameter or self.from_modules)
+        self._add(path, array, _identity(array), is_parameter and not array.requires_grad)
 
     def _add(self, name: str, array: Node, identity: object, is_frozen: bool = False) -> None:
         name = name or "weight"
@@ -263,12 +258,22 @@ class _Walk:
             return
         if len(self.tensors) == MOST_TENSORS:
             refuse(f"This has more tensors than our limit of {MOST_TENSORS:,}.")
-        dtype = _dtype(array)
-        bits = re.search(r"\d+", dtype)
+        dtype, bits = _dtype(array)
         is_whole = bits and not hasattr(array, "quant_state")
-        size = prod(shape) * int(bits[0]) // 8 if bits and is_whole else None
-        self.tensors[name] = (shape, dtype, prod(shape) if dtype == "BOOL" else size)
+        self.tensors[name] = (shape, dtype, prod(shape) * bits // 8 if is_whole else None)
         self.frozen += prod(shape) * is_frozen
+
+
+def _identity(array: Node) -> object:
+    """Equal for two views of the same values, such as a state dict's tied tensors."""
+    if _is(array, "numpy", "ndarray") and 0 not in array.strides:
+        return array.ctypes.data, array.size
+    # On the meta device a storage has no address. A sparse or distributed tensor has no storage.
+    if _is(array, "torch", "Tensor") and type(array).__name__ in ("Tensor", "Parameter"):
+        with suppress(RuntimeError):
+            if 0 not in array.stride():
+                return array.untyped_storage()._cdata, array.storage_offset(), array.numel()
+    return id(array)
 
 
 def _shape(array: Node) -> tuple[int, ...] | None:
@@ -281,11 +286,17 @@ def _shape(array: Node) -> tuple[int, ...] | None:
         return None
 
 
-def _dtype(array: Node) -> str:
-    """As safetensors spells it. An object with only a shape is taken to hold floats."""
+def _dtype(array: Node) -> tuple[str, int]:
+    """Its type and that type's bits. An object with only a shape is taken to hold floats."""
     dtype = getattr(array, "dtype", "float32")
-    name = str(getattr(dtype, "name", dtype)).rpartition(".")[2]
-    return re.sub(r"^[a-z]+", lambda word: _DTYPES.get(word[0], word[0]), name).upper()
+    return _as_in_safetensors(str(getattr(dtype, "name", dtype)))
+
+
+@lru_cache(maxsize=64)
+def _as_in_safetensors(dtype: str) -> tuple[str, int]:
+    name = re.sub(r"^[a-z]+", lambda word: _DTYPES.get(word[0], word[0]), dtype.rpartition(".")[2])
+    bits = re.search(r"\d+", name)
+    return name.upper(), int(bits[0]) if bits else 8 * (name == "BOOL")
 
 
 def _is_optimiser_state(node: Node) -> bool:
@@ -309,7 +320,7 @@ def _model_of(walk: _Walk, source: Node) -> Model:
     classes = _renamed_modules(walk.classes, names)
     sharing = Sharing.of(tensors, shared, classes)
     config = _transformers_config(source)
-    rows = fold(sharing.tensors, config, "", classes, all_learned=walk.from_modules)
+    rows = fold(sharing.tensors, config, "", classes, all_learned=not walk.has_bare_arrays)
     if not any(row.is_learned for row in rows):
         refuse("There are no parameters in this, only buffers and empty tensors.")
     stated = {key: min(found) for key, found in walk.attributes.items() if len(found) == 1}
@@ -318,6 +329,8 @@ def _model_of(walk: _Walk, source: Node) -> Model:
         notes.append(
             f"Equinox takes every array of floats for a parameter, so we count {listed(fixed, 2)}."
         )
+    if buffers := [row.name for row in rows if row.use == "buffer"]:
+        notes.append(f"We left out what looks like a buffer: {listed(buffers)}.")
     if walk.left_out:
         notes.append(f"We left out {listed(walk.left_out)}: training state is not the model.")
     title = printable(f"your {classes.get('') or 'model'}", LONGEST_TITLE)
@@ -342,6 +355,8 @@ def _model_of(walk: _Walk, source: Node) -> Model:
 
 def _renamed_modules(classes: Mapping[str, str], names: Mapping[str, str]) -> dict[str, str]:
     """Of a wrapper and what it wraps, which then have one name, the inner class is kept."""
+    if all(old == new for old, new in names.items()):
+        return dict(classes)
     renamed = {}
     for old, new in names.items():
         while new:

@@ -45,7 +45,7 @@ def fold(
         groups = _grouped(tensors, r"\d+", "*")
     examples = [names[0] for names in groups.values()]
     namer = Namer(examples, model_type, str(config.get("model_type")))
-    buffers = set(filter(namer.is_buffer, examples))
+    buffers = {n for n in examples if namer.is_buffer(n) or _is_mask(n, tensors[n][0])}
     packing = Packing(tensors, [name for name in examples if name not in buffers], config)
     predicting = _prediction_layers(groups, config)
 
@@ -142,6 +142,13 @@ def _merge_by_shape(
                 pattern = _UNNAMED if kind == "weight" else f"{_UNNAMED}: {kind}"
         joined.setdefault((pattern, entry), []).extend(names)
     return joined
+
+
+def _is_mask(name: str, shape: tuple[int, ...]) -> bool:
+    """A square of positions by positions, under whatever name its author gave it."""
+    if len(shape) < 2 or shape[-1] != shape[-2] or set(shape[:-2]) - {1}:
+        return False
+    return bool(re.search(r"(mask|causal|tri[lu])$" if len(shape) < 4 else r"(?<!weight)$", name))
 
 
 def _prediction_layers(groups: Groups, config: Mapping[str, Any]) -> tuple[str, ...]:

@@ -166,7 +166,8 @@ def _tables(tensors: list[_Tensor], width: int) -> None:
         if tensor.across(width) in vocabs or is_last:
             tensor.role = "head"
     for tensor in tensors:  # Such as a table of values for each layer.
-        if not tensor.role and tensor.is_matrix and tensor.sides[0] in vocabs and is_table(tensor):
+        has_token_rows = tensor.is_matrix and tensor.sides[0] in vocabs - {width}
+        if not tensor.role and has_token_rows and (is_table(tensor) or not tensor.across(width)):
             tensor.role = "token_embedding"
 
 
@@ -287,10 +288,15 @@ def assigned(rows: list[Row], roles: Sequence[tuple[str, Role]]) -> list[Row]:
 
 
 def by_module(rows: list[Row]) -> dict[str, list[Row]]:
-    """The learned rows, the largest module first. A tensor beside other modules stands alone."""
+    """The learned rows, the largest module first.
+
+    A tensor stands alone if its module also holds other modules, or several matrices.
+    """
     learned = [row for row in rows if row.is_learned]
     pieces = [row.name.split(".") for row in learned]
     parents = {".".join(name[:n]) for name in pieces for n in range(len(name) - 1)}
+    matrices = Counter(map(module_of, {row.name for row in learned if is_matrix(row)}))
+    parents |= {module for module, count in matrices.items() if count > 1}
     modules: dict[str, list[Row]] = {}
     for row in learned:
         module = module_of(row.name)
