@@ -132,7 +132,7 @@ def test_names_stay_text_in_markdown():
 @pytest.mark.parametrize("name", [name for name in FORMATS if FORMATS[name].trains])
 def test_a_bare_checkpoint_has_no_config_to_give(name):
     with pytest.raises(Inexpressible, match="csv or markdown"):
-        export(checkpoint(), name)
+        export(load({"odd": SimpleNamespace(shape=(3, 4))}), name)
 
 
 def test_the_command_prints_only_the_file(capsys):
