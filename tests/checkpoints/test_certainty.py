@@ -79,6 +79,7 @@ def printed_outputs(folder, capsys):
         "explain": [[folder, n] for n in (total, short(total), total + 20_000, "77B", "2.5 MB")],
         "design": [["--budget", "1M", "--like", folder]],
         "costs": [[folder]],
+        "link": [],  # It prints no figure.
         "export": [[folder, "--format", name] for name in FORMATS],
         "figure": [[folder, "--out", image, "--view", view] for view in WITH_AN_IMAGE],
     }

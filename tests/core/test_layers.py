@@ -9,7 +9,7 @@ from paramlens_site.runtime.core_modules import CORE
 LAYERS = ("errors", "numerals", "model", "families", "sources", "render", "features", "hosts",
           "__main__")  # fmt: skip
 BUILDS_ON = {
-    "count": {"checkpoint"},
+    "count": {"checkpoint", "picture"},
     "compare": {"overview"},
     "overview": {"compare"},
     "sweep": {"overview"},

@@ -2,10 +2,8 @@
 
 from collections.abc import Mapping
 
-from ..errors import ModelError, Problem
-from ..features.count.result import Count
-from ..model.editing import edit
-from ..sources.locate import Source, load, with_roles
+from ..features.count.result import Count, model_of
+from ..sources.locate import Source
 
 __all__ = ["Count", "count"]
 
@@ -15,7 +13,4 @@ def count(source: Source, *, roles: Mapping[str, str] | None = None, **settings:
 
     `roles` gives tensors a role by glob: {"*.sa.*": "attention"}. A refusal raises ModelError.
     """
-    if not isinstance(roles, Mapping | None):
-        raise ModelError(Problem("role", 'roles is a dict, such as {"*.sa.*": "attention"}.'))
-    own = [(str(pattern), str(role)) for pattern, role in (roles or {}).items()]
-    return Count(edit(with_roles(load(source), own), settings))
+    return Count(model_of(source, roles, **settings))

@@ -1,12 +1,18 @@
 """What the commands share: SOURCE, --set, --json, and a refusal."""
 
 import json
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import TYPE_CHECKING
 
-from ..errors import quote
+from ..errors import ModelError, Problem, quote
 from ..model.editing import each_once, edit
 from ..model.model import Model
 from ..sources.locate import load, with_roles
+from .text import Screen
+
+if TYPE_CHECKING:
+    from .report import Report
 
 SOURCE_HELP = (
     "a preset such as gpt2; a config.json, a safetensors or GGUF file, or their folder; "
@@ -14,8 +20,11 @@ SOURCE_HELP = (
 )
 
 
-class CommandError(Exception):
-    """A refusal that is not about a model."""
+class CommandError(ModelError):
+    """A refusal that is not about one of a model's settings."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(Problem("", message))
 
 
 def add_source(parser: ArgumentParser) -> None:
@@ -69,3 +78,10 @@ def model_from(args: Namespace) -> Model:
 
 def print_json(data: object) -> None:
     print(json.dumps(data, indent=2))
+
+
+def print_report(report: "Report", args: Namespace) -> None:
+    if args.json:
+        print_json(report)
+    else:
+        print(report.text(Screen.of(sys.stdout)))

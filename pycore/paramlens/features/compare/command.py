@@ -11,10 +11,13 @@ from typing import Any
 from ...errors import ModelError, quote
 from ...model.editing import each_once, edit
 from ...model.model import Model
-from ...render.arguments import CommandError, add_json, add_settings, print_json
+from ...render.arguments import CommandError, add_json, add_settings, print_json, print_report
 from ...render.notes import notes
+from ...render.report import Report
+from ...render.svg import Drawing, Theme
 from ...render.text import Screen
-from ...sources.locate import LONGEST_PATH, load, with_roles
+from ...sources.locate import LONGEST_PATH, Source, load, with_roles
+from ..count.result import model_of
 from ..overview import overview
 from . import report as comparison_report
 from .comparison import (
@@ -25,6 +28,8 @@ from .comparison import (
     differing_settings,
 )
 from .words import Name, names
+
+BARS = ("share", "absolute")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_settings(parser)
     parser.add_argument(
         "--bars",
-        choices=("share", "absolute"),
+        choices=BARS,
         help="each bar full width, or all on one scale (the default for variants of one model)",
     )
     parser.add_argument(
@@ -59,11 +64,34 @@ def run(args: Namespace) -> None:
     if len(args.sources) < 2:
         raise CommandError("Give two sources or more, as in: paramlens compare gpt2 gpt2:tied=0")
     models, named = _models(args)
-    if args.json:
-        print_json(_as_json(args.sources, models, named))
-    else:
-        absolute = args.bars == "absolute" if args.bars else are_variants(models)
-        print(comparison_report.comparison(models, named, absolute, Screen.of(sys.stdout)))
+    print_report(_report(args.sources, models, named, args.bars), args)
+
+
+def compare(*sources: Source, bars: str | None = None, **settings: object) -> Report:
+    """Two models or more, side by side. A preset can have settings of its own: "gpt2:tied=0"."""
+    if len(sources) < 2:
+        raise CommandError('Give two sources or more, as in compare("gpt2", "gpt2:tied=0").')
+    if bars not in (None, *BARS):
+        raise CommandError(f"bars is {' or '.join(BARS)}.")
+    parts = [_split(source) if isinstance(source, str) else (source, {}) for source in sources]
+    models = [model_of(source, **(settings | own)) for source, own in parts]
+    given = [s if isinstance(s, str) else m.title for s, m in zip(sources, models, strict=True)]
+    return _report(given, models, names(models, [model.title for model in models]), bars)
+
+
+def _report(sources: list[str], models: list[Model], named: list[Name], bars: str | None) -> Report:
+    absolute = bars == "absolute" if bars else are_variants(models)
+
+    def drawing(theme: Theme) -> Drawing:
+        from .bars import comparison_drawing
+
+        return comparison_drawing(models, named, absolute, theme)
+
+    return Report(
+        _as_json(sources, models, named),
+        lambda screen: comparison_report.comparison(models, named, absolute, screen),
+        drawing,
+    )
 
 
 def _models(args: Namespace) -> tuple[list[Model], list[Name]]:

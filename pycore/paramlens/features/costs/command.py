@@ -1,10 +1,13 @@
 """`paramlens costs`"""
 
-import sys
 from argparse import ArgumentParser, Namespace
 
-from ...render.arguments import add_json, add_source, model_from, print_json
-from ...render.text import Screen
+from ...model.model import Model
+from ...render.arguments import add_json, add_source, model_from, print_report
+from ...render.report import Report
+from ...sources.locate import Source
+from ..count.result import model_of
+from . import FEATURE
 from . import report as costs_report
 from .estimate import USUAL_CONTEXT, Costs, read_usage
 from .memory import PRECISIONS, USUAL_PRECISION
@@ -24,10 +27,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    model = model_from(args)
-    usage = read_usage(model, args.context, args.batch, args.precision, args.cache_precision)
-    costs = Costs(model, usage)
-    if args.json:
-        print_json(costs_report.as_dict(costs))
-    else:
-        print(costs_report.as_text(costs, Screen.of(sys.stdout)))
+    print_report(
+        _report(model_from(args), {key: getattr(args, key) for key in FEATURE.options}), args
+    )
+
+
+def costs(source: Source, **options: object) -> Report:
+    """Memory, cache and compute. The command's flags are keywords, and any others are settings."""
+    own = {key: options.pop(key, None) for key in FEATURE.options}
+    usage = {key: "" if value is None else str(value) for key, value in own.items()}
+    return _report(model_of(source, **options), usage)
+
+
+def _report(model: Model, usage: dict[str, str]) -> Report:
+    found = Costs(model, read_usage(model, **usage))
+    return Report(costs_report.as_dict(found), lambda screen: costs_report.as_text(found, screen))

@@ -1,32 +1,68 @@
-"""A figure that needs no style sheet, for notebooks."""
+"""A count in a notebook: the bar, the table down to each tensor, and the picture."""
 
+from ...model.inventory import Inventory, Tensor
 from ...model.model import Model
-from ...numerals import exact
-from ...render import words
-from ...render.markup import Child, Markup, el, hundredths
+from ...model.parts import Part, parts
+from ...numerals import exact, percent
+from ...render.markup import Child, Markup, el
+from ...render.notebook import THEME, image, notebook_frame
 from ...render.notes import notes_html
-from ...render.palette import PALETTE
-from .bar import segments
+from ...render.options import Options
+from ..picture import panel as picture
+from .image import bar_drawing
+
+MOST_ROWS = 200
+"""In one part. A checkpoint can have thousands of tensors that do not fold."""
 
 
 def notebook_html(model: Model) -> Markup:
-    def row(label: Child, count: str, share: str) -> Markup:
-        return el("tr", el("th", label, style="text-align:left"), el("td", count), el("td", share))
+    inventory = model.inventory
+    total = _row(el("b", "Total"), el("b", inventory.marked(inventory.total)), "100%")
+    trained = inventory.trainable != inventory.total and _row(
+        "Trainable", inventory.marked(inventory.trainable), _share(inventory.trainable, inventory)
+    )
+    notes = el("ul", notes_html(model, everything=True), style=f"color:{THEME.muted}")
+    drawn = image(lambda theme: picture.drawing(model, Options("picture"), theme))
+    return notebook_frame(
+        image(lambda theme: bar_drawing(model, theme)._replace(note="")),
+        el("section", (_part(part, inventory) for part in parts(inventory)), total, trained, notes),
+        el("details", el("summary", "Drawn to scale"), drawn, open=True),
+    )
 
-    inventory, marks, rows = model.inventory, [], []
-    for part, _, size, share in segments(inventory):
-        colour = PALETTE[part.key].light
-        if part.total:
-            marks.append(el("div", style=f"width:{hundredths(size, 3)}%;background:{colour}"))
-        label = el("span", "■", style=f"color:{colour}"), f" {part.label}"
-        rows.append(row(label, exact(part.total), share if part.total else "shared"))
-    rows.append(row("Total", inventory.marked(inventory.total), "100%"))
+
+def _part(part: Part, inventory: Inventory) -> Markup:
+    name = el("b", f"▸ {inventory.heading(part.label)}", style=f"color:{THEME.parts[part.key]}")
+    share = _share(part.total, inventory) if part.total else "shared"
+    rows = [_tensor(tensor, inventory) for tensor in part.tensors[:MOST_ROWS]]
+    if rest := part.tensors[MOST_ROWS:]:
+        held = sum(tensor.total for tensor in rest)
+        rows.append(_row(f"{exact(len(rest))} more", exact(held), _share(held, inventory)))
+    if part.reuses:
+        rows.append(_row(f"{part.reuses.label}, counted once under Embeddings", 0, "shared"))
     return el(
-        "div",
-        el("p", el("b", words.as_text(words.finding(model).headline))),
-        el("div", marks, style="display:flex;height:2em"),
-        el("table", rows, cellpadding=4, style="text-align:right"),
-        el("p", words.active_caption(inventory)) if inventory.routing else None,
-        el("ul", notes_html(model, everything=True)),
-        style="max-width:40em",
+        "details",
+        el("summary", _row(name, exact(part.total), share), style="display:block"),
+        el("div", rows, style="padding-left:1.2em"),
+    )
+
+
+def _tensor(tensor: Tensor, inventory: Inventory) -> Markup:
+    shape = " × ".join(map(exact, tensor.shape or (1,)))
+    copies = f", {exact(tensor.count)} times" if tensor.count > 1 else ""
+    working = el("small", f"{tensor.name} · {shape}{copies}", style=f"color:{THEME.muted}")
+    return _row((tensor.label, " ", working), exact(tensor.total), _share(tensor.total, inventory))
+
+
+def _share(count: int, inventory: Inventory) -> str:
+    return percent(count, inventory.total, 1)
+
+
+def _row(name: Child, count: Child, share: str) -> Markup:
+    return el(
+        "span",
+        el("span", name, style="flex:1;min-width:0;overflow-wrap:anywhere"),
+        el("span", count),
+        el("span", share, style="width:4em;text-align:right"),
+        style="display:flex;gap:1em;padding:.35em 0;font-variant-numeric:tabular-nums;"
+        f"border-bottom:1px solid {THEME.rule}",
     )

@@ -1,9 +1,13 @@
 """What `paramlens.count` returns, and `count --json` prints."""
 
+from collections.abc import Mapping
 from typing import Any
 
+from ...errors import ModelError, Problem
+from ...model.editing import edit
 from ...model.model import Model
 from ...render.notes import all_notes
+from ...sources.locate import Source, load, with_roles
 from .conventions import conventions
 
 
@@ -58,3 +62,12 @@ class Count:
         from .notebook import notebook_html
 
         return notebook_html(self._model)
+
+
+def model_of(source: Source, roles: object = None, **settings: object) -> Model:
+    """For the Python API, where a Count is a source too."""
+    if not isinstance(roles, Mapping | None):
+        raise ModelError(Problem("role", 'roles is a dict, such as {"*.sa.*": "attention"}.'))
+    own = [(str(pattern), str(role)) for pattern, role in (roles or {}).items()]
+    model = source._model if isinstance(source, Count) else load(source)
+    return edit(with_roles(model, own), settings)

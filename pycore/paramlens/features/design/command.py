@@ -1,16 +1,17 @@
 """`paramlens design`"""
 
-import sys
 from argparse import ArgumentParser, Namespace
 
 from ...model.editing import each_once
-from ...render.arguments import SOURCE_HELP, CommandError, add_json, add_settings, print_json
-from ...render.text import Screen
-from ...sources.locate import load, with_roles
+from ...render.arguments import SOURCE_HELP, CommandError, add_json, add_settings, print_report
+from ...render.report import Report
+from ...sources.locate import Source, load, with_roles
 from ...sources.presets import DEFAULT
+from ..count.result import model_of
 from . import report as design_report
 from .brief import COUNTS, Brief, Budget, read_budget
-from .search import Candidate, design
+from .search import Candidate
+from .search import design as search
 from .shortfall import shortfall
 
 
@@ -34,14 +35,26 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     budget = read_budget(args.budget, args.count)
     brief = Brief(with_roles(load(args.like), args.role), each_once(args.set))
-    candidates = design(brief, budget)
+    print_report(_report(brief, budget, args.like), args)
+
+
+def design(
+    budget: object, like: Source = DEFAULT, *, count: str = COUNTS[0], **pins: object
+) -> Report:
+    """Shapes like `like` that fit `budget`. Any other keyword pins a setting."""
+    name = like if isinstance(like, str) else "SOURCE"
+    return _report(Brief(model_of(like), pins), read_budget(str(budget), count), name)
+
+
+def _report(brief: Brief, budget: Budget, like: str) -> Report:
+    candidates = search(brief, budget)
     if not candidates:
         raise CommandError(str(shortfall(brief, budget)))
-    if args.json:
-        rows = [_as_json(candidate) for candidate in candidates]
-        print_json({"budget": budget.limit, "count": budget.counts, "candidates": rows})
-    else:
-        print(design_report.designs(brief, budget, candidates, args.like, Screen.of(sys.stdout)))
+    rows = [_as_json(candidate) for candidate in candidates]
+    return Report(
+        {"budget": budget.limit, "count": budget.counts, "candidates": rows},
+        lambda screen: design_report.designs(brief, budget, candidates, like, screen),
+    )
 
 
 def _as_json(candidate: Candidate) -> dict[str, object]:

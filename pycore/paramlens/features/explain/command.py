@@ -1,16 +1,19 @@
 """`paramlens explain`"""
 
-import sys
 import textwrap
 from argparse import ArgumentParser, Namespace
 
 from ...model.model import Model
 from ...numerals import exact
-from ...render.arguments import add_json, add_source, model_from, print_json
+from ...render.arguments import add_json, add_source, model_from, print_report
+from ...render.report import Report
 from ...render.text import Screen, columns
 from ...render.words import as_text
+from ...sources.locate import Source
+from ..count.result import model_of
 from . import words
-from .matching import Verdict, explain
+from .matching import Verdict
+from .matching import explain as verdict_on
 from .working import Explanation
 
 
@@ -23,21 +26,25 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    model = model_from(args)
-    verdict = explain(model, " ".join(args.number))
-    if not args.json:
-        print(_report(model, verdict, Screen.of(sys.stdout)))
-        return
-    print_json(
-        {
-            "number": verdict.claim.value,
-            "precision": verdict.claim.unit,
-            "total": model.inventory.total,
-            "certainty": model.inventory.certainty,
-            "matches": [_as_dict(way) for way in verdict.matches],
-            "nearest": _as_dict(verdict.nearest) if verdict.nearest else None,
-        }
-    )
+    print_report(_report(model_from(args), " ".join(args.number)), args)
+
+
+def explain(source: Source, number: object, **settings: object) -> Report:
+    """Which way of counting gives `number`, such as 163_009_536 or "137M"."""
+    return _report(model_of(source, **settings), str(number))
+
+
+def _report(model: Model, number: str) -> Report:
+    verdict = verdict_on(model, number)
+    fields = {
+        "number": verdict.claim.value,
+        "precision": verdict.claim.unit,
+        "total": model.inventory.total,
+        "certainty": model.inventory.certainty,
+        "matches": [_as_dict(way) for way in verdict.matches],
+        "nearest": _as_dict(verdict.nearest) if verdict.nearest else None,
+    }
+    return Report(fields, lambda screen: _text(model, verdict, screen))
 
 
 def _as_dict(way: Explanation) -> dict[str, object]:
@@ -51,7 +58,7 @@ def _as_dict(way: Explanation) -> dict[str, object]:
     }
 
 
-def _report(model: Model, verdict: Verdict, screen: Screen) -> str:
+def _text(model: Model, verdict: Verdict, screen: Screen) -> str:
     headline, detail = map(as_text, words.finding(model, verdict))
     lines = [screen.bold(textwrap.fill(headline, screen.width))]
     lines += textwrap.wrap(detail, screen.width)

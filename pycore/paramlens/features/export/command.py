@@ -7,7 +7,10 @@ from ...errors import Inexpressible
 from ...families import PLAIN_DECODERS
 from ...render.arguments import CommandError, add_source, model_from
 from ...render.streams import Output
-from .formats import FORMATS, Ways, export, ways_round
+from ...sources.locate import Source
+from ..count.result import model_of
+from .formats import FORMATS, Ways, ways_round
+from .formats import export as write
 from .result import Export
 
 
@@ -30,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     model = model_from(args)
     try:
-        result = export(model, args.format, args.type)
+        result = write(model, args.format, args.type)
     except Inexpressible as refusal:
         advice = _advice(ways_round(model, args.format, args.type, refusal), args.format)
         raise CommandError(f"{refusal}{advice}") from None
@@ -39,6 +42,17 @@ def run(args: Namespace) -> None:
     print(result.text, end="", flush=True)
     if result.usage and sys.stderr.isatty():
         print(_next_steps(result), file=sys.stderr)
+
+
+def export(
+    source: Source,
+    format: str = "transformers",  # noqa: A002 - named after the flags
+    *,
+    type: str | None = None,  # noqa: A002
+    **settings: object,
+) -> str:
+    """The text of a config to train with, or of the table."""
+    return write(model_of(source, **settings), format.lower(), type).text
 
 
 def _advice(ways: Ways, asked: str) -> str:

@@ -1,15 +1,21 @@
 """`paramlens sweep`"""
 
-import sys
 from argparse import ArgumentParser, Namespace
 
 from ...model.editing import setting_of
+from ...model.model import Model
 from ...model.settings import Number
-from ...render.arguments import add_json, add_source, model_from, print_json
+from ...render.arguments import add_json, add_source, model_from, print_report
+from ...render.options import Options
+from ...render.report import Report
+from ...render.svg import Drawing, Theme
 from ...render.text import Screen
+from ...sources.locate import Source
+from ..count.result import model_of
 from .crossings import crossings
 from .report import findings, table
-from .sweep import Point, VocabLine, curve_of, sweep
+from .sweep import Point, VocabLine, curve_of
+from .sweep import sweep as points_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,31 +34,45 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    model = model_from(args)
-    setting = setting_of(model, args.key)
-    curve = curve_of(model, setting, args.start, args.end) if isinstance(setting, Number) else None
+    print_report(_report(model_from(args), args.key, args.start, args.end, args.mode), args)
+
+
+def sweep(
+    source: Source, key: str, *, start: object = None, end: object = None, **settings: object
+) -> Report:
+    """The split as the setting `key` varies, from `start` to `end` if they are given."""
+    low, high = (None if limit is None else str(limit) for limit in (start, end))
+    return _report(model_of(source, **settings), key, low, high, "shares")
+
+
+def _report(model: Model, key: str, start: str | None, end: str | None, mode: str) -> Report:
+    setting = setting_of(model, key)
+    curve = curve_of(model, setting, start, end) if isinstance(setting, Number) else None
     if curve:
         points, found = [Point(*point) for point in curve.points()], crossings(curve)
     else:
-        points, found = sweep(model, args.key, args.start, args.end), []
-    if not args.json:
-        screen = Screen.of(sys.stdout)
-        print(table(model, args.key, points, screen, counts=args.mode == "counts"))
-        print(findings(curve, points, found, screen), end="")
-        return
-    print_json(
-        {
-            "key": args.key,
-            "points": [
-                {"value": value, "total": at.total, "active": at.active, "roles": at.roles}
-                for value, at in points
-            ],
-            "tables_pass_half": VocabLine(model).tables_pass_half()
-            if args.key == "vocab"
-            else None,
-            "crossings": [
-                {"value": value, "ahead": ahead, "behind": behind, "total": at.total}
-                for value, ahead, behind, at in found
-            ],
-        }
-    )
+        points, found = points_of(model, key, start, end), []
+
+    def text(screen: Screen) -> str:
+        rows = table(model, key, points, screen, counts=mode == "counts")
+        return f"{rows}\n{findings(curve, points, found, screen)}".removesuffix("\n")
+
+    def drawing(theme: Theme) -> Drawing:
+        from .panel import drawing
+
+        return drawing(model, Options("sweep", {"key": key}), theme)
+
+    fields = {
+        "key": key,
+        "points": [
+            {"value": value, "total": at.total, "active": at.active, "roles": at.roles}
+            for value, at in points
+        ],
+        "tables_pass_half": VocabLine(model).tables_pass_half() if key == "vocab" else None,
+        "crossings": [
+            {"value": value, "ahead": ahead, "behind": behind, "total": at.total}
+            for value, ahead, behind, at in found
+        ],
+    }
+    # The chart covers a number's usual range.
+    return Report(fields, text, drawing if curve and start is end is None else None)

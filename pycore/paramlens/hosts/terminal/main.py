@@ -12,7 +12,6 @@ from typing import Any, NoReturn
 from ... import __version__
 from ...errors import ModelError
 from ...features.registry import FEATURES, module_of
-from ...render.arguments import CommandError
 from ...render.streams import Output
 
 HELP_WIDTH = 80
@@ -22,6 +21,7 @@ FEATURE_OF = {feature.name: feature for feature in FEATURES if feature.command}
 COMMANDS = {
     **{name: feature.command for name, feature in FEATURE_OF.items()},
     "figure": "a standalone SVG or PNG",
+    "link": "the link that opens a model in the page",
     "models": "list the presets",
     "types": "list the model types that can be counted",
     "new": "start a site of your own",
@@ -65,7 +65,7 @@ def _run(words: Sequence[str]) -> int:
         return 0
     try:
         args.run(args)
-    except (ModelError, CommandError) as error:
+    except ModelError as error:
         print(f"paramlens: {error}", file=sys.stderr)
         return REFUSED
     except KeyboardInterrupt:
@@ -81,13 +81,13 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     for name in COMMANDS:
         command = subparsers.add_parser(name, help=COMMANDS[name], description=COMMANDS[name])
         if name == asked:
-            module = _command_module(name)
+            module = command_module(name)
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     return parser
 
 
-def _command_module(name: str) -> ModuleType:
+def command_module(name: str) -> ModuleType:
     if name in FEATURE_OF:
         return module_of(FEATURE_OF[name], "command")
     return import_module(f".commands.{name}", __package__)

@@ -1,22 +1,25 @@
 """`paramlens figure`"""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping
+from os import PathLike
 from pathlib import Path
 
 from ....errors import quote
+from ....features.count.result import model_of
 from ....features.registry import MAIN_VIEW
+from ....model.model import Model
 from ....render.arguments import (
     CommandError,
     add_json,
     add_source,
-    assignment,
     model_from,
     print_json,
 )
-from ....render.svg import standalone
+from ....render.svg import Drawing, standalone
+from ....sources.locate import Source
 from ...page.images import WITH_AN_IMAGE, draw, theme_of
-from ...page.link import Link
-from ...page.validate_options import validate_options
+from .link import add_options, checked_link
 
 LONGEST_PATH = 200
 
@@ -29,31 +32,54 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--view", choices=WITH_AN_IMAGE, default=MAIN_VIEW, help=f"default: {MAIN_VIEW}"
     )
     parser.add_argument("--theme", choices=("light", "dark"), default="light")
-    parser.add_argument(
-        "--option",
-        action="append",
-        type=assignment,
-        default=[],
-        metavar="KEY=VALUE",
-        help="an option of the view, as in its link: key=width for a sweep; repeatable",
-    )
+    add_options(parser)
 
 
 def run(args: Namespace) -> None:
+    drawing, _ = _drawn(model_from(args), args.out, args.view, args.theme, dict(args.option))
     out = Path(args.out).expanduser()
-    if out.suffix.lower() not in (".svg", ".png"):
-        raise CommandError(f"--out must end in .svg or .png, not {quote(out.name)}.")
-    prefix = f"{args.view}."
-    options = {prefix + key.removeprefix(prefix): text for key, text in args.option}
-    link = Link(model_from(args), args.view, args.theme, "", options)
-    validate_options(link, options)
-    drawing = draw(link)
-    svg = standalone(drawing, theme_of(link))
-    _write(out, svg.encode() if out.suffix.lower() == ".svg" else _png(svg))
     if args.json:
         print_json({"file": str(out), "title": drawing.title, "alt": drawing.alt})
     else:
         print(f"Wrote {out}\nAlt text: {drawing.alt}")
+
+
+class Figure(str):
+    """The text of an SVG, which shows itself in a notebook."""
+
+    def _repr_svg_(self) -> str:
+        return str(self)
+
+
+def figure(
+    source: Source,
+    out: str | PathLike[str] | None = None,
+    *,
+    view: str = MAIN_VIEW,
+    theme: str = "light",
+    options: Mapping[str, object] | None = None,
+    **settings: object,
+) -> Figure:
+    """A standalone image, which is also written to `out` if that names an .svg or a .png."""
+    return Figure(_drawn(model_of(source, **settings), out, view, theme, options or {})[1])
+
+
+def _drawn(
+    model: Model,
+    out: str | PathLike[str] | None,
+    view: str,
+    theme: str,
+    options: Mapping[str, object],
+) -> tuple[Drawing, str]:
+    path = None if out is None else Path(out).expanduser()
+    if path and path.suffix.lower() not in (".svg", ".png"):
+        raise CommandError(f"--out must end in .svg or .png, not {quote(path.name)}.")
+    link = checked_link(model, view, theme, options)
+    drawing = draw(link)
+    svg = standalone(drawing, theme_of(link))
+    if path:
+        _write(path, svg.encode() if path.suffix.lower() == ".svg" else _png(svg))
+    return drawing, svg
 
 
 def _png(svg: str) -> bytes:
