@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from paramlens.sources.links import from_params
 from paramlens.sources.locate import load
+from tests.checkpoints import torch_files
 from tests.checkpoints.files import (
     CONFIG,
     TOTAL,
@@ -18,6 +19,7 @@ from tests.checkpoints.files import (
     write_shards,
     write_sparse,
 )
+from tests.sources.test_pasted_text import BOOK, NANOTRON, PRINTED
 
 
 def drop(page, *paths):
@@ -99,7 +101,7 @@ def test_a_bad_file_is_named_and_the_figure_stays(visitor, page, tmp_path):
     for name, content, cause in [
         ("a.safetensors", whole[:9_000], "truncated"),
         ("b.gguf", b"version https://git-lfs.github.com/spec/v1", "Git LFS pointer"),
-        ("pytorch_model.bin", b"\x80\x02pickled", "never load"),
+        ("pytorch_model.bin", b"\x80\x02pickled", "torch.save"),
         ("c.safetensors", b"", "empty"),
         (
             "model.safetensors.index.json",
@@ -125,3 +127,19 @@ def test_a_file_is_taken_as_soon_as_it_reaches_an_element(visitor, page, tmp_pat
     for kind, y in (("dragEnter", 99), ("dragOver", 99), ("drop", 330)):
         session.send("Input.dispatchDragEvent", {"type": kind, "x": 200, "y": y, "data": data})
     visitor.sees_total(TOTAL)
+
+
+def test_a_training_checkpoint_and_pasted_text_are_read(visitor, page, tmp_path):
+    visitor.open()
+    (path := tmp_path / "ckpt.pt").write_bytes(torch_files.saved(torch_files.training_checkpoint()))
+    drop(page, path)
+    visitor.sees_total(torch_files.TOTAL)
+    paste = """text => {
+        const clipboardData = new DataTransfer();
+        clipboardData.setData("text", text);
+        document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    }"""
+    for text, total in ((BOOK, 406_212_608), (NANOTRON, 134_515_008), (PRINTED, 2512)):
+        page.evaluate(paste, text)
+        visitor.sees_total(total)
+    expect(visitor.locator(".figure")).to_contain_text("as printed")

@@ -1,4 +1,4 @@
-"""Fuzz a reader: `python -m tests.checkpoints.fuzz safetensors|gguf|link [libFuzzer's flags]`.
+"""Fuzz a reader: `python -m tests.checkpoints.fuzz READER [libFuzzer's flags]`, of those in CHECKS.
 
 It needs the `fuzz` extra. The seeded property tests run the same checks without it.
 """
@@ -64,6 +64,23 @@ def check_gguf(data):
     check_file("model.gguf", data)
 
 
+def check_torch(data):
+    check_file("model.pt", data)
+
+
+def check_pickle(data):
+    """Inside a sound zip file, which random edits would otherwise break first."""
+    from .torch_files import archive
+
+    check_torch(archive(data))
+
+
+def check_text(data):
+    from paramlens.sources.config_text import from_text
+
+    check(lambda: from_text(data))
+
+
 def check_link(data):
     from paramlens.sources.links import from_params
 
@@ -74,9 +91,12 @@ def check_link(data):
 def seeds(folder):
     """Small valid inputs for each check."""
     import gguf
+    import numpy as np
 
     from paramlens.sources.links import to_params
 
+    from ..sources.test_pasted_text import BOOK, CALL, CLASS, NANOTRON, PRINTED
+    from . import torch_files
     from .files import header_of, llama, llama_gguf, read_bytes, write_gguf
 
     def describe(writer):
@@ -106,10 +126,31 @@ def seeds(folder):
     links = [to_params(read_bytes({"a.safetensors": header}))["checkpoint"] for header in headers]
     texts = [link[2:].replace("-", "+").replace("_", "/") + "==" for link in links]
     contents = [zlib.decompress(binascii.a2b_base64(text)) for text in texts]
-    return {"safetensors": headers, "gguf": ggufs, "link": contents}
+    np.savez_compressed(folder / "seed.npz", wte=np.zeros((9, 4)), step=np.zeros(()))
+    saved = torch_files.training_checkpoint()
+    zipped = [
+        torch_files.saved({"a": torch_files.Tensor(2, 3)}),
+        (folder / "seed.npz").read_bytes(),
+    ]
+    (folder / "seed.npz").unlink()
+    return {
+        "safetensors": headers,
+        "gguf": ggufs,
+        "link": contents,
+        "torch": [*zipped, torch_files.legacy(saved)],
+        "pickle": [torch_files.pickled(saved), torch_files.pickled(saved["model"])],
+        "text": [text.encode() for text in (BOOK, CALL, CLASS, NANOTRON, PRINTED)],
+    }
 
 
-CHECKS = {"safetensors": check_safetensors, "gguf": check_gguf, "link": check_link}
+CHECKS = {
+    "safetensors": check_safetensors,
+    "gguf": check_gguf,
+    "link": check_link,
+    "torch": check_torch,
+    "pickle": check_pickle,
+    "text": check_text,
+}
 
 
 def main():

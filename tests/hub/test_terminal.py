@@ -100,7 +100,7 @@ def test_one_gguf_is_chosen_from_many_and_its_long_header_is_followed(hub, tmp_p
 @pytest.mark.parametrize(
     ("files", "note"),
     [
-        ({}, "no safetensors or GGUF"),
+        ({}, "no safetensors, GGUF or PyTorch"),
         ({"pytorch_model.bin": b"\x80\x02pickled"}, "a pickle"),
         ({"model.safetensors": b""}, "empty"),
     ],

@@ -11,6 +11,8 @@ from ..model.settings import Value
 TIE_KEYS = ("tie_weights", "weight_tying", "tie_embeddings", "tied_embeddings",
             "tie_word_embeddings")  # fmt: skip
 SHOWN_CONTEXT = 2048
+UNKNOWN = "(an expression)"
+"""Stands for a value in pasted Python that only running it would tell."""
 _TRAIN_PY_KEYS = ("batch_size", "learning_rate", "max_iters", "eval_interval", "out_dir")
 
 
@@ -25,7 +27,7 @@ class Keys(Config):
 
     def needed(self, setting: str, *names: str) -> int:
         # Meta writes -1 for a vocabulary that the tokenizer decides.
-        if self.get(names) in (None, -1):
+        if self.get(names) in (None, -1, UNKNOWN):
             self.missing[setting] = self.find(names) or names[0]
             return 1
         return self.size(names)

@@ -9,8 +9,9 @@ from .expressions import Values
 from .layers import Role, Site, TensorSpec
 
 ROLES: tuple[Role, ...] = get_args(Role)
-Certainty = Literal["exact", "inferred", "at least", "partial"]
-"""Short of exact: a bit width is worked out, a packing cannot be undone, or files are missing."""
+Certainty = Literal["exact", "inferred", "at least", "partial", "as printed"]
+"""Short of exact: a bit width is worked out, a packing cannot be undone, files are missing, or
+only print(model) was seen."""
 TIED_HEAD = "(tied)"
 
 

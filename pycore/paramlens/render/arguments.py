@@ -73,7 +73,7 @@ def _role(text: str) -> tuple[str, str]:
 
 
 def model_from(args: Namespace) -> Model:
-    return edit(with_roles(load(args.source), args.role), each_once(args.set))
+    return edit(with_roles(load(args.source, dict(args.set)), args.role), each_once(args.set))
 
 
 def print_json(data: object) -> None:

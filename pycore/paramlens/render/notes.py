@@ -50,6 +50,8 @@ def month(released: str) -> str:
 
 
 def credit_html(model: Model) -> Markup:
+    if model.opened and model.opened.is_printed:
+        return join("From the text of print(model).")
     if model.opened and model.opened.is_live:
         return join(f"From a live {model.opened.contents.format} model’s shapes.")
     if model.opened and not model.opened.has_config:

@@ -25,6 +25,7 @@ CAVEATS = {
     "inferred": "These figures are inferred: the files do not state the packed weights’ bit width.",
     "at least": "The model has at least these parameters: we cannot unpack some of its weights.",
     "partial": "These figures are partial: some of the model’s files could not be read.",
+    "as printed": "These figures are as printed: print(model) hides sharing and bare parameters.",
 }
 """For a figure that is shown without its model's notes."""
 

@@ -1,4 +1,4 @@
-"""A config.json as people really save and paste it, turned into a dictionary."""
+"""A config as people really save and paste it, turned into a dictionary."""
 
 import json
 import re
@@ -7,7 +7,9 @@ from contextlib import suppress
 from typing import Any
 
 from ..model.config import refuse
+from ..model.model import Model
 from . import wrong_files
+from .configs import from_config
 
 LARGEST_BYTES = 4_000_000
 DEEPEST = 32
@@ -32,17 +34,36 @@ _TOKEN = "|".join(
 _PYTHON_WORDS = {"True": "true", "False": "false", "None": "null", "inf": "Infinity", "nan": "NaN"}
 
 
+def from_text(raw: bytes) -> Model:
+    """A config in any form, or the text of print(model)."""
+    if is_printed(raw):
+        from .printed import from_printed
+
+        return from_printed(_text(raw))
+    return from_config(parse_config(raw))
+
+
+def is_printed(raw: bytes) -> bool:
+    text = _text(raw)
+    found = re.search(r"(?m)^[^\S\n]*+\([^()\s]++\): (\d+ x )?[\w.]++\(", text)
+    return bool(found and not re.search(r"(?m)^(class|def|import) |^\{", text[: found.start()]))
+
+
 def parse_config(raw: bytes) -> dict[str, Any]:
+    data = _parse(_text(raw))
+    if not isinstance(data, dict):
+        refuse(f"This is JSON, but not an object with keys. {wrong_files.WE_NEED}")
+    wrong_files.check_keys(data)
+    return data
+
+
+def _text(raw: bytes) -> str:
     wrong_files.check_bytes(raw)
     if len(raw) > LARGEST_BYTES:
         refuse(TOO_LARGE)
     text = re.sub("\r\n?", "\n", _decode(raw))
     wrong_files.check_text(text)
-    data = _parse(text)
-    if not isinstance(data, dict):
-        refuse(f"This is JSON, but not an object with keys. {wrong_files.WE_NEED}")
-    wrong_files.check_keys(data)
-    return data
+    return text
 
 
 def _decode(raw: bytes) -> str:
@@ -64,6 +85,12 @@ def _parse(text: str) -> object:
     if _plainly_shallow(text):
         with suppress(json.JSONDecodeError):
             return _loads(text)
+    # A config.json with slips in it is repaired as JSON, whose messages suit it better.
+    if not re.search(r"""model_type["'”]\s*:""", text):
+        from .foreign_text import parse_foreign
+
+        if foreign := parse_foreign(text):
+            return foreign
     try:
         return _loads("".join(_as_json(text)))
     except json.JSONDecodeError as error:
@@ -91,7 +118,10 @@ def _as_json(text: str) -> Iterator[str]:
     """
     opening = re.search(r"(?m)\A\s*\[|^(?![ \t]*(?://|#|/\*))[^{\n]*+\{", text)
     if not opening:
-        refuse(f"There is no JSON object here. {wrong_files.WE_NEED}")
+        refuse(
+            f"There is no JSON object here, and no Python or YAML config whose keys we know. "
+            f"{wrong_files.WE_NEED} A checkpoint or the text of print(model) will do too."
+        )
     start = opening.end() - 1
     yield "\n" * text.count("\n", 0, start)
     depth, held = 0, ""

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
-from ..errors import MissingSizeError, Problem, quote
+from ..errors import MissingSizeError, ModelError, Problem, quote
 from ..families._dialects import Dialect, Keys, dialect_of
 from ..model import fields as f
 from ..model.blueprint import Blueprint
@@ -37,6 +38,15 @@ def model_section(data: Mapping[str, Any], depth: int = 3) -> Mapping[str, Any] 
     return None
 
 
+def translated(config: Mapping[str, Any]) -> tuple[int, str]:
+    """How many sizes it lacks, and what it describes: by this two configs are told apart."""
+    keys, dialect = Keys(config), dialect_of(config)
+    with suppress(ModelError):
+        described = dialect.translate(keys) if dialect else config
+        return len(keys.missing), str(described)
+    return len(keys.missing), str(config)
+
+
 def blueprint_of(data: Mapping[str, Any]) -> Blueprint:
     section = model_section(data) or data
     dialect = dialect_of(section)
@@ -45,7 +55,7 @@ def blueprint_of(data: Mapping[str, Any]) -> Blueprint:
 
 class DialectBlueprint(Blueprint):
     def __init__(self, given: Mapping[str, Any], dialect: Dialect) -> None:
-        given = {str(key): _plain(value) for key, value in given.items()}
+        given = {str(key): plain(value) for key, value in given.items()}
         keys = Keys(given)
         config, settings = dialect.translate(keys)
         if keys.missing:
@@ -63,13 +73,15 @@ class DialectBlueprint(Blueprint):
         self.warnings = _unknown_keys(keys, dialect)
 
 
-def _plain(value: object, depth: int = 2) -> object:
+def plain(value: object, depth: int = 2) -> object:
     """As JSON can hold it: a live config may have a torch.dtype or a class among its values."""
     if isinstance(value, Mapping) and depth:
-        return {str(key): _plain(inner, depth - 1) for key, inner in value.items()}
+        return {str(key): plain(inner, depth - 1) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item, 0) for item in value] if depth else None
     if value is None or isinstance(value, int | float | str):
         return value
-    return str(value)[:100]
+    return type(value).__name__
 
 
 def _ask_for(missing: dict[str, str], given: dict[str, Any], dialect: Dialect) -> MissingSizeError:
@@ -90,7 +102,6 @@ def _unknown_keys(keys: Keys, dialect: Dialect) -> tuple[str, ...]:
         for key, value in keys.data.items()
         if keys.asked.get(key) != key
         and not re.fullmatch(CHANGES_NO_TENSOR, key[:100])
-        # A switch that is off may take tensors away, but an empty or null key says nothing.
         and value is not None
     )
     if not unknown:

@@ -3,12 +3,13 @@
 import os
 import re
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
-from ..errors import UnknownTypeError, closest, quote
+from ..errors import MissingSizeError, UnknownTypeError, closest, quote
 from ..model.config import refuse
 from ..model.model import Model
-from .config_text import LARGEST_BYTES, parse_config
+from ..model.settings import SETTINGS, as_text
+from .config_text import LARGEST_BYTES, from_text
 from .configs import from_config
 from .presets import entries, is_preset, preset
 from .wrong_files import is_weights
@@ -16,10 +17,36 @@ from .wrong_files import is_weights
 Source = object
 """A name, a path, a config, or a model in memory."""
 LONGEST_PATH = 200
-FILE_ENDINGS = (".json", ".safetensors", ".gguf", ".bin", ".pt", ".pth")
+FILE_ENDINGS = (
+    ".json",
+    ".safetensors",
+    ".gguf",
+    ".bin",
+    ".pt",
+    ".pth",
+    ".ckpt",
+    ".npz",
+    ".py",
+    ".yaml",
+    ".yml",
+    ".txt",
+)
 
 
-def load(source: Source) -> Model:
+def load(source: Source, settings: Mapping[str, object] | None = None) -> Model:
+    """`settings` are not applied. They only supply the sizes that a config lacks."""
+    try:
+        return _load(source)
+    except MissingSizeError as error:
+        given = {
+            key: SETTINGS[name].read(as_text(settings[name]))
+            for name, key in error.keys.items()
+            if settings and name in settings
+        }
+        return from_config(error.config | given)
+
+
+def _load(source: Source) -> Model:
     """A preset wins over a folder of the same name; `./gpt2` is the folder."""
     try:
         return _located(source)
@@ -37,7 +64,7 @@ def _located(source: Source) -> Model:
 
         return from_object(source)
     if source == "-":
-        return from_config(parse_config(_read_standard_input()))
+        return from_text(_read_standard_input())
     if isinstance(source, str) and _is_remote(source):
         from .hub.client import open_from_hub
 
@@ -67,7 +94,7 @@ def _from_path(path: str) -> Model:
     if not (named_so or os.path.isdir(path)):
         raw = _read(path)
         if not (is_file and is_weights(raw)) or name.endswith(".json"):
-            return from_config(parse_config(raw))
+            return from_text(raw)
     from .checkpoints.disk import open_path
 
     return open_path(path)

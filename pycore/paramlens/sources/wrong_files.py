@@ -63,17 +63,14 @@ def is_weights(start: bytes) -> bool:
 
 
 def _is_torch_archive(start: bytes) -> bool:
-    return start.startswith(b"PK\x03\x04") and b".pkl" in start[:400]
+    return start.startswith(b"PK\x03\x04") and any(
+        end in start[:1000] for end in (b".pkl", b".npy", b"/data/", b"/version")
+    )
 
 
 def instead_of_weights(start: bytes) -> str:
     """What a file is, when it should be safetensors or GGUF, and what to do."""
     text = start[:200].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
-    if start.startswith(PICKLE_MAGICS) or _is_torch_archive(start):
-        return (
-            "a pickle, which we never load, because loading one can run any code. "
-            "Give the model's safetensors or GGUF file, or its config.json."
-        )
     if text.startswith(b"version https://git-lfs"):
         return f"{LFS_POINTER} {LFS_ADVICE}"
     if text.startswith(b"<"):
@@ -86,7 +83,7 @@ def instead_of_weights(start: bytes) -> str:
         return "all zeros where its header should be, as an unfinished download is."
     kinds = (kind for signature, kind in SIGNATURES.items() if start.startswith(signature))
     kind = next(kinds, "text" if _could_be_text(start[:200]) else "damaged, or in another format")
-    return f"{kind}: it has no safetensors or GGUF header."
+    return f"{kind}: it has no safetensors, GGUF or PyTorch header."
 
 
 def check_bytes(raw: bytes) -> None:

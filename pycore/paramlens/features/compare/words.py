@@ -106,6 +106,8 @@ def caveats(models: Sequence[Model], named: Sequence[Name]) -> list[str]:
             found.append(f"{title} has more parameters than we could count.")
         if model.is_adapter:
             found.append(f"{title} is an adapter, counted without its base model.")
+        if model.inventory.certainty == "as printed":
+            found.append(f"{title} is counted as printed, without sharing or bare parameters.")
         if model.inventory.certainty == "inferred":
             found.append(f"{title} is counted with a bit width that we inferred.")
         if model.checkpoint and model.checkpoint.disagreements:

@@ -64,7 +64,7 @@ def breakdown(model: Model, screen: Screen, *, tensors: bool) -> str:
 
 
 def _checkpoint_lines(model: Model, screen: Screen, tensors: bool) -> list[str]:
-    if model.checkpoint is None:
+    if model.checkpoint is None or model.checkpoint.is_printed:
         return []
     from ..checkpoint.report import checkpoint_lines
 

@@ -69,5 +69,5 @@ def model_of(source: Source, roles: object = None, **settings: object) -> Model:
     if not isinstance(roles, Mapping | None):
         raise ModelError(Problem("role", 'roles is a dict, such as {"*.sa.*": "attention"}.'))
     own = [(str(pattern), str(role)) for pattern, role in (roles or {}).items()]
-    model = source._model if isinstance(source, Count) else load(source)
+    model = source._model if isinstance(source, Count) else load(source, settings)
     return edit(with_roles(model, own), settings)

@@ -11,7 +11,6 @@ from ...model.editing import edit
 from ...model.model import AUTO, Model
 from ...model.settings import SETTINGS, Value, show
 from ...numerals import NumeralError, parse_whole
-from ...sources.configs import from_config
 from ...sources.links import STARTING_POINTS, TITLE, Params, from_params, ignored_starts, to_link
 from .view import extras, view
 
@@ -46,10 +45,10 @@ def answer(request_json: str) -> str:
 
 
 def _read_config(encoded: str) -> dict[str, Any]:
-    from ...sources.config_text import parse_config
+    from ...sources.config_text import from_text
 
     try:
-        return {"link": to_link(from_config(parse_config(binascii.a2b_base64(encoded))))}
+        return {"link": to_link(from_text(binascii.a2b_base64(encoded)))}
     except ModelError as error:
         return {
             "problems": [{"key": p.key, "message": p.message, "fixes": []} for p in error.problems]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from ...errors import ModelError, Problem, UnknownTypeError, quote
@@ -83,6 +84,12 @@ def model_of(
             f"counts. Tied, the model would have {exact(configured.inventory.total)} parameters."
         )
         configured = untied
+    # People change such code, so its config is believed only where it gives the stored tensors.
+    if configured and configured.blueprint.dialect and not _has_rows(configured, rows):
+        notes.append("The config beside it does not give these tensors, and is not used.")
+        return model_of(weights, None, title)
+    if not (configured or found or adapts):
+        configured = _own_config(weights, rows)
     if adapts:
         total = sum(row.total for row in rows if row.is_learned)
         notes.insert(0, add_ons.adapter_note(weights, adapter_config, total))
@@ -172,6 +179,19 @@ def _stated(metadata: Mapping[str, object], model_type: str) -> tuple[tuple[str,
     return tuple((key, n) for key, n in found if type(n) is int and 0 < n < 2**32)
 
 
+def _has_rows(model: Model, rows: list[Row]) -> bool:
+    return model.inventory.total == sum(row.total for row in rows if row.is_learned)
+
+
+def _own_config(weights: Weights, rows: list[Row]) -> Model | None:
+    """One that a training checkpoint holds, such as nanoGPT's model_args."""
+    for config in weights.configs:
+        with suppress(ModelError):
+            if _has_rows(model := from_config(config), rows):
+                return model
+    return None
+
+
 def _bases(names: list[str]) -> list[str]:
     return [printable(selection.base(name)) for name in names]
 
@@ -181,7 +201,12 @@ def _title(weights: Weights, configured: Model | None, adapts: bool) -> str:
         return re.sub(r"-\d+-of-\d+(?=\.)", "", selection.base(weights.files[0]))
     if adapts:
         return "your adapter"
-    return f"your {configured.family.title} checkpoint" if configured else "your checkpoint"
+    is_typed = configured and not configured.blueprint.dialect
+    return (
+        f"your {configured.family.title} checkpoint"
+        if configured and is_typed
+        else "your checkpoint"
+    )
 
 
 def _with_its_stored_head(
@@ -191,7 +216,7 @@ def _with_its_stored_head(
     config, table = configured.blueprint.data, configured.inventory.head_reuses
     # Before version 5, transformers said that a head is tied by leaving the flag out.
     says = TIE_KEYS & keys.keys() or re.match(r"[34]\.", str(config.get("transformers_version")))
-    if says or not table or not stores_both(rows, table.shape):
+    if says or configured.blueprint.dialect or not table or not stores_both(rows, table.shape):
         return None
     flag = {"tie_word_embeddings": False}
     text = config.get("text_config")
@@ -202,7 +227,10 @@ def _with_its_stored_head(
 
 def _describes_another_model(weights: Weights, rows: list[Row], configured: Model) -> bool:
     """A downloads folder may mix models. Files with transformers' own names are trusted."""
-    if re.match(r"model[-.]", selection.base(weights.files[0])) and weights.format != "GGUF":
+    if (
+        re.match(r"(pytorch_)?model[-.]", selection.base(weights.files[0]))
+        and weights.format != "GGUF"
+    ):
         return False
     wanted = {tuple(sorted(t.shape)) for t in configured.inventory.tensors if len(t.shape) > 1}
     return bool(rows) and wanted.isdisjoint(tuple(sorted(row.shape)) for row in rows)

@@ -9,6 +9,9 @@ from .bridge import DISAGREEMENTS, Step, bridge
 from .roles import assigned
 from .rows import Row, bytes_in
 
+PRINTED = "print(model)"
+"""The format of a model that is known only from that text."""
+
 
 class Contents(NamedTuple):
     """All that is kept of the headers, and all that a link carries."""
@@ -68,6 +71,7 @@ class Checkpoint:
         """`expected` is the inventory of the config, if there is one that we can count."""
         self.contents = contents
         self.rows = assigned(contents.rows, contents.roles)
+        self.is_printed = contents.format == PRINTED
         self.is_live = bool(self.rows) and not contents.files
         """Whether it is a model in memory, which has no files."""
         self.weights_unread = contents.weights_unread

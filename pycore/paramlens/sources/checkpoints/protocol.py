@@ -53,6 +53,9 @@ class Header(NamedTuple):
     """False for a header that was saved on its own."""
     shared: Mapping[str, str] = {}
     """Further names, each with the name in `tensors` whose storage it shares."""
+    notes: Sequence[str] = ()
+    configs: Sequence[dict[str, object]] = ()
+    """What a training checkpoint holds that may be its model's config."""
 
 
 class MissingError(ModelError):

@@ -7,7 +7,7 @@ from typing import Any
 from ...errors import ModelError, Problem
 from ...model.model import Model
 from .. import wrong_files
-from ..config_text import LARGEST_BYTES, parse_config
+from ..config_text import LARGEST_BYTES, from_text, is_printed, parse_config
 from . import add_ons, protocol, selection
 from .assembly import config_alone, model_of
 from .protocol import MissingError, Reading, refuse, shown
@@ -46,9 +46,7 @@ def read_folder(names: Collection[str] | None, title: str | None = None) -> Read
         return (yield from _model(found[0], names, title))
     if names and selection.ADAPTER_CONFIG in names:
         yield from _config(selection.ADAPTER_CONFIG)  # It is refused, with its base model's name.
-    refuse(
-        "We need a config.json, a safetensors file or a GGUF file, and there is no such file here."
-    )
+    refuse("We need a config.json or a file of weights, and there is no such file here.")
 
 
 def _model(
@@ -85,7 +83,7 @@ def _file(name: str, names: Collection[str] | None, title: str | None) -> Readin
         first = yield from protocol.fetch(name, 0, protocol.FIRST_BYTES)
         if not wrong_files.is_weights(first.data):
             raw = yield from protocol.fetch_to(name, first, min(first.size, LARGEST_BYTES + 1))
-            return config_alone(parse_config(raw), title)
+            return from_text(raw) if is_printed(raw) else config_alone(parse_config(raw), title)
     index = selection.index_for(name, names)
     reading = _first_readable([index, name] if index else [name], names, holding=index and name)
     config_name = selection.json_beside(name, "config.json", names)
@@ -151,7 +149,10 @@ def _left_out(weights: Weights, names: Collection[str] | None) -> list[str]:
         if name not in taken
         and (
             selection.folder_of(name) not in folders
-            or (selection.is_weights(name) and not selection.is_index(name))
+            or (
+                not selection.is_index(name)
+                and (selection.is_weights(name) or selection.is_archive(first))
+            )
         )
     ]
     if not others:

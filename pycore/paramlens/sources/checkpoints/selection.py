@@ -8,9 +8,16 @@ from .protocol import MOST_FILES
 
 USUAL = ("model.safetensors", "model.safetensors.index.json")
 """What transformers looks for, in its order."""
+USUAL_ARCHIVES = ("pytorch_model.bin", "pytorch_model.bin.index.json")
+OTHER_CONFIGS = ("params.json", "hparams.json", "model_config.yaml")
+"""What other codebases call a config.json."""
 _PART = re.compile(r"(.*[-_.])(\d{1,6})(-of-(\d{1,6})(?:\.\w+)+)")
 _WEIGHTS = r"\.(safetensors(\.header|\.index(\.\w+)?\.json)?|gguf)$"
-_PICKLES = r"(model|consolidated|ckpt|checkpoint)[^/]*\.(bin|pth?|ckpt)$"
+_ARCHIVES = r"\.(bin|pth?|ckpt|npz|pth\.tar)(\.index(\.\w+)?\.json)?$"
+_NAMED_AS_A_MODEL = r"(model|consolidated|ckpt|checkpoint|weights)[^/]*$"
+_TRAINING_STATE = (
+    r"(^|/)(optim|scheduler|scaler|rng_state|random_states|training_args|openvino)[^/]*$"
+)
 _ADD_ONS = "mmproj|projector|imatrix|mtp|eagle3?|dflash|dspark|draft|adapters?|lora|optimizer"
 _SUPPORTING = r"ggml-vocab|\d_dense|v?ae|(text|image)_encoder|safety_checker|tokenizer|vocoder"
 _STEP = re.compile(r"(?:checkpoint|ckpt|step|iter|epoch)[-_]?(\d{1,18})")
@@ -27,10 +34,13 @@ class Candidate(NamedTuple):
 def candidates(names: Collection[str] | None) -> list[Candidate]:
     """The models in a folder, the main one first. Shared by the disk, the page and the Hub."""
     if names is None:
-        return [Candidate("config.json", [*USUAL, ADAPTER_WEIGHTS])]
+        return [Candidate("config.json", [*USUAL, ADAPTER_WEIGHTS, *USUAL_ARCHIVES])]
     by_config: dict[str | None, list[str]] = {}
     for name in sets(names):
-        by_config.setdefault(nearest(name, "config.json", names), []).append(name)
+        config = nearest(name, "config.json", names) or other_config(name, names)
+        by_config.setdefault(config, []).append(name)
+    if not by_config and "config.json" not in names and (config := other_config("", names)):
+        by_config[config] = []
     found = [Candidate(*pair) for pair in by_config.items()]
     configs = [name for name in _visible(names) if base(name) == "config.json"]
     top = min(configs, key=lambda name: (name.count("/"), name), default=None)
@@ -39,6 +49,10 @@ def candidates(names: Collection[str] | None) -> list[Candidate]:
     if top and all(other.sets[0].startswith(folder_of(top)) for other in others):
         return [Candidate(top, by_config.get(top, [])), *others]
     return found
+
+
+def other_config(name: str, names: Collection[str]) -> str | None:
+    return next((path for other in OTHER_CONFIGS if (path := beside(name, other)) in names), None)
 
 
 def beside(name: str, other: str) -> str:
@@ -73,6 +87,17 @@ def is_weights(name: str) -> bool:
     return bool(re.search(_WEIGHTS, name.lower()))
 
 
+def is_archive(name: str) -> bool:
+    """Named as torch.save's or numpy.savez's files are, or as their index."""
+    return bool(re.search(_ARCHIVES, name.lower()))
+
+
+def is_slice(name: str, names: Collection[str]) -> bool:
+    """Under tensor parallelism, each file has every tensor's name and a part of its values."""
+    match = re.fullmatch(r"(.*(?:consolidated\.|mp_rank_))(\d\d)(\D.*)", name)
+    return bool(match and (match[2] != "00" or f"{match[1]}01{match[3]}" in names))
+
+
 def is_index(name: str) -> bool:
     return bool(re.search(r"\.index(\.\w+)?\.json$", name))
 
@@ -94,19 +119,17 @@ def numbered_like(name: str, names: Collection[str]) -> list[str]:
 def index_for(name: str, names: Collection[str] | None) -> str | None:
     """The index that lists a shard, which knows of parts that its name does not imply."""
     match = _PART.fullmatch(name)
-    index = f"{match[1][:-1]}.safetensors.index.json" if match else ""
-    return index if names and index in names and name.endswith(".safetensors") else None
+    index = f"{match[1][:-1]}.{name.rpartition('.')[2]}.index.json" if match else ""
+    return index if names and index in names else None
 
 
 def sets(names: Collection[str]) -> list[str]:
     """One file from each set of weights, the likeliest to be the model first."""
     found: dict[str, str] = {}
     for name in sorted(_visible(names)):
-        if is_weights(name):
+        if is_weights(name) or _may_be_a_model(name, names):
             match = _PART.fullmatch(name)
             found.setdefault(match[1] + match[3] if match else name, name)
-        elif re.search(_PICKLES, name):
-            found.setdefault(folder_of(name), name)  # One is enough to say why none is read.
     return sorted(found.values(), key=lambda name: _rank(name, names))
 
 
@@ -126,6 +149,14 @@ def json_beside(name: str, wanted: str, names: Collection[str] | None) -> str | 
         return usual
     renamed = (f"{usual[:-5]}{gap}({n}).json" for n in range(1, 100) for gap in (" ", ""))
     return next((other for other in renamed if other in names), None)
+
+
+def _may_be_a_model(name: str, names: Collection[str]) -> bool:
+    """Data sets have the same endings, so a .bin, or a file beside a config, goes by its name."""
+    if not is_archive(name) or re.search(_TRAINING_STATE, name):
+        return False
+    is_doubtful = name.endswith(".bin") or beside(name, "config.json") in names
+    return not is_doubtful or bool(re.search(_NAMED_AS_A_MODEL, name))
 
 
 def _visible(names: Collection[str]) -> list[str]:
@@ -150,8 +181,8 @@ def _rank(name: str, names: Collection[str]) -> tuple[object, ...]:
         adapts,
         (step is not None, -int(step[1]) if step else 0),  # The finished model, or the latest.
         USUAL.index(file) if file in USUAL else len(USUAL),
-        file.lower().endswith(".gguf"),
-        not file.startswith("model"),
+        file.lower().endswith((".gguf", ".npz")),
+        not file.startswith(("model", "pytorch_model")),
         not is_index(file),
         bool(re.search(r"\.(fp16|bf16|non_ema)\b", file)),
         name,

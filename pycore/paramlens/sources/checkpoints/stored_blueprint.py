@@ -5,7 +5,7 @@ from ...model.blueprint import Blueprint
 from ...model.expressions import Values
 from ...model.family import Family
 from ...model.inventory import ROLES, Certainty, Inventory, Tensor
-from .checkpoint import Contents
+from .checkpoint import PRINTED, Contents
 from .names import label
 from .roles import assigned, module_of, unclassified_modules
 from .rows import Row, doubtful_heads
@@ -53,6 +53,8 @@ def _certainty(contents: Contents) -> Certainty:
     """The gravest doubt. One about a role moves parameters, but leaves their total exact."""
     if contents.missing:
         return "partial"
+    if contents.format == PRINTED:
+        return "as printed"
     doubts = {row.doubt for row in contents.rows}
     return "at least" if "packing" in doubts else "inferred" if "bits" in doubts else "exact"
 

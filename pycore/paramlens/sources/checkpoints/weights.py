@@ -1,7 +1,7 @@
 """The files of one set of weights: its shards, and any sentence-transformers modules."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from ...errors import ModelError
@@ -31,7 +31,8 @@ class Weights(NamedTuple):
     modules: tuple[str, ...] = ()
     """The folders of the sentence-transformers modules that were added to it."""
     shared: Mapping[str, str] = {}
-    """As in a `Header`."""
+    configs: Sequence[dict[str, object]] = ()
+    """Both as in a `Header`."""
 
 
 def read_header(name: str, first: Chunk | None = None) -> Reading[Header]:
@@ -39,12 +40,21 @@ def read_header(name: str, first: Chunk | None = None) -> Reading[Header]:
     if first.data.startswith(b"GGUF"):
         return (yield from gguf.read_header(name, first))
     if not wrong_files.is_safetensors(first.data):
+        if first.data.startswith((b"PK\3\4", *wrong_files.PICKLE_MAGICS)):
+            from . import torch_files
+
+            return (yield from torch_files.read_header(name, first))
         refuse(f"{shown(name)} is {wrong_files.instead_of_weights(first.data)}")
     return (yield from safetensors.read_header(name, first))
 
 
 def read_set(name: str, names: Collection[str] | None) -> Reading[Weights]:
     """All that belongs with `name`, which is an index, a whole file, or one of several parts."""
+    if selection.is_slice(name, names or ()):
+        refuse(
+            f"{shown(name)} is one GPU's slice of a model, and does not say what was cut. "
+            "Give the model's params.json or config, or merge the slices into one file."
+        )
     expected: Counter[str] = Counter()
     if is_index(name):
         first = yield from protocol.fetch(name, 0, protocol.FIRST_BYTES)
@@ -86,7 +96,7 @@ def _joined(headers: dict[str, Header], missing: list[str]) -> Weights:
         metadata = header.metadata | metadata
     if len(tensors) > protocol.MOST_TENSORS:
         refuse(f"This checkpoint has more tensors than our limit of {protocol.MOST_TENSORS:,}.")
-    notes = []
+    notes = [*dict.fromkeys(note for header in headers.values() for note in header.notes)][:4]
     if repeats := sum(len(header.tensors) for header in headers.values()) - len(tensors):
         notes.append(f"{repeats:,} of the tensors are in more than one file, and count once.")
     if bare := [name for name, header in headers.items() if not header.has_weights]:
@@ -98,7 +108,15 @@ def _joined(headers: dict[str, Header], missing: list[str]) -> Weights:
     size = sum(header.size for header in headers.values())
     shared = {a: b for h in headers.values() for a, b in h.shared.items() if a not in tensors}
     return Weights(
-        header.format, list(headers), missing, size, tensors, metadata, notes, shared=shared
+        header.format,
+        list(headers),
+        missing,
+        size,
+        tensors,
+        metadata,
+        notes,
+        shared=shared,
+        configs=header.configs,
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...model.inventory import Inventory
 from ...numerals import exact, percent
 from .bridge import Step
-from .checkpoint import Checkpoint, Contents, stores_both
+from .checkpoint import PRINTED, Checkpoint, Contents, stores_both
 from .protocol import Need, shown
 from .roles import unclassified_modules
 from .rows import doubtful_heads
@@ -45,6 +45,8 @@ def some_of(dtypes: Sequence[str], most: int = 3) -> str:
 def in_files(contents: Contents) -> str:
     """160 tensors in one safetensors file, 548.1 MB"""
     tensors = f"{contents.tensors:,} tensor{'s' * (contents.tensors != 1)}"
+    if contents.format == PRINTED:
+        return f"{tensors} in the text of {PRINTED}, taken as 32-bit"
     if not contents.files:
         return f"{tensors} in a live {contents.format} model"
     files = f"{contents.files:,} {contents.format} files"
@@ -130,7 +132,8 @@ def _without_config(checkpoint: Checkpoint, inventory: Inventory) -> list[str]:
         notes.append("The bit width of the packed weights is inferred from the tensors' shapes.")
     tables = [t for t in inventory.tensors if t.role in ("token_embedding", "head")]
     tokens = max((t for t in tables if t.role != "head"), key=lambda t: t.total, default=None)
-    is_ambiguous = not (checkpoint.is_adapter or checkpoint.is_live)
+    is_torch = checkpoint.contents.format == "PyTorch" and checkpoint.contents.files == 1
+    is_ambiguous = not (checkpoint.is_adapter or checkpoint.is_live or is_torch)
     if tokens and is_ambiguous and sum(t.shape == tokens.shape for t in tables) > 1:
         notes.append(
             f"More than one table is {' × '.join(map(exact, tokens.shape))}, and each is counted. "

@@ -44,7 +44,7 @@ def read(address: Address, caller: Caller, cache: Cache | None = None) -> Fetchi
             raise
         raise repository.list_failure or failures.missing(address, caller) from None
     if model.opened and not (model.checkpoint or model.opened.contents.notes or address.file):
-        alone = "Counted from config.json alone: there is no safetensors or GGUF file."
+        alone = "Counted from config.json alone: there is no safetensors, GGUF or PyTorch file."
         add_note(model, alone + hint)
     return model
 
