@@ -12,6 +12,7 @@ from paramlens.model.settings import SETTINGS, Number
 from paramlens.model.valid_values import nearest
 
 from .meta_model import TOWERS
+from .timm_tower import stand_in_for_timm
 
 SMALL = {
     "vocab": (1, 40, 97, 300),
@@ -76,6 +77,8 @@ def instantiated(export):
     import transformers
 
     transformers.logging.set_verbosity(transformers.logging.CRITICAL)
+    if "Gemma3n" in export.usage:
+        stand_in_for_timm()
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         path = Path(folder, export.filename)
         path.write_text(export.text)
@@ -106,6 +109,8 @@ def run_forward(model):
         size = config.image_size
         sides = size if isinstance(size, list | tuple) else (size, size)
         inputs = {"pixel_values": torch.zeros(1, config.num_channels, *sides)}
+    elif config.model_type == "molmo2":
+        inputs["mm_token_type_ids"] = tokens
     elif config.model_type == "whisper" and config.is_encoder_decoder:
         frames = torch.zeros(1, config.num_mel_bins, 2 * config.max_source_positions)
         inputs = {"input_features": frames, "labels": tokens}

@@ -8,6 +8,8 @@ import warnings
 from collections import Counter
 from pathlib import Path
 
+from .timm_tower import stand_in_for_timm
+
 TOWERS = (
     r"visual|vision_\w+|audio_tower|embed_(vision|audio)|(multi_modal|mm)_projector|merger|vit"
     r"|connector|image_newline|talker|token2wav|code2wav|image_encoder|visual_projection"
@@ -68,6 +70,8 @@ def load_config(data):
     import transformers
 
     transformers.logging.set_verbosity(transformers.logging.CRITICAL)
+    if data["model_type"] == "gemma3n":
+        stand_in_for_timm()
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "config.json").write_text(json.dumps(data))
         named = _named_class(data)
@@ -123,7 +127,8 @@ def _default_class(config):
     import transformers as t
 
     # Given no class, these load as their language model alone.
-    if config.model_type in ("llama4", "mllama", "qwen3_5", "qwen3_5_moe"):
+    alone = ("llama4", "mllama", "qwen3_5", "qwen3_5_moe", "qwen4", "qwen4_moe", "qwen4_exp")
+    if config.model_type in (*alone, "dots3_note"):
         return t.AutoModelForCausalLM.from_config
     # An encoder can be bent into a causal model, but what it was trained as comes first.
     for mapping in (

@@ -9,6 +9,7 @@ from ..model.expressions import Amount, Field
 from ..model.family import Family
 from ..model.layers import Block
 from ..model.readers import Read
+from ..model.registry import Names
 
 image_output, audio_output = Field[int]("image_output"), Field[int]("audio_output")
 """The numbers for each token that a projector ends at."""
@@ -31,7 +32,7 @@ def two_matrices(
     )
 
 
-def with_output(family: Family, field: Field[int], home: str, key: str) -> Family:
+def with_output(family: Family, field: Field[int], home: str, key: Names) -> Family:
     """`field` is `key` in the section `home`. If it is the model's width, it follows edits."""
 
     def read(config: Config) -> Amount:
@@ -45,6 +46,8 @@ def with_output(family: Family, field: Field[int], home: str, key: str) -> Famil
             family.write(draft)
         if draft.changed(field):
             beside_text = draft.model.family.text_section.rpartition(".")[0]
-            section(draft.data, f"{beside_text}.{home}")[key] = draft.values[field]
+            own = section(draft.data, f"{beside_text}.{home}")
+            for name in [key] if isinstance(key, str) else key:
+                own[name] = draft.values[field]
 
     return family.changed(fields={field: Read(read)}, write=write)

@@ -114,6 +114,13 @@ _CONVOLUTION = group(
     INPUT_NORM,
     norm("inner_norm", "Inner norm"),
 )
+CONFORMER_LAYERS = layers(
+    within("first", named("first", _HALF_STEP, label="First network")),
+    _AUDIO_ATTENTION,
+    within("convolution", named("convolution", _CONVOLUTION, label="Convolution")),
+    within("second", named("second", _HALF_STEP, label="Second network")),
+    norm_after("rest", "output_norm", "After the layer"),
+)
 # Two convolutions that shorten the spectrogram, then a conformer.
 _AUDIO_BODY = group(
     as_input(
@@ -121,13 +128,7 @@ _AUDIO_BODY = group(
         _subsampling("second", _second, _first),
         linear("input", "Input", "tower", _first // 4 * _second, f.width, term="audio.input"),
     ),
-    layers(
-        within("first", named("first", _HALF_STEP, label="First network")),
-        _AUDIO_ATTENTION,
-        within("convolution", named("convolution", _CONVOLUTION, label="Convolution")),
-        within("second", named("second", _HALF_STEP, label="Second network")),
-        norm_after("rest", "output_norm", "After the layer"),
-    ),
+    CONFORMER_LAYERS,
     linear("output", "Final", "tower", f.width, _output, bias=True, term="audio.output"),
 )
 _PROJECTOR = linear("projector", "Projector", "tower", _output, TEXT_WIDTH)

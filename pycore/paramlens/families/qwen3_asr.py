@@ -41,7 +41,7 @@ def _write_original(draft: Draft) -> None:
 qwen3_asr = _BODY.derive(
     "qwen3_asr",
     "Qwen3-ASR",
-    fields={**TIED_AT_TOP, f.audio: AUDIO},
+    fields={**TIED_AT_TOP, f.audio: AUDIO, f.needs_padding_token: 1},
     towers=AUDIO_TOWER,
     adapt=_adapt,
 )

@@ -101,6 +101,8 @@ def _adapt(family: Family, config: Config) -> Family:
 def _write(draft: Draft) -> None:
     sparse = set(draft.indices(f.expert_layers))
     draft.put("mlp_layer_types", ["sparse" if n in sparse else "dense" for n in draft.each_layer()])
+    if draft.text.get("sliding_window") is None:  # It makes the mask even where no layer slides.
+        draft.put("sliding_window", draft.values[f.context])
     draft.put(_SLIDING_HEADS, draft.values[f.heads_of_other_layers] or draft.values[f.heads])
     for name in (
         _OVERRIDES,

@@ -213,7 +213,7 @@ TENSORS = {
     "reads but never writes.",
     "third_convolution": "Slides over the second convolution’s output, halving it once more.",
     "kernels": "Slides over its input, making each output from the numbers in a short window.",
-    "markers": "Holds the two tokens that mark where a sound starts and ends.",
+    "markers": "Holds a row for each token that marks out a sound or an image.",
     "frames": "Holds a row for each frame of a video, added to that frame’s patches.",
     "patch_distances": "Holds a row for each distance between two patches, which adjusts their "
     "attention score.",
@@ -225,6 +225,8 @@ TENSORS = {
     "spectrogram": "Turns each final vector into a frame of a spectrogram.",
     "upsampling": "Stretches the signal in time, on its way from codes to samples of sound.",
     "snake": "Sets the frequency and strength of each channel’s periodic activation.",
+    "patch_filters": "Gives each channel a small filter, which blends a patch with its neighbours.",
+    "mel_levels": "Holds a row for each loudness of each band; a frame is the sum of its rows.",
     "conv1": "Slides along the spectrogram, turning each few frames of sound into a vector.",
     "conv2": "Slides along the first convolution’s output, halving the number of frames.",
     "first_convolution": "Slides over the spectrogram, halving it in time and in frequency.",
