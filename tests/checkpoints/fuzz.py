@@ -21,7 +21,8 @@ def check_model(model):
     count = Count(model)
     assert count.total == sum(tensor.total for tensor in count.tensors) > 0
     if model.checkpoint:
-        assert count.stored + sum(step.change for step in model.checkpoint.bridge) == count.total
+        changes = sum(step.change for step in model.checkpoint.bridge)
+        assert model.checkpoint.stored + changes == count.total
     assert Count(from_params(to_params(model))).as_dict() == count.as_dict()
     view = None if model.has_config else complete_view(model)
     json.dumps([view, draw_panel(model, Options("checkpoint"))], ensure_ascii=False).encode()

@@ -22,6 +22,8 @@ CHANGES_NO_TENSOR = (
     r"|norm_topk_prob|_.*"
 )
 MOST_NAMED = 12
+MOST_INNER_KEYS = 10
+"""Pasted Python can put one large dict under every key of another."""
 
 
 def model_section(data: Mapping[str, Any], depth: int = 3) -> Mapping[str, Any] | None:
@@ -75,10 +77,10 @@ class DialectBlueprint(Blueprint):
 
 def plain(value: object, depth: int = 2) -> object:
     """As JSON can hold it: a live config may have a torch.dtype or a class among its values."""
-    if isinstance(value, Mapping) and depth:
+    if isinstance(value, Mapping) and depth and len(value) <= MOST_INNER_KEYS * depth:
         return {str(key): plain(inner, depth - 1) for key, inner in value.items()}
     if isinstance(value, list | tuple):
-        return [plain(item, 0) for item in value] if depth else None
+        return [plain(item, 0) for item in value] if depth > 1 else None
     if value is None or isinstance(value, int | float | str):
         return value
     return type(value).__name__

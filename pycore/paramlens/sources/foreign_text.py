@@ -1,7 +1,6 @@
 """A config that comes as Python or YAML, and not as JSON."""
 
 import re
-from collections.abc import Mapping
 from typing import Any
 
 from ..errors import quote
@@ -11,6 +10,7 @@ from .dialects import SECTIONS, model_section, plain, translated
 from .python_config import LONGEST_TEXT, configs_in
 
 DEEPEST = 16
+MOST_CANDIDATES = 1_000
 _YAML_WORDS = {"true": True, "yes": True, "false": False, "no": False, "null": None, "~": None}
 _PASTED_MARKS = str.maketrans("“”\u2018\u2019\xa0", "\"\"'' ", "\ufeff\u200b")
 _SIZE_KEYS = r"\b(n_embd|emb_dim|n_layers?)\b"
@@ -40,11 +40,14 @@ def _only_config(found: list[tuple[str, dict[str, Any]]]) -> dict[str, Any] | No
     """Of all that look like a config, the most complete. Two that differ are refused."""
     best: dict[str, tuple[str, dict[str, Any]]] = {}
     fewest = len(SETTINGS)
+    if len(found) > MOST_CANDIDATES:
+        refuse("This is too much Python to search for a config. Give the config alone.")
+    configs = {id(keys) for _, keys in found if model_section(keys, depth=0)}
     for name, keys in found:
         # A scope's dicts and classes are in `found` under their own names.
-        own = {k: v for k, v in keys.items() if k in SECTIONS or not _is_config(v)}
+        own = {k: v for k, v in keys.items() if k in SECTIONS or id(v) not in configs}
         if section := model_section(own, depth=0 if name == "the variables" else 2):
-            config = {key: plain(value, 4) for key, value in section.items()}
+            config = {key: plain(value) for key, value in section.items()}
             missing, described = translated(config)
             if missing < fewest:
                 best, fewest = {}, missing
@@ -54,10 +57,6 @@ def _only_config(found: list[tuple[str, dict[str, Any]]]) -> dict[str, Any] | No
         names = ", ".join(quote(name) for name, _ in [*best.values()][:8])
         refuse(f"There are {len(best)} different configs here: {names}. Give one of them.")
     return next((config for _, config in best.values()), None)
-
-
-def _is_config(value: object) -> bool:
-    return isinstance(value, Mapping) and bool(model_section(value, depth=0))
 
 
 def _yaml(text: str) -> dict[str, Any]:

@@ -94,6 +94,10 @@ def _tree(text: str) -> Module:
                 module.children.append(Module([inner[1]], "Parameter", [inner[2]], []))
             if len(open_modules) > DEEPEST:
                 refuse(f"This is nested more than {DEEPEST} levels deep, which no model is.")
+        elif re.search(r"\w\):", line):
+            refuse(
+                f"Line {number} of this print(model) is not as PyTorch prints it. Copy it again."
+            )
         else:
             open_modules[-1].arguments.append(line)
     return refuse("This print(model) stops before its closing bracket. Copy all of it.")

@@ -168,7 +168,7 @@ class _Reader:
         return merged
 
     def _kept(self, keys: Scope) -> Scope:
-        self.found.append((self._name, keys))
+        self.found += [(self._name, keys)] * bool(keys)
         return keys
 
 
