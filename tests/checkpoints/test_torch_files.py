@@ -79,7 +79,7 @@ def test_a_files_code_does_not_run(tmp_path, monkeypatch):
     assert "payload" not in sys.modules
 
 
-def test_50_gigabytes_take_a_few_small_reads(tmp_path):
+def test_a_zip64_file_of_50_gigabytes_opens(tmp_path):
     path, size = tmp_path / "large.pt", 50 * 10**9
     with path.open("wb") as raw, zipfile.ZipFile(raw, "w") as file:
         file.writestr("large/data/0", b"")

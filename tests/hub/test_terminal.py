@@ -16,6 +16,7 @@ import paramlens
 from paramlens.hosts.terminal.main import main
 from paramlens.sources.links import from_params, to_params
 from paramlens.sources.locate import load
+from tests.checkpoints import torch_files
 from tests.checkpoints.files import CONFIG, TOTAL, llama, llama_gguf, write_gguf
 from tests.checkpoints.files import write_safetensors as write
 
@@ -95,6 +96,11 @@ def test_one_gguf_is_chosen_from_many_and_its_long_header_is_followed(hub, tmp_p
         count = paramlens.count(source)
         assert (count.total, count.checkpoint["storage"]["ffn"]["bits"]) == (TOTAL, 8.5)
     assert '"m-Q4_K.gguf" and "m-Q8_0.gguf"' in refused("hf:org/gguf:Q2_K")
+
+
+def test_a_repository_with_only_a_pytorch_file_is_counted(hub):
+    hub.repos["org/old"] = Repo({"pytorch_model.bin": torch_files.saved(torch_files.nanogpt())})
+    assert paramlens.count("hf:org/old").total == torch_files.TOTAL
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .report import Report
 
 SOURCE_HELP = (
-    "a preset such as gpt2; a config.json, a safetensors or GGUF file, or their folder; "
+    "a preset such as gpt2; a config, a checkpoint or their folder; print(model) in a file; "
     "hf:org/name[@revision] or a Hub address; or - for a config on standard input"
 )
 
