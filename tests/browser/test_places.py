@@ -157,3 +157,12 @@ def test_a_budget_may_be_in_words(visitor):
 def test_a_models_page_says_that_its_table_is_of_the_release(visitor, page):
     visitor.open("models/gpt2.html")
     expect(page.get_by_role("heading", name="Every parameter")).to_contain_text("as released")
+
+
+def test_a_tap_before_the_script_arrives_is_not_lost(visitor, page):
+    held = []
+    page.route("**/page-*.js", lambda route: held.append(route))
+    page.goto(f"{visitor.site}#model=gpt2-xl", wait_until="domcontentloaded")
+    visitor.go("plan")
+    held[0].continue_()
+    expect(page).to_have_url(f"{visitor.site}#model=gpt2-xl&view=design")

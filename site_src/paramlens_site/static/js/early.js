@@ -1,5 +1,5 @@
 // Runs in the head, before the first paint. It is all the script that the first figure waits for.
-import { makeAlert, makeButton, root } from "./dom.js";
+import { closest, makeAlert, makeButton, root } from "./dom.js";
 import { runScript } from "./payloads.js";
 
 // So that a link to other settings never flashes the default's numbers.
@@ -20,10 +20,20 @@ function remember({ target }) {
   touched.add(input);
 }
 
+/** The picker or the place that was last asked for meanwhile. @type {HTMLElement | null} */
+let tapped = null;
+
+/** @param {Event} event */
+function rememberTap(event) {
+  tapped = closest(event, "[data-picks],[data-goes][href^='#']");
+  if (tapped) event.preventDefault();
+}
+
 /** @param {string} address */
 function start(address) {
   if (!self.paramlensStart) return offerRetry(address);
   removeEventListener("input", remember);
+  removeEventListener("click", rememberTap);
   const edits = [...touched].map((input) => ({ input, value: input.value, on: input.checked }));
   self.paramlensStart();
   for (const { input, value, on } of edits) {
@@ -33,6 +43,7 @@ function start(address) {
     // Text that is still being typed is not complete, so it is not refused yet.
     if (input.type !== "text") input.dispatchEvent(new Event("change", { bubbles: true }));
   }
+  tapped?.click();
 }
 
 /** @param {string} address */
@@ -53,6 +64,7 @@ function offerRetry(address) {
 addEventListener("input", remember);
 // Fetched from here, since WebKit refuses a tag for it under our policy in a sandboxed frame.
 const address = document.currentScript?.dataset.script;
+if (address) addEventListener("click", rememberTap);
 const arrived = address && runScript(address).catch(() => {});
 document.addEventListener("DOMContentLoaded", () => {
   if (arrived) arrived.then(() => start(address));
