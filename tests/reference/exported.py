@@ -109,6 +109,8 @@ def run_forward(model):
         size = config.image_size
         sides = size if isinstance(size, list | tuple) else (size, size)
         inputs = {"pixel_values": torch.zeros(1, config.num_channels, *sides)}
+    elif config.model_type == "idefics3":  # It moves tokens to its tower's device.
+        inputs = {"inputs_embeds": model.get_input_embeddings()(tokens)}
     elif config.model_type == "molmo2":
         inputs["mm_token_type_ids"] = tokens
     elif config.model_type == "whisper" and config.is_encoder_decoder:

@@ -13,7 +13,7 @@ from .timm_tower import stand_in_for_timm
 TOWERS = (
     r"visual|vision_\w+|audio_tower|embed_(vision|audio)|(multi_modal|mm)_projector|merger|vit"
     r"|connector|image_newline|talker|token2wav|code2wav|image_encoder|visual_projection"
-    r"|img_temporal_embedding"
+    r"|img_temporal_embedding|embed_tokens_extend|vqmodel"
 )
 MIXERS = ("Mixer", "DeltaNet", "DeltaAttention", "LightningAttention", "ShortConv", "MambaLayer")
 NORMS = ("Norm", "NormGated", "Norm1P")

@@ -30,7 +30,7 @@ CLIP = group(
     normed_layers(ENCODER_LAYERS),
 )
 _pools = Field[int]("pools")
-_POOLING = named(
+POOLING = named(
     "pooling",
     weights("probe", "Probe", "tower", f.width),
     FUSED_ATTENTION,
@@ -41,7 +41,7 @@ _POOLING = named(
 _patches = Field[int]("patches")
 SIGLIP = group(patch_matrix(bias=True), positions(_patches), ENCODER_LAYERS, FINAL_NORM)
 SIGLIP_FIELDS: Fields = {**IMAGE_ENCODER, _patches: PATCHES}
-_POOLED = group(SIGLIP, when(_pools, _POOLING))
+_POOLED = group(SIGLIP, when(_pools, POOLING))
 _POOLS: Fields = {_pools: Flag("vision_use_head", True)}
 LAYER_SCALES = group(
     within(

@@ -11,14 +11,14 @@ from .whisper import AUDIO_FIELDS, mel_bins
 
 AUDIO_WIDTH = Elsewhere(f.width, f.audio)
 _channels = Field[int]("subsampling_channels")
-SUBSAMPLING_FIELDS: Fields = {_channels: Size("downsample_hidden_size")}
+subsampled = Field[int]("subsampled_width")
+SUBSAMPLED = _channels * ceil_div(mel_bins, 8)
+SUBSAMPLING_FIELDS: Fields = {_channels: Size("downsample_hidden_size"), subsampled: SUBSAMPLED}
 SUBSAMPLING = as_input(
     kernels("conv1", "First convolution", 3, 3, 1, _channels, term="first_convolution"),
     kernels("conv2", "Second convolution", 3, 3, _channels, _channels, term="second_convolution"),
     kernels("conv3", "Third convolution", 3, 3, _channels, _channels, term="third_convolution"),
-    linear(
-        "input", "Input", "tower", _channels * ceil_div(mel_bins, 8), f.width, term="audio.input"
-    ),
+    linear("input", "Input", "tower", subsampled, f.width, term="audio.input"),
 )
 AUDIO = Tower("audio_config", {**omit(AUDIO_FIELDS, f.frames), **SUBSAMPLING_FIELDS})
 AUDIO_TOWER = group(

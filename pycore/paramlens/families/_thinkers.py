@@ -12,7 +12,6 @@ from ..model.readers import Fields, Tower, Under
 from ._decoders import decoder
 
 THINKER = "thinker_config"
-_LONGEST_LIST = 12
 SPEECH_DECODER: Fields = {
     **{
         field: decoder.fields[field]
@@ -73,11 +72,3 @@ def waveform(*blocks: Block) -> Block:
 def snakes(name: str, label: str, count: int, channels: Amount) -> Block:
     """Activations with a learned frequency and strength for each channel."""
     return weights(name, label, "tower", count, 2, channels, term="snake")
-
-
-def stage_sizes(config: Config, name: str) -> list[int]:
-    """A size for each stage of a convolutional network."""
-    sizes = config.sizes(name, low=1)
-    if sizes is not None and not 0 < len(sizes) <= _LONGEST_LIST:
-        config.reject(name, f"must hold 1 to {_LONGEST_LIST} sizes")
-    return sizes or config.default(name)

@@ -15,6 +15,7 @@ from ..model.blocks.towers import (
     text_only_unless_named,
 )
 from ..model.config import Config
+from ..model.draft import Draft
 from ..model.expressions import Elsewhere, Field
 from ..model.family import Family
 from ..model.patterns import each_layer, mask_of
@@ -27,7 +28,7 @@ from ._projectors import (
     two_matrices,
     with_output,
 )
-from ._qwen_audio import SUBSAMPLING, SUBSAMPLING_FIELDS
+from ._qwen_audio import SUBSAMPLED, SUBSAMPLING, SUBSAMPLING_FIELDS, subsampled
 from ._tying import TIED_AT_TOP
 from .dots3_note_text import dots3_note_text
 from .whisper import AUDIO_LAYERS, mel_bins
@@ -98,6 +99,7 @@ def _whisper_size(older: str, name: str) -> Read:
 _AUDIO: Fields = {
     **ENCODER_STYLE,
     **SUBSAMPLING_FIELDS,
+    subsampled: Size("conv_output_size", SUBSAMPLED),
     f.width: _whisper_size("d_model", "hidden_size"),
     f.layers: _whisper_size("encoder_layers", "num_hidden_layers"),
     f.ffn: _whisper_size("encoder_ffn_dim", "intermediate_size"),
@@ -111,7 +113,20 @@ _AUDIO: Fields = {
 _AUDIO_ENCODER = group(SUBSAMPLING, AUDIO_LAYERS, FINAL_NORM)
 _AUDIO_OUTPUT = Elsewhere(audio_output)
 _AUDIO_KEYS = ("whisper_adapter_out_dim", "adapter_output_size", "adapter_out_dim")
-_BODY = with_output(MULTIMODAL, image_output, "vision_config", "adapter_out_dim")
+
+
+def _nest_text(draft: Draft) -> None:
+    """transformers fails on a flat config that sizes its layers one by one."""
+    if draft.text is draft.data:
+        outer = [key for key in draft.text if key.startswith(("vision", "image", "video", "audio"))]
+        draft.data = {key: draft.text.pop(key) for key in (*outer, "model_type")}
+        draft.text.pop("text_config", None)
+        draft.data |= {"tie_word_embeddings": bool(draft.values[f.tied]), "text_config": draft.text}
+
+
+_BODY = with_output(
+    MULTIMODAL.changed(write=_nest_text), image_output, "vision_config", "adapter_out_dim"
+)
 
 
 def _adapt(family: Family, config: Config) -> Family:

@@ -7,12 +7,12 @@ from ..model.blocks.attention import ATTENTION
 from ..model.blocks.compose import as_input, group, layers, linear, named, weights
 from ..model.blocks.decoder import FINAL_NORM
 from ..model.blocks.feed_forward import FEED_FORWARD
-from ..model.blocks.towers import ENCODER_LAYERS, ENCODER_STYLE, kernels
+from ..model.blocks.towers import ENCODER_LAYERS, ENCODER_STYLE, kernels, stage_sizes
 from ..model.config import Config
 from ..model.expressions import Field, Values
 from ..model.layers import Block
 from ..model.readers import Fields, Size, Tower
-from ._thinkers import SPEECH_DECODER, as_thinker, snakes, speaking, speech, stage_sizes, waveform
+from ._thinkers import SPEECH_DECODER, as_thinker, snakes, speaking, speech, waveform
 from .qwen2_5_omni_thinker import qwen2_5_omni_thinker
 
 _talker, _vocoder = Field[Values]("talker"), Field[Values]("vocoder")

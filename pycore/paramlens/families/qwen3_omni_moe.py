@@ -7,13 +7,13 @@ from ..model.blocks.attention import ATTENTION, HEAD_NORMS
 from ..model.blocks.compose import as_input, group, layers, linear, named, norm, unless, weights
 from ..model.blocks.decoder import FINAL_NORM, NORMS
 from ..model.blocks.feed_forward import EXPERTS, FEED_FORWARD, GATED_SHARED_EXPERT
-from ..model.blocks.towers import kernels
+from ..model.blocks.towers import kernels, stage_sizes
 from ..model.config import Config
 from ..model.expressions import Elsewhere, Field, Values
 from ..model.layers import Block
 from ..model.readers import Fields, Flag, Size, Tower, Under
 from ._image_encoders import LAYER_SCALES
-from ._thinkers import SPEECH_DECODER, as_thinker, snakes, speaking, speech, stage_sizes, waveform
+from ._thinkers import SPEECH_DECODER, as_thinker, snakes, speaking, speech, waveform
 from .qwen3_omni_moe_thinker import qwen3_omni_moe_thinker
 
 _talker, _predictor = Field[Values]("talker"), Field[Values]("predictor")

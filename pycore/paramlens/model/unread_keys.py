@@ -111,6 +111,8 @@ def _judged(
     value, plain = section.data[key], _plain(key)
     if isinstance(value, dict):
         return _section(section, key, homes)
+    if key in section.asked and _text(section.data.get(section.asked[key])) == _text(value):
+        return None  # Another spelling of it was read, and the two agree.
     setting = _setting(plain)
     is_ratio = bool(re.fullmatch(FFN_RATIOS, plain))
     if setting == "context" and (f.positions not in fields or values[f.positions] != "learned"):

@@ -159,3 +159,43 @@ def gemma3n(d):
     }
     config = beside(d, _text(d, "gemma3n_text"), _sizes(d, "hidden_size", "vocab_size"))
     return config | {"audio_config": rarely_null(d, audio)}
+
+
+_PHI_TOWERS = {"vision_config": {"num_hidden_layers": 0}, "audio_config": {"num_blocks": 0}}
+
+
+@row("phi4_multimodal", small=_PHI_TOWERS)
+def phi4_multimodal(d):
+    widths = ("ext_pw_out_channel", "depthwise_separable_out_channel", "nemo_conv_channels")
+    audio = _sizes(
+        d, "hidden_size", "intermediate_size", "input_size", "bias_max_distance", *widths
+    )
+    audio |= {
+        key: d.size(1, 4) for key in ("depthwise_multiplier", "downsample_rate", "kernel_size")
+    }
+    audio |= {
+        "num_blocks": d.size(0, 3),
+        "num_attention_heads": d.size(1, 8),
+        "time_reduction": d.choice([2, 4, 8, 12]),
+        **d.flags("bias_symmetric"),
+    }
+    return d.decoder() | {"vision_config": encoder(d), "audio_config": audio}
+
+
+_EMU_TOKENS = {"vocabulary_map": {"<image>": 1}}
+_AUTOENCODER = {"base_channels": 32, "channel_multiplier": [1], "codebook_size": 8}
+
+
+@row("emu3", small={"vq_config": _AUTOENCODER, **_EMU_TOKENS})
+def emu3(d):
+    channels = ("embed_dim", "latent_channels", "in_channels", "out_channels")
+    autoencoder = {key: d.size(1, 6) for key in channels} | {
+        **_sizes(d, "codebook_size", "hidden_size"),
+        "base_channels": d.size(1, 4, step=32),
+        "channel_multiplier": d.choices([1, 2, 4], k=d.size(1, 3)),
+        "num_res_blocks": d.size(1, 2),
+        "attn_resolutions": d.sample(range(4), d.size(0, 2)),
+        "temporal_downsample_factor": d.choice([1, 2, 4, 6]),
+        **d.flags("double_latent"),
+    }
+    return beside(d, d.decoder(), autoencoder, "vq_config") | _EMU_TOKENS

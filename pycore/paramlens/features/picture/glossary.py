@@ -227,6 +227,7 @@ TENSORS = {
     "snake": "Sets the frequency and strength of each channel’s periodic activation.",
     "patch_filters": "Gives each channel a small filter, which blends a patch with its neighbours.",
     "mel_levels": "Holds a row for each loudness of each band; a frame is the sum of its rows.",
+    "codebook": "Holds a vector for each image token; a patch becomes the token nearest to it.",
     "conv1": "Slides along the spectrogram, turning each few frames of sound into a vector.",
     "conv2": "Slides along the first convolution’s output, halving the number of frames.",
     "first_convolution": "Slides over the spectrogram, halving it in time and in frequency.",

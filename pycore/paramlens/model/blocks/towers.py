@@ -118,6 +118,14 @@ def area_of(name: str) -> Read:
     return Read(read)
 
 
+def stage_sizes(config: Config, name: str) -> list[int]:
+    """A size for each stage of a convolutional network."""
+    sizes = config.sizes(name, low=1)
+    if sizes is not None and not 0 < len(sizes) <= 12:
+        config.reject(name, "must hold 1 to 12 sizes")
+    return sizes or config.default(name)
+
+
 def text_only(family: Family) -> Family:
     """What transformers' causal-LM loader builds from a config that names no class."""
     text = family.text or family
