@@ -124,7 +124,7 @@ _BIASES = {
 emu3 = MULTIMODAL.derive(
     "emu3",
     "Emu3",
-    text=decoder.derive("emu3_text_model", "Emu3", fields=_BIASES),
+    text=decoder.derive("emu3_text_model", "Emu3", fields={**_BIASES, f.needs_padding_token: 1}),
     fields=TIED_AT_TOP,
     adapt=_adapt,
     write=_write,
