@@ -79,8 +79,10 @@ export function listenToPicker(dialog) {
     found.textContent = "";
     if (!query) {
       const blank = purpose.blank ? [action(purpose.blank, "blank")] : [];
+      const leading = ordered.slice(0, catalogue?.featured);
+      const current = purpose.picks ? undefined : startOf(figure.wanted);
       const models = catalogue?.models.filter(fits) ?? [];
-      choices.replaceChildren(...blank, ...seriesLists(models, ordered, catalogue?.featured ?? 0));
+      choices.replaceChildren(...blank, ...seriesLists(models, leading, current));
       return;
     }
     const presets = isText ? [] : search(catalogue?.models.filter(fits) ?? [], query);
@@ -169,12 +171,11 @@ const action = (label, kind) =>
 
 /**
  * A row for each series, with a button for each size: the well known first, then from A to Z.
- * @param {Preset[]} presets @param {Preset[]} ordered @param {number} featured
+ * @param {Preset[]} presets @param {Preset[]} featured @param {string} [current]
  */
-function seriesLists(presets, ordered, featured) {
+function seriesLists(presets, featured, current) {
   const seriesOf = (/** @type {Preset} */ { series, title }) => series || title;
-  const current = startOf(figure.wanted);
-  const leading = [...presets.filter(({ name }) => name === "gpt2"), ...ordered.slice(0, featured)];
+  const leading = [...presets.filter(({ name }) => name === "gpt2"), ...featured];
   const first = new Set(leading.map(seriesOf));
   const rest = [...new Set(presets.map(seriesOf))].filter((series) => !first.has(series));
   rest.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));

@@ -30,7 +30,7 @@ export function show(name, by) {
   if (!(place instanceof HTMLElement)) return "";
   const tabs = all(".place-heading ~ [data-tab]", place);
   const tab = section?.closest("[data-tab]") ?? lastTabs.get(place.dataset.place) ?? tabs[0];
-  const view = tab?.getAttribute("data-tab") ?? "";
+  const view = tab?.getAttribute("data-tab") ?? place.dataset.place?.replace("explore", "") ?? "";
   const before = shown;
   rememberPosition();
   shown = view;
@@ -46,8 +46,10 @@ export function show(name, by) {
   root.dataset.at = place.dataset.place;
 
   const isAtTop = !section || name === "bar" || (tabs.length > 0 && name === view);
-  const position = by === "history" && (isFirst || isAtTop || name === view) && positions[view];
-  if (by === "history" && before === view && (isAtTop || name === view)) return view;
+  // The page writes only whole views in its address. Any other name is someone's link to a section.
+  const isReturn = by === "history" && (isFirst || (name ?? "") === view);
+  const position = isReturn && positions[view];
+  if (isReturn && before === view) return view;
   if (position) hold(() => scrollToPosition(position));
   else if (!isAtTop) hold(() => section.scrollIntoView());
   else if (!isFirst) hold(() => scrollTo(0, 0));
@@ -87,7 +89,7 @@ export function keepReadersPlace() {
   const observer = new ResizeObserver((entries) => {
     // Safari has no scroll anchoring, so a section that grows above would push away what is read.
     const isAnchored = getComputedStyle(document.body).overflowAnchor === "auto";
-    const readingLine = Number.parseFloat(getComputedStyle(root).scrollPaddingTop);
+    const readingLine = Number.parseFloat(getComputedStyle(all("main")[0] ?? root).scrollMarginTop);
     for (const { target } of entries) {
       const { top, height } = target.getBoundingClientRect();
       const before = heights.get(target);
