@@ -1,5 +1,7 @@
 """Phi-4-multimodal as transformers has it: without the LoRA adapters of the publisher's files."""
 
+from collections.abc import Iterator
+
 from ..model import fields as f
 from ..model.blocks.attention import ATTENTION, WIDTH_OVER_HEADS
 from ..model.blocks.compose import (
@@ -18,6 +20,7 @@ from ..model.blocks.compose import (
 from ..model.blocks.decoder import ATTENTION_NORM, FFN_NORM
 from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.blocks.towers import ENCODER_STYLE, IMAGE_WIDTH, kernels, projector
+from ..model.draft import Constraint, Draft
 from ..model.expressions import Elsewhere, Expr, Field, ceil_div, choose
 from ..model.readers import Fields, Flag, Size, Tower
 from ._image_encoders import POOLING, SIGLIP, SIGLIP_FIELDS
@@ -84,6 +87,12 @@ _CONFORMER = layers(
 )
 _FROM_SOUND = two_matrices(Elsewhere(f.width, f.audio) * Elsewhere(_joined, f.audio))
 
+
+def _constraints(draft: Draft) -> Iterator[Constraint]:
+    if draft.get("eos_token_id") == 0:
+        yield Constraint(f.vocab, "it takes an end token of 0 for none, and uses its default", 3)
+
+
 phi4_multimodal = phi3.derive(
     "phi4_multimodal",
     "Phi-4-multimodal",
@@ -104,4 +113,5 @@ phi4_multimodal = phi3.derive(
             name="audio_projector",
         ),
     ),
+    constraints=_constraints,
 )

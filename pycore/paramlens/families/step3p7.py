@@ -144,6 +144,7 @@ _TEXT = decoder.derive(
             lambda config: Pattern.of(_kinds(config) or [_FULL]).layers(_SLIDING)
         ),
         f.heads_of_other_layers: Read(_sliding_heads),
+        f.needs_padding_token: 1,
         Field[int](_OVERRIDES): None,  # Read with those heads.
     },
     attention=group(
