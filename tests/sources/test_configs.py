@@ -248,3 +248,11 @@ def test_mistral_small_is_counted_as_published():
     text |= {"num_hidden_layers": 40, "vocab_size": 131_072}
     config = {"model_type": "mistral3", "text_config": text, "vision_config": {"patch_size": 14}}
     assert paramlens.count(config).total == 24_011_361_280
+
+
+def test_two_aliases_of_one_key_must_agree():
+    text = {"num_local_experts": 16, "moe_num_experts": 16}
+    config = {"model_type": "step3p7", "text_config": text}
+    assert paramlens.count(config).settings["experts"] == 16
+    with pytest.raises(paramlens.ModelError, match="num_local_experts and moe_num_experts"):
+        paramlens.count(config | {"text_config": text | {"moe_num_experts": 32}})

@@ -39,6 +39,11 @@ class Config:
         """The spelling that this config uses, even if its value is null."""
         spellings = self.facts.spellings(names)
         found = next((name for name in spellings if name in self.data), None)
+        if isinstance(names, str) and found in spellings[:-2]:
+            # Of two aliases transformers takes the later in the file, and a link keeps no order.
+            for other in spellings[:-1]:
+                if self.data.get(other, self.data[found]) != self.data[found]:
+                    refuse(f"The config's {self.path}{found} and {other} must agree.")
         for name in spellings:
             if self.asked.get(name) != name:
                 self.asked[name] = found or spellings[-1]
