@@ -93,6 +93,8 @@ def run_forward(model):
     import torch
 
     model = getattr(model, "thinker", model)
+    if model.config.model_type == "gemma3n":  # Its projectors run even on text.
+        model = model.model.language_model
     config = model.config
     # No setting makes BLT's hash tables small, and an assistant needs a larger model's state.
     if config.model_type == "blt" or config.model_type.endswith("_assistant"):

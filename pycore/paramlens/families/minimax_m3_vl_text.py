@@ -1,11 +1,13 @@
 """MiniMax-M3's language model. In some layers an indexer picks blocks of tokens to attend to."""
 
+from collections.abc import Iterator
+
 from ..model import fields as f
 from ..model.blocks.attention import HEAD_NORMS, PROJECTIONS, attends
 from ..model.blocks.compose import group, linear, norm, only_in
 from ..model.blocks.feed_forward import EXPERTS, FEED_FORWARD, listed_ffn_kinds, shared_expert
 from ..model.config import Config
-from ..model.draft import Draft
+from ..model.draft import Constraint, Draft
 from ..model.expressions import Amount, Field
 from ..model.patterns import Pattern, each_layer, listed_kinds
 from ..model.readers import Lazy, Read, Size
@@ -40,6 +42,13 @@ def _write(draft: Draft) -> None:
     (draft.text.get(_OLDER) or {}).pop(_FLAGS, None)
 
 
+def _constraints(draft: Draft) -> Iterator[Constraint]:
+    v = draft.values
+    if draft.indices(_indexed_layers) and v[f.kv_heads] != v[index_heads]:
+        reason = "each of its indexer's heads picks tokens for one key-value head"
+        yield Constraint(f.kv_heads, reason, v[index_heads])
+
+
 _INDEXER = group(
     linear("indexer.query", "Indexer: query", "attention", f.width, index_heads * index_dim),
     linear("indexer.key", "Indexer: key", "attention", f.width, index_dim),
@@ -71,4 +80,5 @@ minimax_m3_vl_text = mixture.derive(
     ffn=FEED_FORWARD,
     experts=group(EXPERTS, shared_expert()),
     write=_write,
+    constraints=_constraints,
 )
