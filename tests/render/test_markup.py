@@ -1,7 +1,11 @@
 """The element helper, and findings."""
 
+import ast
+import re
+from pathlib import Path
 from xml.etree import ElementTree
 
+import paramlens
 from paramlens.render.markup import breakable, el, join
 from paramlens.render.words import Finding, Mention
 
@@ -36,3 +40,43 @@ def test_a_finding_as_text_and_html():
     mention = '<span class="mention" data-part="rest">Norms</span>'
     assert finding.html() == f"{mention} hold &lt;1%. No more."
     assert str(Finding("Alone.")) == Finding("Alone.").html() == "Alone."
+
+
+def hand_written_markup(source):
+    """The lines that spell a tag in a string, escape by hand, or declare a string to be markup."""
+    tag = re.compile(r"</[a-z{]|<!--|/>|(?<!\?P)<(\{\}|[a-z][a-z1-6]*)(>| [\w-]+=| \{\})")
+    nodes = list(ast.walk(ast.parse(source)))
+    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    lines = set()
+    for node in nodes:
+        match node:
+            case ast.JoinedStr(values):
+                found = tag.search(
+                    "".join(v.value if isinstance(v, ast.Constant) else "{}" for v in values)
+                )
+            case ast.Constant(str(text)):
+                found = node not in docstrings and tag.search(text)
+            case ast.Call(ast.Name("Markup" | "escape"), args):
+                found = args
+            case _:
+                found = False
+        if found:
+            lines.add(node.lineno)
+    return sorted(lines)
+
+
+def test_hand_written_markup_is_recognised():
+    for source in ('x = f"<p>{a}"', 'x = f"<{tag} {b}>"', 'x = "</ul>"', "Markup(a)", "escape(a)"):
+        assert hand_written_markup(source) == [1]
+    assert not hand_written_markup('x = el("p", "a < b", Markup(), f"<{n}%")')
+
+
+def test_only_the_element_helper_writes_tags():
+    core = Path(paramlens.__file__).parent
+    offenders = {
+        name: lines
+        for path in core.rglob("*.py")
+        if (name := path.relative_to(core).as_posix()) != "render/markup.py"
+        and (lines := hand_written_markup(path.read_text(encoding="utf-8")))
+    }
+    assert not offenders

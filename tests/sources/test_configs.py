@@ -8,8 +8,10 @@ import pytest
 
 import paramlens
 from paramlens.hosts.page.view import complete_view
+from paramlens.model.config import Config
 from paramlens.model.editing import edit
 from paramlens.model.patterns import Pattern
+from paramlens.model.registry import Facts
 from paramlens.sources.configs import from_config
 from paramlens.sources.links import from_params, to_link, to_params
 from paramlens.sources.presets import entries
@@ -251,8 +253,7 @@ def test_mistral_small_is_counted_as_published():
 
 
 def test_two_aliases_of_one_key_must_agree():
-    text = {"num_local_experts": 16, "moe_num_experts": 16}
-    config = {"model_type": "step3p7", "text_config": text}
-    assert paramlens.count(config).settings["experts"] == 16
-    with pytest.raises(paramlens.ModelError, match="num_local_experts and moe_num_experts"):
-        paramlens.count(config | {"text_config": text | {"moe_num_experts": 32}})
+    facts = Facts(aliases={"a": "key", "b": "key"})
+    assert Config({"a": 16, "b": 16, "key": 3}, facts).size("key") == 16
+    with pytest.raises(paramlens.ModelError, match="a and b must agree"):
+        Config({"b": 16, "a": 32}, facts).size("key")

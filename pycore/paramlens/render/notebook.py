@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from .markup import Child, Markup, el
-from .svg import THEMES, Drawing, Theme, standalone
+from .svg import THEMES, Drawing, Theme, framed
 
 _IN_THE_DARK = ("[data-jp-theme-light=false]", ".vscode-dark", "[theme=dark]")
 """How JupyterLab, VS Code and Colab say so."""
@@ -17,13 +17,13 @@ def _colours(theme: Theme) -> dict[str, str]:
 _VARIABLES = {key: f"var(--pl-{key},{light})" for key, light in _colours(THEMES["light"]).items()}
 THEME = Theme._make([*(_VARIABLES[key] for key in Theme._fields[:-1]), _VARIABLES])
 _DARK = ";".join(f"--pl-{key}:{colour}" for key, colour in _colours(THEMES["dark"]).items())
-_STYLE = Markup(
+_STYLE = (
     f"{','.join(f'{selector} .paramlens' for selector in _IN_THE_DARK)}{{{_DARK}}}"
     ".paramlens svg{display:block;width:100%;height:auto}"
     ".paramlens summary{cursor:pointer}"
-    ".paramlens>details,.paramlens>pre,.paramlens>section{margin:0 4%;padding:.6em 0}"
+    ".paramlens .inset{margin:0 4%;padding:.6em 0}"
     ".paramlens pre{overflow-x:auto}"
-    ".paramlens>details>svg{margin:0 -4.35%;width:108.7%;max-width:none}"
+    ".paramlens .inset svg{margin:0 -4.35%;width:108.7%;max-width:none}"
 )
 
 
@@ -33,4 +33,4 @@ def notebook_frame(*children: Child) -> Markup:
 
 
 def image(drawing: Callable[[Theme], Drawing]) -> Markup:
-    return Markup(standalone(drawing(THEME), THEME))
+    return framed(drawing(THEME), THEME)

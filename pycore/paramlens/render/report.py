@@ -36,5 +36,7 @@ class Report(dict[str, Any]):
 
         text = el("pre", repr(self), style="color:inherit;background:none;white-space:pre")
         if not self._drawing:
-            return notebook_frame(text)
-        return notebook_frame(image(self._drawing), el("details", el("summary", "Figures"), text))
+            return notebook_frame(el("div.inset", text))
+        return notebook_frame(
+            image(self._drawing), el("details.inset", el("summary", "Figures"), text)
+        )

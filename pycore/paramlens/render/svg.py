@@ -92,6 +92,11 @@ def wrapped(words: str, size: float, width: float = WIDTH, bold: bool = False) -
 
 
 def standalone(drawing: Drawing, theme: Theme, size: tuple[int, int] | None = None) -> str:
+    """The text of a file."""
+    return f"{framed(drawing, theme, size)}\n"
+
+
+def framed(drawing: Drawing, theme: Theme, size: tuple[int, int] | None = None) -> Markup:
     """With `size`, the image is scaled to fit and centred."""
     pieces: list[Markup] = []
     y = MARGIN - 6.0
@@ -116,7 +121,7 @@ def standalone(drawing: Drawing, theme: Theme, size: tuple[int, int] | None = No
         width, height = size
         # Without clipping, the rasteriser takes half as long.
         pieces = [el("svg", pieces, width=width, height=height, viewBox=box, overflow="visible")]
-    image = el(
+    return el(
         "svg",
         el("title", title),
         el("desc", alt),
@@ -129,4 +134,3 @@ def standalone(drawing: Drawing, theme: Theme, size: tuple[int, int] | None = No
         font_family=FONT,
         role="img",
     )
-    return f"{image}\n"

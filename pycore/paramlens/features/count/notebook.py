@@ -25,8 +25,14 @@ def notebook_html(model: Model) -> Markup:
     drawn = image(lambda theme: picture.drawing(model, Options("picture"), theme))
     return notebook_frame(
         image(lambda theme: bar_drawing(model, theme)._replace(note="")),
-        el("section", (_part(part, inventory) for part in parts(inventory)), total, trained, notes),
-        el("details", el("summary", "Drawn to scale"), drawn, open=True),
+        el(
+            "div.inset",
+            (_part(part, inventory) for part in parts(inventory)),
+            total,
+            trained,
+            notes,
+        ),
+        el("details.inset", el("summary", "Drawn to scale"), drawn, open=True),
     )
 
 

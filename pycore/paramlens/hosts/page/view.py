@@ -12,7 +12,7 @@ from ...model.valid_values import stops
 from ...numerals import exact
 from ...render import words
 from ...render.controls import size_buttons
-from ...render.markup import escape
+from ...render.markup import join
 from ...render.notes import credit_html, notes_html
 from ...sources.links import to_link
 
@@ -32,8 +32,8 @@ def view(model: Model, changed: Iterable[str] = ()) -> View:
             "headline": words.as_html(headline),
             "detail": words.as_html(detail),
             "total": words.total_html(inventory),
-            "name": escape(f"parameters in {words.describe(model)}"),
-            "label": escape(words.label(model)),
+            "name": join(f"parameters in {words.describe(model)}"),
+            "label": join(words.label(model)),
             "sizes": size_buttons(model.name),
             "bar": bar_html(inventory),
             "notes": notes_html(model),
