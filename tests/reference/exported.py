@@ -99,6 +99,9 @@ def run_forward(model):
     # No setting makes BLT's hash tables small, and an assistant needs a larger model's state.
     if config.model_type == "blt" or config.model_type.endswith("_assistant"):
         return None
+    text = config.get_text_config()
+    if getattr(text, "ple_layer_ids", None) and text.ngram_vocab_size_base > 10**6:
+        return None  # Nor Qwen4's tables of n-grams.
     for name, module in model.named_modules():
         if not any(re.fullmatch(TOWERS, piece) for piece in name.split(".")) or _is_vit(model):
             module.to_empty(device="cpu", recurse=False)
