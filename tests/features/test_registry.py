@@ -98,7 +98,12 @@ def test_a_new_feature_reaches_the_page_posts_and_the_browser(python):
     done = python("-c", PROBE)
     assert done.returncode == 0, done.stderr
     found = json.loads(done.stdout)
-    for piece in (">Depth</a>", "<h2>How deep</h2>", 'data-panel="depth"', 'data-shares="depth"'):
+    for piece in (
+        ">How deep</a>",
+        "<h2>How deep</h2>",
+        'data-panel="depth"',
+        'data-shares="depth"',
+    ):
         assert piece in found["page"]
     for piece in ("768 deep", ".depth{opacity", 'aria-label="Layers"'):
         assert piece in found["post"]

@@ -154,7 +154,7 @@ def test_a_figures_words_are_the_authors_and_may_hold_numbers():
         (["tied: 0"], 1, "names no model, so it shows GPT-2 small"),
         (["link: https://a.example/lab/"], 1, "names no model"),
         ([f"link: #model=gpt2-xl&config={pack(preset('gpt2').blueprint)}"], 2, "ignore its model"),
-        (["model: minimax-m2", "controls: sizes"], 3, "no other sizes"),
+        (["model: vit-base", "controls: sizes"], 3, "no other sizes"),
         (["model: gpt2", "controls: options"], 3, "the bar has no options"),
         (["model: gpt2", "open: Go"], 3, "there is no link"),
         (["model: gpt2", "view: design", "design.experts: 8"], 4, "no such setting"),

@@ -100,10 +100,18 @@ def setting_field(
             label,
             el("input", type="text", id=input_id, name=key, value=text, **_TYPED),
             _slider(f"{setting.label} slider", field, shared),
-            el("button.follow", type="button", data_set=key, value="auto", hidden=True),
+            _follow(key, field or {}),
         ]
     tag = "div" if isinstance(setting, Switch) else "div.field"
     return el(tag, content, data_field=key, hidden=not field, **attributes)
+
+
+def _follow(key: str, field: Field) -> Markup:
+    """As static/js/form.js will draw it, so that nothing moves when the script arrives."""
+    rule, follows = field.get("rule"), field.get("follows")
+    text = rule and f"{'Follows' if follows else 'Set to'} {rule}"
+    state = {"hidden": not rule, "disabled": follows}
+    return el("button.follow", text, type="button", data_set=key, value="auto", **state)
 
 
 def _slider(label: str, field: Field | None, attributes: Mapping[str, Attribute]) -> Markup:
