@@ -48,7 +48,7 @@ def test_a_role_and_the_heads_are_chosen_in_the_panel_and_kept_in_the_link(visit
     visitor.follow(to_link(load(write_safetensors(tmp_path / "b/own.safetensors", llama()))))
     visitor.sees_total(TOTAL)
     expect(visitor.field("heads")).to_be_hidden()
-    panel.get_by_label("Heads").select_option("4")
+    visitor.panel("checkpoint").get_by_label("Heads").select_option("4")
     expect(visitor.field("heads")).to_have_value("4")
     visitor.field("tied").click()
     visitor.sees_total(TOTAL + VOCAB * WIDTH)
