@@ -209,7 +209,13 @@ def paths(config, above=()):
             yield from paths(value, (*above, key))
 
 
-@EACH_TYPE
+@pytest.mark.parametrize(
+    "file",
+    [
+        pytest.param(file, id=file.stem, marks=pytest.mark.full if n % 12 else ())
+        for n, file in enumerate(sorted(RECORDED.iterdir()))
+    ],
+)
 def test_no_value_of_any_key_crashes_a_family(file):
     config = max((case["config"] for case in read_lines(file)), key=lambda c: len(json.dumps(c)))
     refused = 0
