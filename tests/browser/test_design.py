@@ -21,10 +21,10 @@ def test_a_model_under_150m_with_a_128k_vocabulary(visitor):
     visitor.sees("gpt2", vocab=128_000, width=640, layers=13, heads=10)
 
     visitor.page.go_back()
-    panel.get_by_text("Pin other settings").click()
+    panel.get_by_text("Fix other settings").click()
     panel.get_by_label("Width", exact=True).fill("2048")
     expect(panel).to_contain_text("the token table alone is 262M")
-    panel.get_by_role("button", name="Unpin the width").click()
+    panel.get_by_role("button", name="Free the width").click()
     expect(shapes).to_have_text(listed)
 
     panel.get_by_label("Budget", exact=True).fill("lots")

@@ -14,7 +14,7 @@ def test_a_model_is_taken_away_after_a_refusal(visitor, page):
     visitor.open("#model=gpt2&vocab=128000&qkv_bias=0")
     visitor.sees_engine("ready")
     panel = visitor.panel("export")
-    expect(panel).to_contain_text("cannot express qkv_bias=0")
+    expect(panel).to_contain_text("cannot express no QKV bias")
 
     panel.get_by_text("Export as GPT-Neo").click()
     name, text = downloaded()
@@ -22,7 +22,7 @@ def test_a_model_is_taken_away_after_a_refusal(visitor, page):
     visitor.sees_total(paramlens.count(json.loads(text)).total)
 
     panel.get_by_role("button", name="Raschka’s GPT", exact=True).click()
-    panel.get_by_text("Set tied=0").click()
+    panel.get_by_text("Use an untied head").click()
     visitor.sees("gpt2", vocab=128_000, qkv_bias=0, tied=0)
     assert '"vocab_size": 128000' in downloaded()[1]
 

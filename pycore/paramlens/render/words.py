@@ -35,6 +35,8 @@ class Mention(NamedTuple):
 
     text: str
     part: str = ""
+    term: str = ""
+    """An entry of static/js/glossary.js, for words that name no part."""
 
 
 Sentence = list[str | Mention]
@@ -77,9 +79,10 @@ def finding(model: Model) -> Finding:
         _capitalised(_listed(others, total)) if others else ["There is nothing else."]
     )
     if inventory.idle:
-        detail += [" Each token uses ", Mention(inventory.marked(inventory.active, in_words)), "."]
+        detail += [" Each token uses ", Mention(inventory.marked(inventory.active, in_words), term="active"), "."]
     if any(part.reuses for part in present):
-        detail += [" The ", Mention("output head", "head"), " reuses the token table."]
+        detail += [" The ", Mention("output head", "head"), " reuses the "]
+        detail += [Mention("token table", term="token_table"), "."]
     if model.checkpoint and model.checkpoint.disagreements:
         detail.append(" That is by the config, and the files disagree.")
     return Finding(headline, detail)
@@ -168,6 +171,14 @@ def flip_html(model: Model, switch: Switch) -> Markup:
     return join(el("b", signed(change)), f": {effect}.")
 
 
+def action(switch: Switch, state: int) -> str:
+    """Setting a switch to `state`, as a button says it: Untie the head; Add QKV bias."""
+    if switch.key == "tied":
+        return "Tie the head" if state else "Untie the head"
+    thing = switch.states[0].removeprefix("no ")
+    return f"{'Add' if state else 'Remove'} {thing if thing[1].isupper() else thing.lower()}"
+
+
 def as_text(sentence: Sentence | str) -> str:
     if isinstance(sentence, str):
         return sentence
@@ -181,7 +192,9 @@ def as_html(sentence: Sentence | str) -> Markup:
 
 
 def _span(mention: Mention) -> Markup:
-    text, part = mention
+    text, part, term = mention
+    if term:
+        return el("span.whole", text, data_term=term)
     return el("span.mention", text, data_part=part) if part else el("span.whole", text)
 
 

@@ -6,6 +6,7 @@ from ...errors import ModelError
 from ...model.model import Model
 from ...model.settings import SETTINGS
 from ...numerals import short
+from ...render import words
 from ...render.controls import button, option_attributes, select
 from ...render.markup import Child, Markup, el, join, table_head
 from ...render.options import Options
@@ -138,7 +139,7 @@ def _switches(model: Model, options: Options, lineup: Lineup) -> Markup:
             continue
         effect = f"{'+' if change > 0 else '−' if change else '±'}{short(abs(change))}"
         on = switch == lineup.switch
-        label = switch.label, " ", el("span", effect)
+        label = words.action(switch, 1 - model.value(switch.key)), " ", el("span", effect)
         action = option_attributes(options, "switch", "" if on else switch.key)
         chips.append(el("button", label, type="button", class_="chip", aria_pressed=on, **action))
     if not chips:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...model.inventory import Inventory
-from ...model.parts import Part, parts
+from ...model.parts import Part, parts, total_of
 from ...numerals import percent, short
 from ...render.markup import Child, Markup, el, hundredths, join
 from ...render.words import routing, whole
@@ -35,7 +35,7 @@ def bar_html(inventory: Inventory) -> Markup:
     labelled = [segment for segment in drawn if segment.part.total and segment.part.key != "rest"]
     crowded = len(labelled) > MAX_LABELS_PER_PHONE_ROW
     return join(
-        el("div.callouts", map(_callout, drawn)),
+        el("div.callouts", _callouts(inventory, drawn)),
         strip_html(inventory, with_shares=True),
         el("div.labels.crowded" if crowded else "div.labels", map(_label, labelled)),
         _active_html(inventory) if inventory.routing else None,
@@ -46,7 +46,7 @@ def _active_html(inventory: Inventory) -> Markup:
     marks = (_mark(p.key, start, size) for p, start, size in active_spans(inventory) if p.total)
     count = el("strong", inventory.marked(inventory.active), data_active=inventory.active)
     strip = el("span.strip", marks, aria_hidden=True)
-    return el("div.active", strip, el("p", count, " ", routing(inventory)))
+    return el("div.active", strip, el("p", count, " ", routing(inventory), data_term="active"))
 
 
 def _mark(key: str, start: float, size: float, text: str = "") -> Markup:
@@ -64,12 +64,37 @@ def strip_html(inventory: Inventory, with_shares: bool = False) -> Markup:
     ]
     if inventory.head_reuses:
         marks.append(tied_head_html(inventory.head_reuses.total / inventory.total))
+    if with_shares and (span := experts_span(inventory)):
+        marks.append(el("u.experts", data_part="ffn", style=placement(*span)))
     summary = ", ".join(
         f"{s.part.label} {s.share if s.part.total else 'shared with the embeddings'}" for s in drawn
     )
     if inventory.certainty != "exact":
         summary = f"{inventory.heading(f'Shares of {whole(inventory)}')}: {summary}"
     return el("span.strip", marks, role="img", aria_label=summary)
+
+
+def experts_span(inventory: Inventory) -> tuple[float, float] | None:
+    """The start and size of the routed experts, which are drawn after the dense feed-forward."""
+    if not (size := inventory.roles["experts"] / inventory.total):
+        return None
+    ffn = next(segment for segment in segments(inventory) if segment.part.key == "ffn")
+    return ffn.start + ffn.size - size, size
+
+
+def experts_caption(inventory: Inventory) -> str:
+    experts, total = inventory.roles["experts"], inventory.total
+    dense = percent(total_of(inventory, "ffn") - experts, total)
+    return f"Experts {percent(experts, total)}, dense {dense}"
+
+
+def _callouts(inventory: Inventory, drawn: list[Segment]) -> list[Markup]:
+    found = [callout for callout in map(_callout, drawn) if callout]
+    if inventory.roles["experts"]:
+        keys = {"data_part": "ffn", "data_term": "mixture"}
+        key = el("button.experts", experts_caption(inventory), type="button", **keys)
+        found.insert(bool(inventory.head_reuses), key)
+    return found
 
 
 def _callout(segment: Segment) -> Markup | None:
@@ -87,8 +112,8 @@ def _callout(segment: Segment) -> Markup | None:
 def _label(segment: Segment) -> Markup:
     part, _, size, share = segment
     text = el("b", part.label), " ", el("strong", share), " ", el("span", short(part.total))
-    kind, style = "roomy" if size >= ROOMY else "narrow", f"--size:{hundredths(size)}%"
-    return el("button", *text, type="button", class_=kind, data_part=part.key, style=style)
+    style = f"--size:{hundredths(size)}%"
+    return el("button", *text, type="button", data_part=part.key, style=style)
 
 
 def active_spans(inventory: Inventory) -> Iterator[tuple[Part, float, float]]:

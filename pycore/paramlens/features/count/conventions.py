@@ -70,3 +70,14 @@ def conventions(model: Model) -> list[Convention]:
             ),
         ]
     return found
+
+
+def worth_showing(model: Model) -> list[Convention]:
+    """Those that say something of this model. Without a token table, none is "non-embedding"."""
+    inventory = model.inventory
+    has_table = inventory.roles["token_embedding"] and not model.is_adapter
+    return [
+        c
+        for c in conventions(model)
+        if not c.leaves_out or (has_table and c.value != inventory.total)
+    ]

@@ -9,7 +9,7 @@ from ...render import words
 from ...render.markup import Attribute, Markup, el, join
 from ...render.notes import notes
 from ...render.svg import WIDTH, Drawing, Theme, text, text_width
-from .bar import Segment, active_spans, segments
+from .bar import Segment, active_spans, experts_caption, experts_span, segments
 
 BAR_HEIGHT = 84
 LABEL_SIZE = 14
@@ -21,11 +21,12 @@ def bar_drawing(model: Model, theme: Theme) -> Drawing:
     inventory = model.inventory
     headline, detail = map(words.as_text, words.finding(model))
     drawn = [segment for segment in segments(inventory) if segment.part.total]
-    top = 26 if inventory.head_reuses else 2
+    top = 26 if inventory.head_reuses or inventory.roles["experts"] else 2
     bottom = top + BAR_HEIGHT
     pieces = [
         *(_segment(segment, top, theme) for segment in drawn),
         _tied_head(inventory, top, theme),
+        _experts(inventory, top, theme),
         *(_label(segment, x, bottom + 12, theme) for segment, x in _placed(drawn)),
     ]
     height = bottom + 56
@@ -60,6 +61,19 @@ def _tied_head(inventory: Inventory, top: int, theme: Theme) -> Markup | None:
     return join(
         text(0, top - 12, "Output head shares this table", LABEL_SIZE, colour, bold=True),
         _rect(*box, rx=2, fill="none", stroke=colour, stroke_width=2, stroke_dasharray="6 4"),
+    )
+
+
+def _experts(inventory: Inventory, top: int, theme: Theme) -> Markup | None:
+    """Teeth along the foot of the feed-forward, where it is experts."""
+    if not (span := experts_span(inventory)):
+        return None
+    start, size = (WIDTH * fraction for fraction in span)
+    path = f"M{start:.2f} {top + BAR_HEIGHT - 10}h{size:.2f}"
+    caption = f"{experts_caption(inventory)} (the experts are notched)"
+    return join(
+        text(WIDTH, top - 12, caption, LABEL_SIZE, theme.parts["ffn"], "end", bold=True),
+        el("path", d=path, stroke=theme.paper, stroke_width=20, stroke_dasharray="1.5 5.5"),
     )
 
 

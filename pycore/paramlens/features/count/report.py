@@ -8,7 +8,7 @@ from ...numerals import exact, percent
 from ...render import arithmetic, words
 from ...render.notes import notes, warnings
 from ...render.text import Screen, columns, visible_length
-from .conventions import conventions
+from .conventions import worth_showing
 
 SMALL_BAR = 24
 MIN_ARITHMETIC_WIDTH = 30
@@ -37,6 +37,7 @@ def breakdown(model: Model, screen: Screen, *, tensors: bool) -> str:
             ]
     rows.append(row(screen.bold(inventory.heading("  Total")), inventory.total, ""))
 
+    others = [[f"  {c.term} ({c.used_by})", inventory.marked(c.value)] for c in worth_showing(model)]
     total = words.total_in(inventory, words.describe_changes(model))
     headline = textwrap.fill(words.as_text(words.finding(model).headline), screen.width)
     return "\n".join(
@@ -50,14 +51,7 @@ def breakdown(model: Model, screen: Screen, *, tensors: bool) -> str:
             "",
             *_fitted(rows, screen),
             *_checkpoint_lines(model, screen, tensors),
-            "",
-            *columns(
-                [
-                    [f"  {c.term} ({c.used_by})", inventory.marked(c.value)]
-                    for c in conventions(model)
-                ],
-                "<>",
-            ),
+            *(["", *columns(others, "<>")] if others else []),
             *(f"\n{textwrap.fill(f'Note: {note}', screen.width)}" for note in rest),
         ]
     )

@@ -1,13 +1,14 @@
 """The table of parts, each opening down to its tensors, and the table of other counts."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 from ...model.inventory import Inventory, Tensor
 from ...model.model import Model
 from ...model.parts import Part, parts
 from ...numerals import exact, percent
-from ...render import arithmetic
+from ...render import factors
 from ...render.markup import (
+    Child,
     Markup,
     breakable,
     comment,
@@ -15,7 +16,7 @@ from ...render.markup import (
     join,
     table_head,
 )
-from .conventions import conventions
+from .conventions import worth_showing
 
 WRAP_DIGITS_FROM = 10**15
 """Longer counts would overflow a phone's screen."""
@@ -23,46 +24,52 @@ WRAP_DIGITS_FROM = 10**15
 
 def table_html(inventory: Inventory, *, tensors: bool = True) -> Markup:
     """Without `tensors`, each part has a comment as a placeholder for its `tensor_rows`."""
-    total, found = inventory.total, parts(inventory)
+    total, found, namer = inventory.total, parts(inventory), factors.Namer()
     rows = tensor_rows(inventory) if tensors else {p.key: comment(p.key) for p in found}
     counts = inventory.heading("Parameters").replace("at least", "at\xa0least")
     footer = el("tr", el("th", inventory.heading("Total"), scope="row"), _figures(total, total))
     return el(
         "table.parts",
         _head(counts),
-        (_part(part, total, rows[part.key]) for part in found),
+        (_part(part, total, rows[part.key], namer) for part in found),
         el("tfoot", footer),
     )
 
 
 def tensor_rows(inventory: Inventory) -> dict[str, Markup]:
-    total, rows = inventory.total, {}
+    from ..picture.glossary import of_tensor
+
+    def row(tensor: Tensor, count: int, working: Child) -> Markup:
+        name = el("th", el("span", tensor.label, data_means=of_tensor(tensor)), scope="row")
+        below = el("td", working, " ", el("code", tensor.name), colspan=3)
+        return join(el("tr.tensor", name, _figures(count, total)), el("tr.tensor.working", below))
+
+    total, rows, namer = inventory.total, {}, factors.Namer()
     for part in parts(inventory):
-        own = [_tensor(t, _figures(t.total, total), arithmetic.of_tensor(t)) for t in part.tensors]
+        own = [row(t, t.total, factors.tensor_html(t, namer)) for t in part.tensors]
         if part.reuses:
-            own.append(_tensor(part.reuses, _figures(0, total), "counted once, under Embeddings"))
+            own.append(row(part.reuses, 0, el("span", "counted once, under Embeddings")))
         rows[part.key] = join(own)
     return rows
 
 
 def conventions_html(model: Model) -> Markup:
     rows = []
-    for c in conventions(model):
+    for c in worth_showing(model):
         term = _term(c.term, c.used_by, c.rule)
         before, digits, after = model.inventory.marked(c.value).partition(exact(c.value))
         rows.append(el("tr", term, el("td", before, digits and _digits(c.value), after)))
-    return el("table.conventions", rows)
+    return el("table.conventions", rows) if rows else el("p.note", "We know of none for this model.")
 
 
-def _part(part: Part, total: int, rows: Markup) -> Markup:
+def _part(part: Part, total: int, rows: Markup, namer: factors.Namer) -> Markup:
     figures = _figures(part.total, total) if part.total else (el("td", 0), el("td", "shared"))
     summary = el("tr.part", _part_name(part.label), *figures)
-    return el("tbody", summary, _part_working(arithmetic.of_part(part)), rows, data_part=part.key)
-
-
-def _tensor(tensor: Tensor, figures: tuple[Markup, Markup], working: str) -> Markup:
-    row = el("tr.tensor", el("th", tensor.label, scope="row"), *figures)
-    return join(row, _tensor_working(working, tensor.name))
+    working = factors.tensors_html(part.tensors, namer)
+    if part.reuses and not part.tensors:
+        working = join("shared with the embeddings: ", factors.tensor_html(part.reuses, namer))
+    below = el("tr.part.working", el("td", working, colspan=3))
+    return el("tbody", summary, below, rows, data_part=part.key)
 
 
 def _figures(count: int, total: int) -> tuple[Markup, Markup]:
@@ -87,15 +94,3 @@ def _term(term: str, used_by: str, rule: str) -> Markup:
 @cache
 def _part_name(label: str) -> Markup:
     return el("th", el("button", label, type="button", aria_expanded=False), scope="row")
-
-
-@lru_cache(maxsize=32)
-def _part_working(working: str) -> Markup:
-    """Lines may break after a plus, but not inside a product."""
-    terms = [el("span", term) for term in working.replace(" + ", " +\n").split("\n")]
-    return el("tr.part.working", el("td", join(terms, separator=" "), colspan=3))
-
-
-@lru_cache(maxsize=256)
-def _tensor_working(working: str, name: str) -> Markup:
-    return el("tr.tensor.working", el("td", el("span", working), " ", el("code", name), colspan=3))

@@ -27,6 +27,6 @@ FEATURE = Feature(
     title="Design",
     section="plan",
     summary="Shapes that fit a budget of parameters.",
-    options=("budget", "count", "like", *SETTINGS),
+    options=("budget", "count", "like", "trainer", *SETTINGS),
     why_unused=_why_unused,
 )

@@ -13,6 +13,7 @@ from .brief import COUNTS, Brief, Budget, read_budget
 from .search import Candidate
 from .search import design as search
 from .shortfall import shortfall
+from .trainers import TRAINERS, brief_for
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,22 +29,25 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--count", choices=COUNTS, default=COUNTS[0], help="what the budget counts (default: total)"
     )
+    parser.add_argument(
+        "--trainer", choices=TRAINERS, default="", help="only GPT-2 shapes that it can build"
+    )
     add_settings(parser, "pin a setting, as in vocab=128k or layers=12")
     add_json(parser)
 
 
 def run(args: Namespace) -> None:
     budget = read_budget(args.budget, args.count)
-    brief = Brief(with_roles(load(args.like), args.role), each_once(args.set))
-    print_report(_report(brief, budget, args.like), args)
+    brief = brief_for(args.trainer, with_roles(load(args.like), args.role), each_once(args.set))
+    print_report(_report(brief, budget, "gpt2" if args.trainer else args.like), args)
 
 
 def design(
-    budget: object, like: Source = DEFAULT, *, count: str = COUNTS[0], **pins: object
+    budget: object, like: Source = DEFAULT, *, count: str = COUNTS[0], trainer: str = "", **pins: object
 ) -> Report:
     """Shapes like `like` that fit `budget`. Any other keyword pins a setting."""
-    name = like if isinstance(like, str) else "SOURCE"
-    return _report(Brief(model_of(like), pins), read_budget(str(budget), count), name)
+    name = "gpt2" if trainer else like if isinstance(like, str) else "SOURCE"
+    return _report(brief_for(trainer, model_of(like), pins), read_budget(str(budget), count), name)
 
 
 def _report(brief: Brief, budget: Budget, like: str) -> Report:

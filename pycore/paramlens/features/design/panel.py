@@ -9,16 +9,18 @@ from ...render.markup import Markup, el, hundredths, join
 from ...render.options import Options
 from ...render.preset_menu import language_models, preset_menu
 from ...render.words import Finding, as_html, label
-from ...sources.links import to_link
-from ...sources.pins import from_pin, read_pins, to_pin
+from ...sources.links import format_link, to_link
+from ...sources.pins import from_pin, read_pins, to_pin, write_pins
 from ...sources.presets import DEFAULT, preset
 from ..count.bar import segments, strip_html
 from . import words as design_words
-from .brief import COUNTS, SIZES, Brief, Budget, read_budget
+from .brief import COUNTS, SIZES, Budget, read_budget
 from .search import Candidate, design
 from .shortfall import Shortfall, shortfall
+from .trainers import TRAINERS, as_gpt2, brief_for
 
 IN_PLAIN_VIEW = ("vocab", "tied")
+_TRAINER_LABELS = {name: trainer.label for name, trainer in TRAINERS.items()}
 TALLEST_PX, TALLEST_ON_A_PHONE_PX = 128, 84
 PITCHES_PX = (2, 12)
 """The least and most height for one layer. Below the least, layers are not told apart."""
@@ -27,7 +29,9 @@ PITCHES_PX = (2, 12)
 def controls(model: Model, options: Options) -> Markup:
     chosen = read_pins(options.text("like")).models
     like = chosen[0] if chosen else _followed(model)
-    has = like.blueprint.settings
+    trainer = TRAINERS.get(options.text("trainer"))
+    like = as_gpt2(like) if trainer else like
+    has = _open_to_choice(like, options)
     usual = f"This {model.family.title}" if model.has_config else _followed(model).family.title
     menu = preset_menu(
         "design.like",
@@ -45,12 +49,13 @@ def controls(model: Model, options: Options) -> Markup:
     return join(
         text_field(options, "budget", "Budget", _usual_budget(like)),
         "vocab" in has and _pin(like, options, "vocab"),
-        menu,
+        select(options, "trainer", "To train with", {"": "transformers", **_TRAINER_LABELS}),
+        None if trainer else menu,
         "tied" in has and _tying(like, options),
         _captioned("count", "Budget counts", segmented(options, "count", "Budget counts", counts)),
         el(
             "details.design-pins",
-            el("summary", f"Pinned: {pinned}" if pinned else "Pin other settings"),
+            el("summary", f"Fixed: {pinned}" if pinned else "Fix other settings"),
             el("div.options", (_pin(like, options, key) for key in folded)),
             data_key="pins",
         ),
@@ -58,7 +63,13 @@ def controls(model: Model, options: Options) -> Markup:
 
 
 def shaped_like(model: Model, options: Options) -> Model:
-    return from_pin(options.text("like")) if options.text("like") else _followed(model)
+    like = from_pin(options.text("like")) if options.text("like") else _followed(model)
+    return as_gpt2(like) if options.text("trainer") in TRAINERS else like
+
+
+def _open_to_choice(like: Model, options: Options) -> list[str]:
+    trainer = TRAINERS.get(options.text("trainer"))
+    return [key for key in like.blueprint.settings if not (trainer and key in trainer.fixes)]
 
 
 def body(model: Model, options: Options) -> Markup:
@@ -66,13 +77,13 @@ def body(model: Model, options: Options) -> Markup:
     budget = read_budget(
         options.text("budget", _usual_budget(like)), options.choice("count", COUNTS)
     )
-    # Pins for settings that this family lacks are ignored, but stay in the link.
-    pins = {key: text for key in like.blueprint.settings if (text := options.text(key))}
-    brief = Brief(like, pins)
+    # Pins for settings that this family or trainer lacks are ignored, but stay in the link.
+    pins = {key: text for key in _open_to_choice(like, options) if (text := options.text(key))}
+    brief = brief_for(options.text("trainer"), like, pins)
     candidates = design(brief, budget)
     if not candidates:
         return _nothing_fits(shortfall(brief, budget), options)
-    cards = cards_html(candidates, budget, model, options.narrow)
+    cards = cards_html(candidates, budget, model, options.narrow, options.text("trainer"))
     return join(_status(design_words.finding(brief, budget, candidates)), cards)
 
 
@@ -130,7 +141,7 @@ def _nothing_fits(why: Shortfall, options: Options) -> Markup:
     return join(_status(Finding(f"{headline}.", detail)), el("p.chips", remedies))
 
 
-def cards_html(candidates: list[Candidate], budget: Budget, current: Model, narrow: bool) -> Markup:
+def cards_html(candidates: list[Candidate], budget: Budget, current: Model, narrow: bool, trainer: str = "") -> Markup:
     widest = max(candidate.model.values[f.width] for candidate in candidates)
     deepest = max(1, *(_depth(candidate.model) for candidate in candidates))
     room = TALLEST_ON_A_PHONE_PX if narrow else TALLEST_PX
@@ -146,7 +157,8 @@ def cards_html(candidates: list[Candidate], budget: Budget, current: Model, narr
             model.blueprint.data == current.blueprint.data and model.settings == current.settings
         )
         name = design_words.character(index, candidates)
-        cards.append(_card(candidate, budget, stack, name, loaded))
+        onward = _onward(model, [other.model for other in candidates], loaded, trainer)
+        cards.append(el("li", _card(candidate, budget, stack, name, loaded), onward))
     scale = f"--tallest:{round(deepest * pitch)}px;--pitch:{pitch if striped else 2 * room}px"
     return el("ol.designs", cards, style=scale)
 
@@ -183,6 +195,19 @@ def _card(candidate: Candidate, budget: Budget, stack: Markup, name: str, loaded
         el("span.chip", "✓ Loaded" if loaded else "Load"),
     )
     link = f"#{to_link(model)}"
-    card = el("a", join(lines, separator=" "), href=link, data_opens=True, aria_current=loaded)
-    export = el("a.chip.design-onward", "Export →", href="#view=export", data_opens=True)
-    return el("li", card, loaded and export)
+    return el("a", join(lines, separator=" "), href=link, data_opens=True, aria_current=loaded)
+
+
+def _onward(model: Model, designs: list[Model], loaded: bool, trainer: str) -> Markup:
+    """Compare sets the other designs against this one."""
+    pins = write_pins([model, *(other for other in designs if other is not model)])
+    links = {
+        "Compare": {"view": "compare", "compare.models": pins} if len(designs) > 1 else {},
+        "Export →": {"view": "export", "export.format": trainer} if loaded else {},
+    }
+    chips = (
+        el("a.chip", label, href=f"#{format_link({k: v for k, v in to.items() if v})}", data_opens=True)
+        for label, to in links.items()
+        if to
+    )
+    return el("p.design-onward", chips)

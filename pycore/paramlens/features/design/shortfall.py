@@ -45,7 +45,7 @@ def _smallest(brief: Brief, grid: Grid = GRIDS[-1]) -> Model:
     widths = grid.widths(family)
     if not widths:
         key = max(brief.fixed.keys() & SIZES, key=brief.fixed.__getitem__, default="width")
-        advice = f" Lower or unpin {key}." if key in brief.fixed else ""
+        advice = f" Lower or free {key}." if key in brief.fixed else ""
         reason = f"Heads of these sizes need a width above the limit of {exact(MILLION)}.{advice}"
         raise ModelError(Problem(key, reason))
     width = next((width for width in widths if grid.allows(family, width)), widths[0])
@@ -92,7 +92,7 @@ def _remedies(brief: Brief, budget: Budget, smallest: Model) -> Iterator[Remedy]
             yield Remedy(f"cut the {SETTINGS[key].label.lower()} to {exact(size)}", key, size)
     for key in brief.pins:
         if key in SIZES and fits({k: pin for k, pin in brief.pins.items() if k != key}):
-            yield Remedy(f"unpin the {SETTINGS[key].label.lower()}", key, None)
+            yield Remedy(f"free the {SETTINGS[key].label.lower()}", key, None)
     if Budget(budget.limit, "active").spent_on(smallest.inventory) <= budget.limit:
         yield Remedy("count only active parameters", "count", "active")
     least = budget.spent_on(smallest.inventory)

@@ -14,6 +14,7 @@ from ..count.result import model_of
 from . import words
 from .matching import Verdict
 from .matching import explain as verdict_on
+from .others import others_that_fit
 from .working import Explanation
 
 
@@ -62,6 +63,8 @@ def _text(model: Model, verdict: Verdict, screen: Screen) -> str:
     headline, detail = map(as_text, words.finding(model, verdict))
     lines = [screen.bold(textwrap.fill(headline, screen.width))]
     lines += textwrap.wrap(detail, screen.width)
+    if others := [f"{other.name} ({count})" for other, count in others_that_fit(model, verdict)]:
+        lines += textwrap.wrap(f"It does fit {', '.join(others)}.", screen.width)
     for index, way in enumerate(verdict.shown):
         if index == 1:
             lines += ["", screen.bold("These fit too:")]

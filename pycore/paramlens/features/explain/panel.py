@@ -6,8 +6,10 @@ from ...render.controls import option_attributes, text_field
 from ...render.markup import Markup, el, join
 from ...render.options import Options
 from ...render.words import as_html, describe
+from ...sources.links import to_link
 from . import words
 from .matching import Verdict, explain, well_known
+from .others import others_that_fit
 from .working import Explanation
 
 
@@ -42,9 +44,14 @@ def _answer(model: Model, verdict: Verdict) -> Markup:
         )
         for way in verdict.shown[1:]
     ]
+    offers = [
+        el("a.chip", f"{other.title}, {count}", href=f"#{to_link(other)}", data_opens=True)
+        for other, count in others_that_fit(model, verdict)
+    ]
     return join(
         el("p.takeaway", headline),
         detail and el("p", detail),
+        offers and (el("p", "It does fit these models:"), el("p.chips", offers)),
         map(_arithmetic, verdict.shown[:1]),
         others and (el("h3", "These fit too"), others),
     )

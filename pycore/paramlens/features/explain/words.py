@@ -2,7 +2,7 @@
 
 from ...model.model import Model
 from ...numerals import exact, percent, signed
-from ...render.words import CAVEATS, Finding
+from ...render.words import CAVEATS, Finding, describe
 from .matching import Verdict
 from .working import Explanation
 
@@ -20,7 +20,7 @@ def _headline(model: Model, verdict: Verdict) -> str:
         total = model.inventory.marked(model.inventory.total)
         return f"{claim.text} is the size in its name. The total is {total}."
     if not matches:
-        return f"None of the ways of counting that we know gives {claim.text}."
+        return f"None of the ways of counting that we know gives {claim.text} for {describe(model)}."
     first = matches[0]
     if first.value == claim.value:
         exactly = "exactly " * (model.inventory.certainty == "exact")

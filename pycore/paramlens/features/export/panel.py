@@ -1,16 +1,25 @@
 """Take it away. Options: `format`, and `type`, to use where the model's own cannot express it."""
 
+import re
+from collections.abc import Mapping
+
 from ...errors import Inexpressible
 from ...families import PLAIN_DECODERS
 from ...model.editing import edit
 from ...model.model import Model
 from ...model.registry import find_family
+from ...model.settings import SETTINGS, Choice, Switch, Value
+from ...numerals import exact, short
 from ...render.controls import button, segmented, takeaway
 from ...render.markup import Markup, el, join
 from ...render.options import Options
 from ...sources.links import to_link
 from .formats import FORMATS, export, ways_round
-from .result import Export, spelled
+from .result import Export
+
+TRAINERS = ("nanogpt", "raschka")
+"""The formats that Design can aim at."""
+_SETTING = rf"\b({'|'.join(SETTINGS)})=(\w+)"
 
 
 def controls(model: Model, options: Options) -> Markup:
@@ -66,10 +75,43 @@ def _refused(model: Model, options: Options, name: str, refusal: Inexpressible) 
         link = f"{to_link(model)}&export.format=transformers&export.type={ways.model_type}"
         chips.insert(0, _opens(link, f"Export as {family.title} (same tensors)"))
     if ways.settings:
-        chips.append(_opens(to_link(edit(model, ways.settings)), f"Set {spelled(ways.settings)}"))
+        fixed = edit(model, ways.settings)
+        chips.append(_opens(to_link(fixed), _change(model, fixed, ways.settings)))
+    if name in TRAINERS and "vocab" in model.settings:
+        budget = _rounded_up(model.inventory.total)
+        link = f"view=design&design.trainer={name}&design.budget={budget}&design.count="
+        label = f"Design for {FORMATS[name].label} within {budget}"
+        chips.append(el("a.chip.design-onward", label, href=f"#{link}", data_opens=True))
     chips = chips or [button(options, "format", "csv", "Export its table as CSV")]
-    said = (el("p.takeaway", _typeset(reason)) for reason in reasons)
+    plain = (re.sub(_SETTING, lambda found: _in_words(*found.groups()), text) for text in reasons)
+    said = (el("p.takeaway", _typeset(reason)) for reason in plain)
     return el("div.export-refusal", said, el("p.chips", chips), data_key="refusal", role="status")
+
+
+def _change(model: Model, fixed: Model, settings: Mapping[str, Value]) -> str:
+    """Use an untied head: 124M becomes 163M"""
+    *first, last = (_in_words(key, str(value)) for key, value in settings.items())
+    listed = f"{', '.join(first)} and {last}" if first else last
+    before, after = model.inventory.total, fixed.inventory.total
+    form = exact if short(before) == short(after) else short
+    cost = "the total stays" if before == after else f"{form(before)} becomes {form(after)}"
+    return f"Use {listed}: {cost}"
+
+
+def _rounded_up(total: int) -> str:
+    unit: int = 10 ** max(len(str(total)) - 3, 0)
+    return short(-(-total // unit) * unit)
+
+
+def _in_words(key: str, value: str) -> str:
+    """A setting as the page's controls name it: a tied head; FFN width 2,048."""
+    setting = SETTINGS[key]
+    if isinstance(setting, Switch):
+        return setting.states[value == "1"]
+    name = setting.label if setting.label[1].isupper() else setting.label.lower()
+    if isinstance(setting, Choice):
+        return f"{name} “{setting.options.get(value, value)}”"
+    return f"{name} {exact(int(value)) if value.isdecimal() else value}"
 
 
 def _opens(link: str, label: str) -> Markup:

@@ -47,6 +47,12 @@ def nanogpt_export(model: Model) -> Export:
     )
     printed = (model.inventory.total - v["context"] * v["width"]) / 1e6
     notes = [f"nanoGPT will print {printed:.2f}M, since it leaves out the position table."]
+    if extra_rows := NANOGPT_DEFAULT_VOCAB - v["vocab"]:
+        notes.append(
+            f"For that, train.py needs the dataset's meta.pkl to give a vocab_size of "
+            f"{exact(v['vocab'])}. With no such file it uses {exact(NANOGPT_DEFAULT_VOCAB)} "
+            f"tokens, and prints {printed + extra_rows * v['width'] / 1e6:.2f}M."
+        )
     if not bias:
         notes.append("Its norm is LayerNorm without a bias, which has the tensors of RMSNorm.")
     if v["vocab"] > 2**16:

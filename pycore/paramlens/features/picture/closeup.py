@@ -4,6 +4,7 @@ from math import sqrt
 
 from ...numerals import percent, short
 from .focus import Focus
+from .heads import heads_in
 from .scene import Band, Caption, Cell, Link, Row, Scene, Sheet, gaps_in, row, slab
 from .shapes import Routing, Shape, dimensions, shapes_of, side_of
 from .structure import Block, Piece, size_of
@@ -18,6 +19,7 @@ SHARE_OF_INK = 0.6
 def closeup_scene(focus: Focus, routing: Routing, sheet: Sheet) -> Scene:
     blocks = (focus.block,) if focus.block else focus.layer
     groups = [shapes_of(block, routing, whole_experts=not focus.block) for block in blocks]
+    groups = [[shape._replace(heads=heads_in(shape)) for shape in shapes] for shapes in groups]
     side = side_of(focus.layer)
     most = SHARE_OF_INK * sheet.ink / size_of(blocks)
     scale, height = _true_to_shape(groups, side, most, sheet.width) or (0.7 * most, 0)

@@ -7,6 +7,7 @@ from ...numerals import exact
 from .captions import experts_note
 from .closeup import closeup_scene
 from .focus import Focus, find
+from .heads import Heads, heads_of
 from .scene import Scene, Sheet
 from .structure import Stage, stages_of
 from .whole import whole_scene
@@ -16,6 +17,7 @@ class Picture(NamedTuple):
     scene: Scene
     focus: Focus | None
     note: str
+    heads: Heads | None = None
 
     @property
     def chosen(self) -> str:
@@ -30,7 +32,10 @@ def lay_out(model: Model, path: str, sheet: Sheet) -> Picture:
         scene = closeup_scene(focus, inventory.routing, sheet)
     else:
         scene = whole_scene(inventory, stages, sheet)
-    return Picture(scene, focus, experts_note(scene, inventory) or _sharing_note(model, stages))
+    blocks = () if not focus else (focus.block,) if focus.block else focus.layer
+    heads = next(filter(None, map(heads_of, blocks)), None)
+    notes = (str(heads or ""), experts_note(scene, inventory) or _sharing_note(model, stages))
+    return Picture(scene, focus, " ".join(filter(None, notes)), heads)
 
 
 def _sharing_note(model: Model, stages: list[Stage]) -> str:

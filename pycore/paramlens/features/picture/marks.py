@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
+from ...render.factors import Namer, copies
 from ...render.markup import Attribute, Markup, el, join
 from ...render.svg import Theme, text, text_width
 from .scene import Band, Cell, Grid, Mark, Row, Sheet
@@ -15,6 +16,7 @@ from .scene import Band, Cell, Grid, Mark, Row, Sheet
 ACROSS, DOWN = 400, 50
 """The box's size. It is near a row's usual size, since browsers blur what they animate larger."""
 IDLE, PALE = 0.3, 0.6
+THINNEST_HEAD = 2
 _HIT_AREA = el("path.picture-hit", d=f"M0 0h{ACROSS}v{DOWN}H0")
 """Makes the gaps in a layer clickable too."""
 Attributes = Mapping[str, Attribute]
@@ -40,6 +42,7 @@ class Painter:
         self, sheet: Sheet, theme: Theme | None = None, leads_to: LeadsTo | None = None
     ) -> None:
         self.sheet, self.theme, self.leads_to = sheet, theme, leads_to
+        self._namer = Namer()
 
     def band(self, band: Band, chosen: str = "") -> Markup:
         """`chosen` is the key of a tensor to highlight."""
@@ -62,7 +65,7 @@ class Painter:
         captions = (
             self._text(c.x, c.y, c.text, "caption", f"c{n}") for n, c in enumerate(band.captions)
         )
-        return join(cells, labels, captions)
+        return join(cells, labels, captions, None if self.theme else _depth_edges(band))
 
     def _marks(self, cell: Cell, chosen: str) -> Markup:
         row, own_links = cell.row, cell.focus.endswith("/")
@@ -89,7 +92,35 @@ class Painter:
                         paint = self._paint(mark, "fill", opacity * share)
                         place = self._within(x, 0, size, 1)
                         drawn.append(el("rect", **key, **paint, width=1, height=1, **place))
-        return join(drawn)
+        return join(drawn, self._heads(row), None if self.theme else self._edges(row))
+
+    def _heads(self, row: Row) -> Markup | None:
+        """Lines between the heads, where there is room for them."""
+        path = "".join(
+            f"M{(mark.x + mark.width * n / heads) / row.width * ACROSS:.2f} 0v{DOWN}"
+            for mark in row.marks
+            if (heads := mark.shape.heads) and mark.width / heads >= THINNEST_HEAD
+            for n in range(1, heads)
+        )
+        if not path:
+            return None
+        paint = {"stroke": self.theme.paper} if self.theme else {"class_": "picture-cut"}
+        return el("path", d=path, **paint, stroke_width=f"{ACROSS / row.width:.3g}", opacity=0.35)
+
+    def _edges(self, row: Row) -> Iterator[Markup]:
+        """Unseen until their factor is lit. The width runs down a matrix, other sizes along it."""
+        paths: dict[str, str] = {}
+        for mark in row.marks:
+            if len(mark.shape.piece.tensor.shape) < 2:
+                continue
+            keys = [factor.key for factor in self._namer.shape(mark.shape.piece.tensor)]
+            down = next((n for n, key in enumerate(keys) if key.endswith("width")), 0)
+            down = keys.index("width") if "width" in keys else down
+            start = f"M{mark.x / row.width * ACROSS:.1f} 0"
+            for index, key in enumerate(keys):
+                line = f"v{DOWN}" if index == down else f"h{mark.width / row.width * ACROSS:.1f}"
+                paths[key] = paths.get(key, "") + start + line
+        return (el("path.picture-edge", d=d, data_factor=key) for key, d in paths.items() if key)
 
     def _labels(self, cell: Cell, chosen: str) -> Iterator[Markup]:
         for label in _labels_in(cell, self.sheet.font):
@@ -164,6 +195,18 @@ class Painter:
 
     def _link(self, focus: str) -> Attributes:
         return self.leads_to(focus) if self.leads_to else {}
+
+
+def _depth_edges(band: Band) -> Iterator[Markup]:
+    """A line beside each layer, for the factor that counts them."""
+    paths: dict[str, str] = {}
+    keys = {cell.kind: cell for cell in band.cells if not cell.focus.endswith("/")}
+    named = {kind: copies(cell.row.marks[0].shape.piece.tensor).key for kind, cell in keys.items()}
+    for cell in band.cells:
+        if key := named.get(cell.kind):
+            line = f"M{cell.x - 3:.0f} {cell.y:.0f}v{cell.row.height:.1f}"
+            paths[key] = paths.get(key, "") + line
+    return (el("path.picture-edge", d=d, data_factor=key) for key, d in paths.items())
 
 
 def _opacity(mark: Mark, chosen: str) -> float:

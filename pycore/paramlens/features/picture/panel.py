@@ -13,6 +13,7 @@ from ...render.svg import Drawing, Theme
 from ...render.words import CAVEATS, describe
 from . import captions
 from .focus import Focus
+from .heads import sharing_html
 from .layout import Picture, lay_out
 from .marks import Attributes, LeadsTo, Painter
 from .poster import SHEET, poster
@@ -27,8 +28,8 @@ def controls(model: Model, options: Options) -> Markup:
     steppers = join(
         el(
             "span.picture-nudge",
-            _nudge(model, key, double=False),
             label,
+            _nudge(model, key, double=False),
             _nudge(model, key, double=True),
             data_key=key,
         )
@@ -66,13 +67,13 @@ def _nudge(model: Model, key: str, double: bool) -> Markup:
     value = nearest(model, setting, wanted) if isinstance(setting, Number) else None
     moves = value is not None and (value > now if double else 0 < value < now)
     action: Attributes = {"data_set": key, "value": value} if moves else {"aria_disabled": True}
-    label, sign = ("Double", "×2") if double else ("Halve", "½")
+    label, sign = ("Double", "×2") if double else ("Halve", "÷2")
     name = f"{label} {NUDGES[key].lower()}, {sign}"
     return el("button", sign, type="button", **action, aria_label=name)
 
 
 def figure_html(picture: Picture, inventory: Inventory, name: str, leads_to: LeadsTo) -> Markup:
-    scene, focus, _ = picture
+    scene, focus = picture.scene, picture.focus
     painter = Painter(scene.sheet, leads_to=leads_to)
     caption = el("div", _caption(focus, inventory), aria_live="polite")
     side, worth = captions.scale_key(scene)
@@ -80,10 +81,9 @@ def figure_html(picture: Picture, inventory: Inventory, name: str, leads_to: Lea
     size, view = "narrow" if scene.sheet is NARROW else "wide", "close" if focus else "all"
     return el(
         f"figure.picture.{size}.{view}",
-        el("figcaption", _breadcrumbs(focus, name, leads_to), caption),
+        el("figcaption", _breadcrumbs(focus, name, leads_to), caption, el("p.note", picture.note)),
         el("div.picture-bands", (_band(band, picture, painter, leads_to) for band in scene.bands)),
         el("p.note.picture-key", square, el("span", f"= {worth}")),
-        el("p.note", picture.note),
     )
 
 
@@ -130,7 +130,9 @@ def _band(band: Band, picture: Picture, painter: Painter, leads_to: LeadsTo) -> 
         style=f"aspect-ratio:{width}/{max(band.height, 1):.1f}",
     )
     if here:
-        return el("div", title, marks, links, data_key=f"in {band.key}")
+        is_alone = len(picture.scene.bands) == 1
+        heads = sharing_html(picture.heads) if picture.heads and is_alone else None
+        return el("div", title, marks, heads, links, data_key=f"in {band.key}")
     return el("div", title, links, marks, data_key=band.key)
 
 

@@ -16,7 +16,7 @@ SPACE = "\u00a0"  # SVG collapses ordinary spaces.
 
 
 def poster(picture: Picture, inventory: Inventory, name: str, theme: Theme) -> Drawing:
-    scene, focus, _ = picture
+    scene, focus = picture.scene, picture.focus
     painter = Painter(scene.sheet, theme)
     pieces, y = [], 0.0
     for band in scene.bands:

@@ -20,6 +20,8 @@ class Shape(NamedTuple):
     experts: int = 0
     chosen: int = 0
     block: str = ""
+    heads: int = 0
+    """In a close-up: how many heads lie side by side in it."""
 
 
 def shapes_of(block: Block, routing: Routing, *, whole_experts: bool) -> list[Shape]:

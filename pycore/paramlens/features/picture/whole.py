@@ -23,6 +23,8 @@ GAP = 2
 BETWEEN_STAGES = 6
 THINNEST = 16
 MOST_LINKS = 4
+MANY_EXPERTS, INK_FOR_MANY_EXPERTS = 4000, 0.5
+"""The gaps between so many cells would stretch the picture past one screen."""
 
 
 class Stack:
@@ -173,6 +175,8 @@ def whole_scene(inventory: Inventory, stages: list[Stage], sheet: Sheet) -> Scen
     routing = inventory.routing
     # An outline takes as much room as a table, so tying leaves everything else where it is.
     scale = sheet.ink / max(inventory.total + (tied.total if tied else 0), 1)
+    if routing and routing[1] * max(stage.depth for stage in stages) > MANY_EXPERTS:
+        scale *= INK_FOR_MANY_EXPERTS
     stacks = {stage.key: Stack(stage, routing, sheet) for stage in stages if stage.stacked}
     if stacks:
         scale = max(stacks.values(), key=lambda stack: stack.stage.total).true_scale(scale)

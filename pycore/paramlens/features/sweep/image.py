@@ -63,6 +63,9 @@ def _plot(layout: Layout, span: int, theme: Theme) -> Markup:
     if not layout.counts:
         pieces.append(_line(0, HEIGHT / 2, span, HEIGHT / 2, theme.paper, stroke_dasharray="4 4"))
     pieces += [text(0, _down(y) - 4, label, 12, theme.muted) for y, label in layout.levels]
+    for x, low, high in layout.calipers():
+        bracket = f"M{x * span - 4:.1f} {_down(low) - 2:.1f}h8h-4V{_down(high) + 2:.1f}h-4h8"
+        pieces.append(el("path", d=bracket, fill="none", stroke=theme.paper, stroke_width=2))
     own = own_mark(layout)
     pieces.append(_line(own.x * span, 0, own.x * span, HEIGHT + 4, theme.ink, stroke_width=2))
     for key, label, x, y in layout.labels:

@@ -72,7 +72,8 @@ class Layout:
         marks = " Each mark gives what embeddings and head hold." * (self.setting is VOCAB)
         if self.counts:
             return f"Parameters by {across}, both on log scales.{marks}"
-        return f"Shares by {across}, on a log scale. The dashed line is half.{marks}"
+        level = " Brackets mark two bands where they are equally thick." * bool(self.calipers())
+        return f"Shares by {across}, on a log scale. The dashed line is half.{level}{marks}"
 
     def x(self, value: int) -> float:
         """A log scale, with zero one step to the left of one."""
@@ -100,6 +101,16 @@ class Layout:
             placed.append((x, next((y for y in free if LINE / 2 <= y <= 1 - LINE / 2), wanted)))
             taken.append((*placed[-1], BADGE_WIDTH))
         return placed
+
+    def calipers(self) -> list[tuple[float, float, float]]:
+        """Stacked bands never cross. So where one overtakes another, both are measured: x, y, y."""
+        found = []
+        for crossing, _ in () if self.counts else self.events:
+            at = crossing.inventory
+            for key in () if crossing.is_half else (crossing.ahead, crossing.behind):
+                top = self._top(at, key)
+                found.append((self.x(crossing.value), top - total_of(at, key) / at.total, top))
+        return found
 
     def _height(self, crossing: Crossing) -> float:
         at = crossing.inventory

@@ -73,9 +73,13 @@ def _chart(layout: Layout, *, narrow: bool) -> Markup:
     half = None if layout.counts else el("div.half")
     labels = (el("span", t, **_place("band", x, y), **_series(k)) for k, t, x, y in layout.labels)
     ticks = (el("span", text, **_place("tick", x)) for x, text in layout.ticks(narrow=narrow))
+    calipers = (
+        el("div", **_place("caliper", x, low, f";height:{hundredths(high - low, 1)}%"))
+        for x, low, high in layout.calipers()
+    )
     axes = el(
         "div.axes",
-        el("div.plot", levels, _shapes(layout), half, labels, _badges(layout)),
+        el("div.plot", levels, _shapes(layout), half, calipers, labels, _badges(layout)),
         el("div.ticks", ticks),
         el("div", el("span", _mark_label(own)), **_place("current", own.x)),
     )

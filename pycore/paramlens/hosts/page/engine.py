@@ -4,6 +4,7 @@ import binascii
 import json
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from ...errors import ModelError, Problem
@@ -37,11 +38,21 @@ def answer(request_json: str) -> str:
     if request["kind"] == "extras":
         return json.dumps(extras(from_params(wanted), request["extras"]))
     model, problems = resolve(wanted, dict(request["good"]), request["slid"])
-    drawn = view(model, request["changed"]) | extras(model, request["extras"])
+    before = _earlier(tuple(map(tuple, request["good"]))) if request["changed"] else None
+    drawn = view(model, request["changed"], before) | extras(model, request["extras"])
     notice = ignored_starts(wanted)
     return json.dumps(
         {"view": drawn, "problems": _as_json(problems, model, wanted), "notice": notice}
     )
+
+
+@lru_cache(maxsize=1)
+def _earlier(params: tuple[tuple[str, str], ...]) -> Model | None:
+    """The model that a step began with. It is the same all through a drag."""
+    try:
+        return from_params(dict(params)) if params else None
+    except ModelError:
+        return None
 
 
 def _read_config(encoded: str) -> dict[str, Any]:

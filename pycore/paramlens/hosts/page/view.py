@@ -5,22 +5,23 @@ from functools import lru_cache
 from typing import Any
 
 from ...features.count.bar import bar_html
+from ...features.count.effect import effect_html
 from ...features.count.table import conventions_html, table_html, tensor_rows
 from ...model.model import Model
-from ...model.settings import MAIN_SWITCHES, SETTINGS, Number, Switch, show
+from ...model.settings import MAIN_SWITCHES, SETTINGS, Number, Setting, Switch, show
 from ...model.valid_values import stops
 from ...numerals import exact
 from ...render import words
 from ...render.controls import size_buttons
-from ...render.markup import join
+from ...render.markup import Markup, join
 from ...render.notes import credit_html, notes_html
 from ...sources.links import to_link
 
 View = dict[str, Any]
 
 
-def view(model: Model, changed: Iterable[str] = ()) -> View:
-    """All but the tensors' rows. Switches in `changed` say their effect."""
+def view(model: Model, changed: Iterable[str] = (), before: Model | None = None) -> View:
+    """All but the tensors' rows. Settings in `changed` say their effect since `before`."""
     inventory = model.inventory
     headline, detail = words.finding(model)
     flipped = [SETTINGS[key] for key in changed if key in model.blueprint.settings]
@@ -41,7 +42,7 @@ def view(model: Model, changed: Iterable[str] = ()) -> View:
             "credit": credit_html(model),
             "conventions": conventions_html(model),
         },
-        "flips": {s.key: words.flip_html(model, s) for s in flipped if isinstance(s, Switch)},
+        "flips": {s.key: _effect(model, s, before) for s in flipped},
         "fields": {key: _field(model, key) for key in model.blueprint.settings},
     }
 
@@ -53,6 +54,12 @@ def complete_view(model: Model) -> View:
 def extras(model: Model, names: Collection[str]) -> View:
     """The parts of a view that are only drawn when they are asked for, to keep a drag quick."""
     return {"tensors": tensor_rows(model.inventory)} if "tensors" in names else {}
+
+
+def _effect(model: Model, setting: Setting, before: Model | None) -> Markup:
+    if isinstance(setting, Switch):
+        return words.flip_html(model, setting)
+    return effect_html(before, model, setting.key) if before else Markup()
 
 
 def _field(model: Model, key: str) -> dict[str, Any]:

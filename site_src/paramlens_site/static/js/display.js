@@ -1,6 +1,6 @@
 // What a figure shows: Python's markup in its slots, the table of parts, and the status line.
 /** @import { View } from "./types" */
-import { all, closest, own, patch } from "./dom.js";
+import { all, closest, make, own, patch } from "./dom.js";
 import { relight } from "./highlight.js";
 
 /** How the figure on screen stands to what was asked for, and the badge that says so. */
@@ -17,6 +17,7 @@ export class Display {
   #view;
   /** Only an open part's tensors are in the table, which keeps a drag quick. @type {Set<string | undefined>} */
   #openParts = new Set();
+  #effect = make("p", { class: "effect", "aria-hidden": "true" });
   #root;
   #slots;
   #table;
@@ -27,6 +28,7 @@ export class Display {
     this.#slots = own("[data-slot]", root);
     this.#table = own("[data-table]", root)[0];
     this.#table?.addEventListener("click", (event) => {
+      if (closest(event, "[data-factor]")) return;
       const part = closest(event, "tr.part")?.closest("tbody")?.dataset.part;
       if (!part) return;
       if (!this.#openParts.delete(part)) this.#openParts.add(part);
@@ -64,9 +66,11 @@ export class Display {
 
   /**
    * @param {keyof typeof BADGES} standing
-   * @param {{ text?: string, flip?: string }} [status] Plain text, or the HTML of a switch's effect.
+   * @param {{ text?: string, flip?: string, key?: string }} [status] Plain text, or the HTML of the
+   * effect of the setting `key`.
    */
-  mark(standing, { text = "", flip } = {}) {
+  mark(standing, { text = "", flip, key } = {}) {
+    this.#drawEffect(key, flip);
     this.#root.dataset.figure = standing;
     for (const badge of own("[data-badge]", this.#root)) {
       badge.textContent = BADGES[standing];
@@ -77,6 +81,14 @@ export class Display {
       if (flip && "status" in line.dataset) line.innerHTML = flip;
       else line.textContent = text;
     }
+  }
+
+  /** Beside the control too, which may be far from the status line. @param {string} [key] @param {string} [html] */
+  #drawEffect(key, html) {
+    const field = html && key && this.#root.querySelector(`.workbench [data-field="${key}"]`);
+    if (!field) return this.#effect.remove();
+    if (this.#effect.parentNode !== field) field.append(this.#effect);
+    patch(this.#effect, html);
   }
 
   /** The build cannot know a figure's width, so it may have drawn a panel for both. */

@@ -313,7 +313,11 @@ export class Figure {
     this.#wanted = parse(view.link);
     this.#slid.clear();
     this.#conclude(view, view, [], cause);
-    this.display.mark("current", { text: notice, flip: view.flips[cause.key ?? ""] });
+    this.display.mark("current", {
+      text: notice,
+      flip: view.flips[cause.key ?? ""],
+      key: cause.key,
+    });
   }
 
   /** @param {View} rest The valid part. @param {Problem[]} problems @param {Cause} cause */
