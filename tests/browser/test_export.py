@@ -14,7 +14,7 @@ def test_a_model_is_taken_away_after_a_refusal(visitor, page):
     visitor.open("#model=gpt2&vocab=128000&qkv_bias=0")
     visitor.sees_engine("ready")
     panel = visitor.panel("export")
-    expect(panel).to_contain_text("cannot express no QKV bias")
+    expect(panel).to_contain_text("cannot express a model with no QKV bias")
 
     panel.get_by_text("Export as GPT-Neo").click()
     name, text = downloaded()

@@ -71,7 +71,7 @@ def test_a_trainer_refuses_a_setting_that_it_fixes():
 def test_a_refused_export_is_in_plain_words_and_prices_its_fix():
     markup = panel(preset("gpt2"), "export", format="raschka")
     said = text_of(markup)
-    assert "cannot express a tied head" in said
+    assert "cannot express a model with a tied head" in said
     assert "Use an untied head: 124M becomes 163M" in said
     assert "design.trainer=raschka&amp;design.budget=125M" in markup
 

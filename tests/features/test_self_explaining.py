@@ -15,6 +15,7 @@ from paramlens.features.picture.layout import lay_out
 from paramlens.features.picture.scene import NARROW
 from paramlens.hosts.page.engine import answer
 from paramlens.hosts.page.panels import Options, draw_panel
+from paramlens.hosts.page.view import view
 from paramlens.model.parts import GROUPS, parts
 from paramlens.model.settings import SETTINGS
 from paramlens.render.factors import Namer, tensors_html
@@ -73,13 +74,15 @@ def test_every_part_and_every_setting_among_the_factors_is_defined():
     defined = set(re.findall(r"^  (\w+):", GLOSSARY, re.M))
     tables = "".join(table_html(model.inventory, tensors=False) for model in presets().values())
     words = {word for key in factors_in(tables) for word in key.split()}
-    assert {*GROUPS, "active", "mixture", "token_table", *(words & SETTINGS.keys())} <= defined
+    shown = tables + "".join(view(preset("gpt-oss-20b"))["slots"].values())
+    terms = re.findall(r'data-term="(\w+)"', shown)
+    assert {*GROUPS, *terms, *(words & SETTINGS.keys())} <= defined
 
 
 @pytest.mark.parametrize("name", ["gpt2", "llama-3-8b", "t5-small"])
 def test_each_factor_has_an_edge_in_the_picture(name):
     table = table_html(preset(name).inventory, tensors=False)
-    assert factors_in(table) - {"biases"} == factors_in(picture(name))
+    assert factors_in(table) == factors_in(picture(name))
 
 
 def test_a_tower_does_not_light_up_the_settings():

@@ -34,6 +34,8 @@ class Factor(NamedTuple):
     value: int
     name: str = ""
     key: str = ""
+    term: str = ""
+    """An entry of static/js/glossary.js, besides those that the key names."""
 
 
 class Namer:
@@ -56,7 +58,7 @@ class Namer:
                 self._named[size, id(values)] = factor
             factors.append(factor)
         if spec.fused and (last := factors[-1]).name:
-            factors[-1] = last._replace(name=f"{last.name}, for Q, K, V")
+            factors[-1] = last._replace(name=f"{last.name}, for Q, K, V", term="qkv")
         return tuple(factors)
 
 
@@ -106,13 +108,19 @@ def _products(tensors: list[Tensor], namer: Namer) -> list[tuple[Factor, ...]]:
     for tensor in matrices or tensors:
         alike.setdefault(tuple(sorted(namer.shape(tensor))), []).append(tensor)
     products = [
-        (*([Factor(len(same), _kinds(same))] if len(same) > 1 else []), *namer.shape(same[0]))
+        (*([Factor(len(same), _kinds(same), term=_term(same[0]))] if len(same) > 1 else []), *namer.shape(same[0]))
         for same in alike.values()
     ]
     if matrices and (vectors := [tensor for tensor in tensors if len(tensor.shape) < 2]):
         name = "biases" if all("bias" in tensor.name for tensor in vectors) else "vectors"
-        products.append((Factor(sum(prod(tensor.shape) for tensor in vectors), name, name),))
+        products.append((Factor(sum(prod(tensor.shape) for tensor in vectors), name, term=name),))
     return products
+
+
+def _term(tensor: Tensor) -> str:
+    if len(tensor.shape) < 2:
+        return "scales" if tensor.role == "norm" else "vectors"
+    return {"attention": "qkv", "ffn": "up_down", "experts": "up_down"}.get(tensor.role, "")
 
 
 def _kinds(tensors: list[Tensor]) -> str:
@@ -163,6 +171,6 @@ def _product_html(before: str, factors: tuple[Factor, ...], after: str) -> Marku
 
 @lru_cache(maxsize=256)
 def _factor_html(factor: Factor) -> Markup:
-    value, name, key = factor
-    key = key if name else ""
-    return el("var", exact(value), name and (" ", el("small", name)), data_factor=key or None)
+    value, name, key, term = factor
+    defined = {"data_factor": key or None, "data_term": term or None} if name else {}
+    return el("var", exact(value), name and (" ", el("small", name)), **defined)

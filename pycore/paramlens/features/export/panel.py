@@ -83,8 +83,7 @@ def _refused(model: Model, options: Options, name: str, refusal: Inexpressible) 
         label = f"Design for {FORMATS[name].label} within {budget}"
         chips.append(el("a.chip.design-onward", label, href=f"#{link}", data_opens=True))
     chips = chips or [button(options, "format", "csv", "Export its table as CSV")]
-    plain = (re.sub(_SETTING, lambda found: _in_words(*found.groups()), text) for text in reasons)
-    said = (el("p.takeaway", _typeset(reason)) for reason in plain)
+    said = (el("p.takeaway", _typeset(_plain(reason))) for reason in reasons)
     return el("div.export-refusal", said, el("p.chips", chips), data_key="refusal", role="status")
 
 
@@ -101,6 +100,12 @@ def _change(model: Model, fixed: Model, settings: Mapping[str, Value]) -> str:
 def _rounded_up(total: int) -> str:
     unit: int = 10 ** max(len(str(total)) - 3, 0)
     return short(-(-total // unit) * unit)
+
+
+def _plain(refusal: str) -> str:
+    """The terminal's key=value is for typing, and the page has no place to type it."""
+    refusal = re.sub(rf"(?<=cannot express )(?={_SETTING})", "a model with ", refusal)
+    return re.sub(_SETTING, lambda found: _in_words(*found.groups()), refusal)
 
 
 def _in_words(key: str, value: str) -> str:

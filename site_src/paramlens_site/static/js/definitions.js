@@ -2,7 +2,7 @@
 import { all, closest, make } from "./dom.js";
 import { FIXED_SIZE, PARTS, TERMS } from "./glossary.js";
 
-const FACTORS = "var[data-factor]";
+const FACTORS = "var:is([data-factor],[data-term])";
 const DEFINED = `${FACTORS},[data-term],[data-means],tr.part:not(.working),:is(.bar,.legend) [data-part],.mention`;
 const MARGIN_PX = 8;
 /** Less than this above a term, and the page's top bar would cover its definition. */
@@ -12,7 +12,7 @@ const HEADROOM_PX = 96;
 function linesFor(element) {
   const { means, term, factor } = element.dataset;
   if (means) return [means];
-  const words = new Set((term ?? factor)?.split(" "));
+  const words = new Set([term, factor].flatMap((keys) => keys?.split(" ") ?? []));
   if (!words.size) return [PARTS[element.closest("[data-part]")?.getAttribute("data-part") ?? ""]];
   const known = [...words].filter((word) => Object.hasOwn(TERMS, word));
   return known.length ? known.map((word) => TERMS[word]) : [FIXED_SIZE];

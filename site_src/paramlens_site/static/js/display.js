@@ -28,7 +28,7 @@ export class Display {
     this.#slots = own("[data-slot]", root);
     this.#table = own("[data-table]", root)[0];
     this.#table?.addEventListener("click", (event) => {
-      if (closest(event, "[data-factor]")) return;
+      if (closest(event, "var:is([data-factor],[data-term])")) return;
       const part = closest(event, "tr.part")?.closest("tbody")?.dataset.part;
       if (!part) return;
       if (!this.#openParts.delete(part)) this.#openParts.add(part);

@@ -22,6 +22,9 @@ export const TERMS = {
   mixture:
     "Experts are feed-forward networks, of which a token uses a few. Every token uses the dense part: plain layers, shared experts and routers.",
   token_table: "Token table: one row of numbers for each token in the vocabulary.",
+  qkv: "Q, K, V: a token’s query is matched with every token’s key, to weigh their values. The output matrix mixes the result.",
+  up_down: "Up widens a token’s numbers, a gate scales each of them, and down narrows them again.",
+  scales: "A norm has a learned scale for each of a token’s numbers, and LayerNorm a bias too.",
   biases: "Biases: one learned number added to each output of a matrix.",
   vectors: "Vectors: biases and other small tensors, added up.",
   tower: "A size of the tower, which the settings do not change.",
