@@ -104,7 +104,7 @@ def test_what_is_shown(options, shown):
 
 def test_before_and_after():
     drawn = panel(switch="tied")
-    assert "Weight tying <span>+38.6M</span>" in drawn["controls"]
+    assert "Untie the head <span>+38.6M</span>" in drawn["controls"]
     assert cells(drawn["body"], "head") == ["0 (tied)", "38,597,376 +38,597,376"]
     assert cells(drawn["body"], "attention") == ["28,348,416", "28,348,416 ±0"]
     assert cells(drawn["body"], "tied") == ["On", "Off"]

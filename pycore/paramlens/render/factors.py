@@ -108,7 +108,10 @@ def _products(tensors: list[Tensor], namer: Namer) -> list[tuple[Factor, ...]]:
     for tensor in matrices or tensors:
         alike.setdefault(tuple(sorted(namer.shape(tensor))), []).append(tensor)
     products = [
-        (*([Factor(len(same), _kinds(same), term=_term(same[0]))] if len(same) > 1 else []), *namer.shape(same[0]))
+        (
+            *([Factor(len(same), _kinds(same), term=_term(same[0]))] if len(same) > 1 else []),
+            *namer.shape(same[0]),
+        )
         for same in alike.values()
     ]
     if matrices and (vectors := [tensor for tensor in tensors if len(tensor.shape) < 2]):

@@ -79,7 +79,11 @@ def finding(model: Model) -> Finding:
         _capitalised(_listed(others, total)) if others else ["There is nothing else."]
     )
     if inventory.idle:
-        detail += [" Each token uses ", Mention(inventory.marked(inventory.active, in_words), term="active"), "."]
+        detail += [
+            " Each token uses ",
+            Mention(inventory.marked(inventory.active, in_words), term="active"),
+            ".",
+        ]
     if any(part.reuses for part in present):
         detail += [" The ", Mention("output head", "head"), " reuses the "]
         detail += [Mention("token table", term="token_table"), "."]

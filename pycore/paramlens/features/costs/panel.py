@@ -13,6 +13,10 @@ from .memory import PRECISIONS
 
 _KEYS = ("context", "batch", "precision", "cache_precision")
 _PRECISIONS = {name: f"{PRECISIONS[name]}-bit" for name in ("bf16", "fp32", "int8", "int4")}
+_FLOPS_DEFINED = (
+    "A FLOP is one multiplication or addition. An MFLOP is a million of them, and G, T, P and E "
+    "are each a thousand times the last."
+)
 
 
 def controls(model: Model, options: Options) -> Markup:
@@ -61,6 +65,7 @@ def body(model: Model, options: Options) -> Markup:
         el("p.takeaway", as_html(headline)),
         el("p.lede", as_html(detail)),
         el("div.costs-blocks", blocks),
+        costs.running and el("p.note", _FLOPS_DEFINED),
         el("details", el("summary", "What these figures assume"), el("dl", terms)),
     )
 

@@ -37,7 +37,9 @@ def breakdown(model: Model, screen: Screen, *, tensors: bool) -> str:
             ]
     rows.append(row(screen.bold(inventory.heading("  Total")), inventory.total, ""))
 
-    others = [[f"  {c.term} ({c.used_by})", inventory.marked(c.value)] for c in worth_showing(model)]
+    others = [
+        [f"  {c.term} ({c.used_by})", inventory.marked(c.value)] for c in worth_showing(model)
+    ]
     total = words.total_in(inventory, words.describe_changes(model))
     headline = textwrap.fill(words.as_text(words.finding(model).headline), screen.width)
     return "\n".join(

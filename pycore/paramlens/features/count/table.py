@@ -59,7 +59,9 @@ def conventions_html(model: Model) -> Markup:
         term = _term(c.term, c.used_by, c.rule)
         before, digits, after = model.inventory.marked(c.value).partition(exact(c.value))
         rows.append(el("tr", term, el("td", before, digits and _digits(c.value), after)))
-    return el("table.conventions", rows) if rows else el("p.note", "We know of none for this model.")
+    return (
+        el("table.conventions", rows) if rows else el("p.note", "We know of none for this model.")
+    )
 
 
 def _part(part: Part, total: int, rows: Markup, namer: factors.Namer) -> Markup:

@@ -43,7 +43,12 @@ def run(args: Namespace) -> None:
 
 
 def design(
-    budget: object, like: Source = DEFAULT, *, count: str = COUNTS[0], trainer: str = "", **pins: object
+    budget: object,
+    like: Source = DEFAULT,
+    *,
+    count: str = COUNTS[0],
+    trainer: str = "",
+    **pins: object,
 ) -> Report:
     """Shapes like `like` that fit `budget`. Any other keyword pins a setting."""
     name = "gpt2" if trainer else like if isinstance(like, str) else "SOURCE"

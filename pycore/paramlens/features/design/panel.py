@@ -141,7 +141,9 @@ def _nothing_fits(why: Shortfall, options: Options) -> Markup:
     return join(_status(Finding(f"{headline}.", detail)), el("p.chips", remedies))
 
 
-def cards_html(candidates: list[Candidate], budget: Budget, current: Model, narrow: bool, trainer: str = "") -> Markup:
+def cards_html(
+    candidates: list[Candidate], budget: Budget, current: Model, narrow: bool, trainer: str = ""
+) -> Markup:
     widest = max(candidate.model.values[f.width] for candidate in candidates)
     deepest = max(1, *(_depth(candidate.model) for candidate in candidates))
     room = TALLEST_ON_A_PHONE_PX if narrow else TALLEST_PX
@@ -206,7 +208,12 @@ def _onward(model: Model, designs: list[Model], loaded: bool, trainer: str) -> M
         "Export →": {"view": "export", "export.format": trainer} if loaded else {},
     }
     chips = (
-        el("a.chip", label, href=f"#{format_link({k: v for k, v in to.items() if v})}", data_opens=True)
+        el(
+            "a.chip",
+            label,
+            href=f"#{format_link({k: v for k, v in to.items() if v})}",
+            data_opens=True,
+        )
         for label, to in links.items()
         if to
     )

@@ -12,7 +12,7 @@ MOST_OFFERED = 4
 
 class Other(NamedTuple):
     model: Model
-    count: str
+    convention: str
     """Which of its counts fits: "total", "active per token" or "non-embedding"."""
 
 

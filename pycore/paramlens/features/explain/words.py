@@ -20,7 +20,9 @@ def _headline(model: Model, verdict: Verdict) -> str:
         total = model.inventory.marked(model.inventory.total)
         return f"{claim.text} is the size in its name. The total is {total}."
     if not matches:
-        return f"None of the ways of counting that we know gives {claim.text} for {describe(model)}."
+        return (
+            f"None of the ways of counting that we know gives {claim.text} for {describe(model)}."
+        )
     first = matches[0]
     if first.value == claim.value:
         exactly = "exactly " * (model.inventory.certainty == "exact")
