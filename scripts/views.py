@@ -134,6 +134,7 @@ VIEWS = {
     "share": View("index.html", "dialog[aria-labelledby=share-heading]", ("[data-shares=bar]",)),
     "embed": View("embed.html", "[data-height]"),
     "embed-sweep": View("embed.html#model=gpt2&view=sweep", "[data-height]"),
+    "lesson": View("learn.html"),
     "model-page": View("models/llama-3-8b.html"),
     "model-list": View("models/index.html"),
     "post": View("posts/small-models.html"),

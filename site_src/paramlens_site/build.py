@@ -27,7 +27,14 @@ from .post_pages import post_pages, post_paths
 from .site_presets import using_presets
 from .templating import Templates
 
-REPLACEABLE = ("404.html", "sitemap.xml", "robots.txt", ".nojekyll", *offline.REPLACEABLE)
+REPLACEABLE = (
+    "404.html",
+    "learn.html",
+    "sitemap.xml",
+    "robots.txt",
+    ".nojekyll",
+    *offline.REPLACEABLE,
+)
 """A site's own file of one of these names stands in for ours."""
 
 
@@ -65,7 +72,12 @@ def _site_files(site: Site, progress: Progress) -> Files:
     pages, page_script = render_pages(site, templates, packages, assets)
     files |= {**pages, **offline.app_files(site)}
 
-    listed = ["index.html", *post_paths(site), *(name for name in models if name.endswith(".html"))]
+    listed = [
+        "index.html",
+        "learn.html",
+        *post_paths(site),
+        *(name for name in models if name.endswith(".html")),
+    ]
     files["sitemap.xml"] = templates.render("sitemap.xml", urls=list(map(url_of, listed)))
     files["robots.txt"] = templates.render("robots.txt")
     # A host shows this page at any depth, so its links cannot be relative.

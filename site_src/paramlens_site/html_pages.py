@@ -1,4 +1,4 @@
-"""The visualiser's three pages. Each holds its first figure.
+"""The visualiser's three pages, and the lesson's. Each holds its first figure.
 
 index.html fetches its script meanwhile. The embed holds its own, so that it is one request, and
 paramlens.html holds the engine too.
@@ -12,7 +12,7 @@ from typing import Any
 
 from paramlens.features.count.table import table_html
 from paramlens.hosts.page.link import MAIN_FIELDS, USUAL_CONTROLS, control_names
-from paramlens.hosts.page.panels import PANELS
+from paramlens.hosts.page.panels import ALL_PANELS, PANELS
 from paramlens.hosts.page.view import complete_view
 from paramlens.model.settings import MAIN_SWITCHES, SETTINGS
 from paramlens.render.controls import setting_field, size_picker
@@ -24,6 +24,7 @@ from . import gallery
 from .assets import Assets, hashed_path
 from .bundle import bundle
 from .folder.site import Site
+from .lesson import lesson_page, read_lesson
 from .page import Page
 from .prerender import States, figures_only, page_states
 from .templating import Templates
@@ -43,6 +44,7 @@ def render_pages(
         "control_names": control_names,
         "usual_controls": USUAL_CONTROLS,
         "panels": PANELS,
+        "all_panels": ALL_PANELS,
         "early_script": bundle(packages, "js/early.js"),
         "licences": _licences(packages),
     }
@@ -60,8 +62,10 @@ def render_pages(
     later_styles = bundle(packages, "css/later.css")
     script = _script(packages, assets.paths, states, later_styles)
     path = hashed_path("page", script)
+    lesson = read_lesson()
     return {
         path: script,
+        **lesson_page(lesson, templates, packages, assets.paths["payloads"]),
         "index.html": templates.render("index.html", **index, script_path=path, inline_payloads=[]),
         "paramlens.html": templates.render(
             "index.html",
@@ -69,6 +73,9 @@ def render_pages(
             script_path="",
             script=_script(packages, {}, states, later_styles),
             inline_payloads=assets.payloads.values(),
+            lesson=lesson,
+            lesson_styles=bundle(packages, "css/lesson.css") + lesson.figure_styles,
+            lesson_script=bundle(packages, "js/steps.js"),
         ),
         "embed.html": templates.render(
             "embed.html",

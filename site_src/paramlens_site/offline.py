@@ -48,6 +48,9 @@ def service_worker(
     contents = {name: c.encode() if isinstance(c, str) else c for name, c in sorted(files.items())}
     at_once = [*paths["payloads"].values(), paths["figures"], paths["page"], paths["catalogue"]]
     pages = {"index.html": paths["page"], "embed.html": paths["payloads"]["library"]}
+    # A site's own page of this name has no mark, and is kept once it has been read.
+    if pages["embed.html"].encode() in contents["learn.html"]:
+        pages["learn.html"] = pages["embed.html"]
     notice = Page("offline.html", "Offline", site.description)
     deployment = {
         "version": fingerprint(*map(str.encode, contents), *contents.values()),

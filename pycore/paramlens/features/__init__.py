@@ -22,7 +22,8 @@ class Feature(NamedTuple):
     title: str = ""
     """The heading of its panel in the page, and of any tab or link that leads there."""
     section: Literal["total", "explore", "compare", "plan"] | None = None
-    """The place that has that panel: behind a link beside the total, down Explore, or as a tab."""
+    """The place that has that panel: behind a link beside the total, down Explore, or as a tab.
+    A view with none is for articles and embeds alone."""
     summary: str = ""
     """A line that says what a tab is for."""
     settings: tuple[str, ...] = ()
@@ -37,6 +38,8 @@ class Feature(NamedTuple):
     """Whether the build draws it for every preset, so that an embed of one needs no engine."""
     of_many_models: bool = False
     """If so, one model's headline and total are not shown above it."""
+    has_own_total: bool = False
+    """If so, the model's headline and total would give away or contradict it, and are left out."""
 
     options: tuple[str, ...] = ()
     """Its link keys, without the view's name: `batch` for `costs.batch`."""

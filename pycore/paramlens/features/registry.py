@@ -16,6 +16,9 @@ NAMES = (
     "costs",
     "export",
     "explain",
+    "tally",
+    "guess",
+    "token_row",
 )
 """In the order of the page and `--help`. The first is the view of a link with none."""
 FEATURES: list[Feature] = [import_module(f".{name}", __package__).FEATURE for name in NAMES]

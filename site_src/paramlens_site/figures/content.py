@@ -2,6 +2,7 @@
 
 import re
 
+from paramlens.features.registry import VIEWS
 from paramlens.hosts.page.link import OF_MANY_MODELS, Link
 from paramlens.hosts.page.panels import draw_panel
 from paramlens.hosts.page.view import view
@@ -25,7 +26,7 @@ def content_html(link: Link) -> Markup:
     ]
     figure = slot("div.bar", "bar") if link.view == "bar" else _panels(link)
     settings = el("div.settings", controls)
-    if link.view in OF_MANY_MODELS:
+    if link.view in OF_MANY_MODELS or VIEWS[link.view].has_own_total:
         return join(figure, settings)
     total = el("p.total", slot("strong", "total"), " ", slot("span", "name"), aria_live="polite")
     return join(slot("p.headline", "headline"), total, figure, settings, slot("ul.notes", "notes"))

@@ -1,9 +1,8 @@
 // The script for any page with figures in it. It loads nothing more until one is touched.
 import { all } from "./dom.js";
-import { Figure } from "./figure.js";
 import { listenForHighlights } from "./highlight.js";
+import { startFigure } from "./live.js";
 import { addressesOf } from "./payloads.js";
-import { elementStore } from "./stores.js";
 import { listenForTakeaways } from "./takeaway.js";
 
 const script = /** @type {HTMLScriptElement} */ (document.currentScript);
@@ -14,7 +13,7 @@ for (const host of all("figure.paramlens > div")) {
   const template = host.querySelector("template");
   if (template && !host.shadowRoot) host.attachShadow({ mode: "open" }).append(template.content);
   for (const element of all("[data-live]:not([data-alive])", host.shadowRoot ?? host)) {
-    new Figure(element, elementStore(element), { payloads }).start();
+    startFigure(element, { payloads });
     listenForHighlights(element);
     listenForTakeaways(element);
   }

@@ -1,14 +1,13 @@
 // The script of the visualiser and of the embed.
 import { all } from "./dom.js";
 import { isEmbed, reportHeight } from "./embed.js";
-import { Figure } from "./figure.js";
 import { listenToGallery } from "./gallery.js";
 import { listenForHighlights } from "./highlight.js";
+import { startFigure } from "./live.js";
 import { figure, startPage } from "./page.js";
 import { listenToPicker } from "./picker.js";
 import { resources, styles } from "./prepared.js";
 import { listenForSharing } from "./share.js";
-import { elementStore } from "./stores.js";
 import { listenForTakeaways } from "./takeaway.js";
 
 // Straight after our other styles, so that a site's own still come last.
@@ -19,9 +18,7 @@ listenForHighlights();
 listenForTakeaways(document);
 startPage();
 // A site's own template may have figures of its own.
-for (const element of all("[data-live]")) {
-  new Figure(element, elementStore(element), resources).start();
-}
+for (const element of all("[data-live]")) startFigure(element, resources);
 for (const dialog of document.querySelectorAll("dialog")) {
   if (dialog.matches("[data-picker]")) listenToPicker(dialog);
   else if (dialog.querySelector("[data-share]")) listenForSharing(dialog);

@@ -3,6 +3,7 @@
 import { all, closest, isPlainClick, root } from "./dom.js";
 import { arrange, isEmbed } from "./embed.js";
 import { Figure } from "./figure.js";
+import { keepOffline } from "./keep-offline.js";
 import { parse, withOptions } from "./link.js";
 import { keepReadersPlace, show } from "./places.js";
 import { resources } from "./prepared.js";
@@ -11,8 +12,6 @@ import { addressStore } from "./stores.js";
 
 /** A screen reader hears the new total once a drag or a run of keys has come to rest. */
 const ANNOUNCE_PAUSE_MS = 700;
-/** The first answers come before the service worker. */
-const OFFLINE_PAUSE_MS = 1000;
 /** The dock covers about this much, with the bar's labels left below it. */
 const DOCK_PX = 100;
 
@@ -25,7 +24,7 @@ export function startPage() {
     announceTotal();
     updateLinks(view);
   };
-  figure.onReady = keepOffline;
+  if (document.querySelector("[rel=manifest]")) figure.onReady = keepOffline;
   addEventListener("click", followLink);
   if (!isEmbed) keepReadersPlace();
   figure.start();
@@ -129,19 +128,4 @@ function showDockOnScroll() {
     if (!dock.hidden) figure.display.redraw();
   };
   new IntersectionObserver(update, { rootMargin: `-${DOCK_PX}px 0px 9999px` }).observe(bar);
-}
-
-/**
- * Ask the browser to keep the site. Only a hosted page in its own tab does, once the engine is
- * here: the service worker then finds the runtime in the HTTP cache, and never competes with it.
- */
-function keepOffline() {
-  if (parent !== window || !document.querySelector("[rel=manifest]")) return;
-  setTimeout(() => {
-    try {
-      navigator.serviceWorker.register("service-worker.js").catch(() => {});
-    } catch {
-      // There is none over plain HTTP, or with storage blocked. The page does not need it.
-    }
-  }, OFFLINE_PAUSE_MS);
 }

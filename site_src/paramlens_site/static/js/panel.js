@@ -59,6 +59,9 @@ export function listenForOptions(element, setOption) {
     if (!input) return;
     const { option = "", prefix = "" } = input.dataset;
     const typed = input.type === "text";
+    // Its styles can then follow a drag without waiting for Python.
+    const follower = closest(event, "[data-follows-sliders]");
+    follower?.style.setProperty(`--${option.split(".")[1]}`, input.value);
     if (prefix && (isBrowsing || !input.value)) return;
     const value = () => (input.type === "checkbox" ? String(Number(input.checked)) : input.value);
     const send = () => setOption(option, prefix + value(), typed);

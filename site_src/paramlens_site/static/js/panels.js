@@ -118,6 +118,8 @@ export class Panels {
   /** @param {Slot} slot @param {string} link */
   async #fetch({ name, narrow }, link) {
     const options = optionsOf(this.#options, name);
+    const drawn = this.#prerendered?.panelWith?.(name, link, options);
+    if (drawn) return drawn;
     const isPlain = !options.length && this.#engine.state !== "ready";
     const ready = this.#saved ?? (isPlain ? await this.#prerendered?.panel(name, link) : undefined);
     if (ready?.length) return ready.at(narrow ? -1 : 0);

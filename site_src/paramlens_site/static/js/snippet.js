@@ -40,7 +40,7 @@ function frame(src, title) {
   return element;
 }
 
-/** @param {string} site @param {Share} share @param {number} height */
+/** @param {string} site @param {Pick<Share, "embed" | "title">} share @param {number} height */
 export function snippet(site, { embed, title }, height) {
   const element = frame(`${site}embed.html#${embed}`, title);
   const attributes = { width: "100%", height, style: "border:0", loading: "lazy" };

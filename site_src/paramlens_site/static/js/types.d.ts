@@ -69,6 +69,17 @@ export interface Prerendered {
   /** Fetch a model's views, if the build drew them. */
   load(model: Params): Promise<unknown> | undefined;
   panel(name: string, link: string): Promise<Panel[] | undefined>;
+  /** A panel that the build drew with these options, for any width. */
+  panelWith?(name: string, link: string, options: [string, string][]): Panel | undefined;
+}
+
+/** Every stop of the lesson's controls: see lesson.py. */
+export interface LessonStops {
+  /** From each way to spell a state, as its sorted parameters, to its link. */
+  links: Record<string, string>;
+  views: Record<string, View>;
+  /** By the view's name, a space, and the link with its options. */
+  panels: Record<string, Panel>;
 }
 
 /** What a figure draws with. */
@@ -227,5 +238,6 @@ declare global {
   const prepared: Prepared;
   /** The build defines this around article.js. */
   const payloadPaths: Record<string, string>;
+  const lessonStops: LessonStops;
   function _createPyodideModule(settings: object): Promise<CPython>;
 }

@@ -1,0 +1,10 @@
+"""A model built up part by part, drawn in squares of width × width, with its sum so far."""
+
+from .. import Feature
+
+FEATURE = Feature(
+    "tally",
+    view="tally",
+    has_own_total=True,
+    options=("upto", "new", "show", "key", "values"),
+)

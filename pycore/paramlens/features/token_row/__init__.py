@@ -1,0 +1,5 @@
+"""One token's row of the released GPT-2's table: the only weights that Paramlens holds."""
+
+from .. import Feature
+
+FEATURE = Feature("token_row", view="row", has_own_total=True)
