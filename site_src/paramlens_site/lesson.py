@@ -116,9 +116,7 @@ def prerendered_stops(lesson: Lesson) -> dict[str, Any]:
             panels[f"{link.view} {state}"] = draw_panel(model, link.options(), strict=True)
             # The page looks a state up as the last one's link, with the change that was made.
             for change, other in zip(changes, models, strict=True):
-                links[format_link(dict(sorted((params | change).items())))] = to_link(
-                    other
-                )
+                links[format_link(dict(sorted((params | change).items())))] = to_link(other)
             links[format_link(dict(sorted(params.items())))] = name
     return {"links": links, "views": views, "panels": panels}
 

@@ -68,7 +68,9 @@ def test_a_figure_in_the_visualiser_opens_the_model_that_its_slider_chose(visito
 
     def with_figure(route):
         response = route.fetch()
-        route.fulfill(response=response, body=response.text().replace("</main>", f"{figure}</main>"))
+        route.fulfill(
+            response=response, body=response.text().replace("</main>", f"{figure}</main>")
+        )
 
     page.route("**/index.html", with_figure)
     visitor.open("index.html")

@@ -61,7 +61,7 @@ def ledger_of(model: Model, upto: str) -> Ledger:
         tensors = [tensor for tensor in inventory.tensors if tensor.role in roles]
         whole = built = sum(tensor.total for tensor in tensors)
         if stage == "head" and inventory.head_reuses:
-            working = "tied: the token table again" + (", and its own tensors" if tensors else "")
+            working = "tied: the token table again"
         elif not tensors:
             continue
         elif stage in IN_A_LAYER:
@@ -82,6 +82,7 @@ def _check_plain(model: Model) -> None:
         and {"width", "layers", "heads"} <= model.settings.keys()
         and "decoder_layers" not in model.settings
         and inventory.roles["token_embedding"]
+        and not (inventory.head_reuses and inventory.roles["head"])
         and all(
             tensor.site
             and tensor.role in stage_of
@@ -90,7 +91,7 @@ def _check_plain(model: Model) -> None:
         )
     )
     if not is_plain:
-        message = "A tally needs a text model whose layers are all alike. Try the view picture."
+        message = "A tally needs a plain decoder whose layers are all alike. Try view: picture."
         raise ModelError(Problem("model", message))
 
 

@@ -45,7 +45,11 @@ def body(model: Model, options: Options) -> Markup:
         el("p.token-values", first, "…"),
         cells,
         el(
-            "p.token-key", el("i"), "above zero ", el("i.below"), "below zero. Fainter is nearer zero."
+            "p.token-key",
+            el("i"),
+            "above zero ",
+            el("i.below"),
+            "below zero. Fainter is nearer zero.",
         ),
         el(
             "div",
