@@ -7,6 +7,7 @@ def test_costs_follow_the_options_and_the_model(visitor):
     panel = visitor.panel("costs")
     expect(panel).to_contain_text("4.02 GB of 4-bit weights and 1.07 GB of cache for 8,192 tokens")
 
+    panel.get_by_text("The cache, and the work for one token").click()
     panel.get_by_role("button", name="131,072").first.press("Enter")
     expect(panel).to_contain_text("17.2 GB of cache for 131,072 tokens")
     expect(panel.get_by_label("Context")).to_have_value("131072")
@@ -25,3 +26,18 @@ def test_costs_follow_the_options_and_the_model(visitor):
     visitor.follow("model=llama-4-scout&costs.batch=1m")
     expect(visitor.panel("costs")).to_contain_text("36 layers keep a chunk of up to 8,192 tokens")
     assert visitor.page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_planning_lora_and_a_run(visitor, page):
+    visitor.open("#model=llama-3-8b&view=costs")
+    panel = visitor.panel("costs")
+    page.locator("[name=lora]").first.fill("16")
+    expect(page.locator("[data-total]").first).to_have_attribute("data-total", "8037076992")
+    page.locator("[name=lora_targets]").select_option("attention")
+    expect(panel).to_contain_text("on attention trains 13.6 million parameters")
+
+    panel.get_by_label("Tokens", exact=True).fill("36M")
+    panel.get_by_label("Or tokens/s").wait_for()
+    expect(panel).to_contain_text("36 million tokens")
+    panel.get_by_label("Or tokens/s").fill("5k")
+    expect(panel).to_contain_text("about 2 hours at 5,000 tokens a second")

@@ -33,7 +33,7 @@ def kinds(costs):
 def test_gpt2_by_hand():
     costs = costs_of("gpt2")
     assert costs.weights == 2 * 124_439_808
-    assert sum(costs.training.values()) == 16 * 124_439_808
+    assert costs.training.size == 16 * 124_439_808
     assert costs.cache == 12 * 2 * 768 * 1024 * 2
     assert {role: n for role, n in costs.running.roles(1024).items() if n} == {
         "attention": 12 * (2 * 4 * 768**2 + 4 * 768 * 1024),

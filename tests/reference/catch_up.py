@@ -7,6 +7,7 @@ added to what it must fit, until it passes them all or nothing fits.
 """
 
 import argparse
+import importlib
 import re
 import subprocess
 import sys
@@ -24,7 +25,7 @@ from paramlens.model.registry import FAMILIES, facts_of, find_family, recorded
 from paramlens.sources.configs import from_config
 
 from ..features import test_costs_reference as costs
-from . import facts, meta_model, real_costs, small_configs
+from . import facts, meta_model, modules, real_costs, small_configs
 from .declared_keys import declared_row
 from .differential import one_key_changes, ours, sound_cases, theirs
 from .record import CASES_PER_TYPE, RECORDED, write_lines
@@ -232,6 +233,8 @@ def write(declaration, recordings):
     with redirect_stdout(None):  # The report has one line for each type.
         write_lines(RECORDED / f"{model_type}.jsonl", recordings["counts"])
         write_lines(real_costs.RECORDINGS / f"{model_type}.jsonl", [measured])
+    importlib.invalidate_caches()
+    modules.record(model_type, [case["config"] for case in recordings["counts"]])
 
 
 def catch_up(model_type, dry_run):

@@ -37,13 +37,15 @@ def write_lines(path, rows):
 
 
 def main(model_types):
-    from . import real_costs  # It imports this module.
+    from . import modules, real_costs  # They need the facts, and this module.
 
     # Facts come first, since a family reads them as it is imported.
     for model_type in (*(model_types or rows_by_type()), *facts.CHOSEN_ENCODERS):
         facts.record(model_type)
     for model_type in model_types or rows_by_type():
-        write_lines(RECORDED / f"{model_type}.jsonl", sound_cases(model_type, 0, CASES_PER_TYPE))
+        cases = sound_cases(model_type, 0, CASES_PER_TYPE)
+        write_lines(RECORDED / f"{model_type}.jsonl", cases)
+        modules.record(model_type, [case["config"] for case in cases])
         real_costs.record(model_type)
     if not model_types:
         shapes = [gpt2_shapes.random_settings(seed) for seed in range(150)]

@@ -31,6 +31,7 @@ NEXT_STEPS = (
 NEVER_MODELLED = ("pruned_heads", "per_layer_config")
 """Keys that any type can have. A family that models one names a field after it."""
 
+CLASSIFYING = "ForSequenceClassification"
 LEARNED_ACTIVATIONS = ("prelu", "xielu")
 
 
@@ -121,6 +122,26 @@ class Blueprint:
             if values[f.layers] and self.build(wider).total == self.build(values).total:
                 idle.add("ffn")
         return tuple(key for key in SETTINGS if f.BY_NAME[key] in self.start and key not in idle)
+
+    @property
+    def is_from_transformers(self) -> bool:
+        """Whether transformers has a model with just these tensors."""
+        return type(self) is Blueprint
+
+    @cached_property
+    def classifier(self) -> "Blueprint":
+        """The same body under the head that classifies a text."""
+        name = next((n for n, task in self.family.tasks.items() if task == CLASSIFYING), None)
+        if not (self.is_from_transformers and name):
+            message = (
+                f"We know no class of transformers’ that makes this {self.family.title} a "
+                "classifier, so labels cannot be set."
+            )
+            raise ModelError(Problem("labels", message))
+        other = Blueprint({**self.data, "architectures": [name]})
+        # A site's preset changes its settings here.
+        other.start.update({s: self.start[s] for s in f.BY_NAME.values() if s in self.start})
+        return other
 
     @property
     def text_config(self) -> Config:

@@ -9,7 +9,7 @@ from ..numerals import NumeralError, parse_whole
 from . import fields as f
 from .family import Divides, Rule
 from .model import AUTO, Model
-from .settings import SETTINGS, Number, Setting, Value, as_text, show
+from .settings import LORA_SETTINGS, SETTINGS, Number, Setting, Value, as_text, show
 from .valid_values import broken_rules, is_tolerated, nearest
 
 MOST_PROBLEMS = 12
@@ -32,6 +32,14 @@ OTHER_TOOLS_KEYS = {
     "n_inner": "ffn",
     "intermediate_size": "ffn",
     "tie_word_embeddings": "tied",
+    "num_labels": "labels",
+    "r": "lora",
+    "rank": "lora",
+    "lora_r": "lora",
+    "lora_rank": "lora",
+    "target_modules": "lora_targets",
+    "modules_to_save": "lora_whole",
+    "use_dora": "dora",
 }
 
 
@@ -81,13 +89,15 @@ def idle_settings(model: Model) -> list[str]:
     """A sentence for each changed setting without which the count would be the same."""
 
     def counts(model: Model) -> object:
-        return model.inventory.roles, model.inventory.active
+        return model.inventory.roles, model.inventory.active, model.inventory.trainable
 
     said = []
     for key, value in model.changes.items():
         others = {k: v for k, v in model.changes.items() if k != key}
-        with suppress(ZeroDivisionError):  # The other sizes may need this one.
-            if counts(Model(model.blueprint, changes=others)) == counts(model):
+        if key == "lora_targets" and model.lora:
+            continue  # It may name the usual ones.
+        with suppress(ZeroDivisionError, ModelError):  # The other settings may need this one.
+            if counts(Model(model.source, changes=others)) == counts(model):
                 said.append(f"The setting {key}={value} does not change this model's count.")
     return said
 
@@ -99,7 +109,7 @@ def asking(unknown: Iterable[str]) -> str:
 
 def setting_of(model: Model, key: str) -> Setting:
     known = model.blueprint.settings
-    if key in known:
+    if key in known or (known and key in (*LORA_SETTINGS, "labels")):
         return SETTINGS[key]
     if not known:
         message = (
@@ -109,8 +119,9 @@ def setting_of(model: Model, key: str) -> Setting:
         raise ModelError(Problem(key, message))
     if key in model.blueprint.waiting:
         raise ModelError(Problem(key, f"{asking(model.blueprint.unknown)} Then {key} can vary."))
-    meant = None if key in SETTINGS else OTHER_TOOLS_KEYS.get(key) or closest(key, known)
-    guess = f" Did you mean {quote(meant)}?" if meant in known and meant else ""
+    taken = (*known, *LORA_SETTINGS, "labels")
+    meant = None if key in SETTINGS else OTHER_TOOLS_KEYS.get(key) or closest(key, taken)
+    guess = f" Did you mean {quote(meant)}?" if meant in taken and meant else ""
     message = (
         f"This {model.family.title} has no setting {quote(key)}.{guess} It has {', '.join(known)}."
     )
@@ -141,7 +152,7 @@ def statement(model: Model, rule: Rule) -> str:
 def _check_buildable(model: Model, order: list[str]) -> None:
     """The last line of defence, for sizes that are each valid but together leave nothing."""
     try:
-        inventory = model.inventory
+        inventory = model.base.inventory
         sound = inventory.total > 0 and all(
             min(t.count, *t.shape, 1) > 0 for t in inventory.tensors
         )
@@ -150,6 +161,7 @@ def _check_buildable(model: Model, order: list[str]) -> None:
     if not sound:
         message = "With these sizes, part of the model would have a size of zero or less."
         raise ModelError(Problem(order[-1] if order else "config", message))
+    _ = model.lora  # Refuses targets that the model lacks.
 
 
 def _name(key: str) -> str:

@@ -32,13 +32,17 @@ conv = Field[int]("conv")
 embedding_width = Field[int]("embedding_width")
 image = Field[int]("image")
 patch = Field[int]("patch")
-labels = Field[int]("labels")
+labels = Field[int]("labels", 0)
 tied = Field[int]("tied")
 qkv_bias = Field[int]("qkv_bias")
 output_bias = Field[int]("output_bias")
 ffn_bias = Field[int]("ffn_bias")
 positions = Field[str]("positions")
 norm = Field[str]("norm")
+lora = Field[int]("lora", 0)
+lora_targets = Field[str]("lora_targets", "")
+lora_whole = Field[str]("lora_whole", "none")
+dora = Field[int]("dora", 0)
 BY_NAME = {field.name: field for field in list(vars().values()) if isinstance(field, Field)}
 """The settings' fields."""
 

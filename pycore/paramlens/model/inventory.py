@@ -93,6 +93,8 @@ class Inventory:
         """In a mixture of experts: how many are chosen for a token, and out of how many."""
         self.roles: dict[Role, int] = dict.fromkeys(ROLES, 0)
         self.tensors: list[Tensor] = []
+        self.empty: list[Tensor] = []
+        """Those with a size of 0. transformers builds them all the same, and PEFT adapts them."""
         self.unclassified = 0
         """How much of the role "other" is there for want of any role."""
         tied = False
@@ -102,8 +104,10 @@ class Inventory:
                 self.tensors.append(tensor)
                 if tensor.unclassified:
                     self.unclassified += total
+            elif tensor.name.endswith(TIED_HEAD):
+                tied = True
             else:
-                tied = tied or tensor.name.endswith(TIED_HEAD)
+                self.empty.append(tensor)
         tables = (tensor for tensor in self.tensors if tensor.role == "token_embedding")
         self.head_reuses = next(tables, None) if tied else None
         """The table that a tied head shares. The head then has no row of its own."""

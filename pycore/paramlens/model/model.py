@@ -8,13 +8,15 @@ from . import fields as f
 from .blueprint import Blueprint
 from .expressions import Expr, Field, Values
 from .inventory import Inventory
-from .settings import Value
+from .settings import LORA_SETTINGS, Value
 
 if TYPE_CHECKING:
     from ..sources.checkpoints.checkpoint import Checkpoint
+    from .lora import Plan
 
 AUTO = "auto"
 """As a setting's value: follow the other settings again."""
+NO_LORA: dict[str, Any] = {key: f.BY_NAME[key].default for key in LORA_SETTINGS}
 
 
 class Model:
@@ -29,6 +31,11 @@ class Model:
         opened: "Checkpoint | None" = None,
         nickname: str = "",
     ) -> None:
+        self.source = blueprint
+        """What the changes apply to. `labels` gives a language model another `blueprint`."""
+        changes = changes or {}
+        if changes.get("labels") and f.labels not in blueprint.start:
+            blueprint = blueprint.classifier
         self.blueprint = blueprint
         self.family = blueprint.family
         self.name = name
@@ -40,19 +47,38 @@ class Model:
         """The files that it came from, whatever has changed since. Views want `checkpoint`."""
         self._fields = dict(blueprint.start)
         self.changes: dict[str, Value] = {}
-        for key in blueprint.settings if changes else ():
-            value = (changes or {}).get(key)
-            field = blueprint.can_follow[key] if value == AUTO else value
-            if value is not None and field != self._fields[f.BY_NAME[key]]:
-                self.changes[key], self._fields[f.BY_NAME[key]] = value, field
+        if blueprint is not self.source:
+            self._fields[f.labels] = 0
+        for key in (*blueprint.settings, *LORA_SETTINGS) if changes else ():
+            value = changes.get(key)
+            field, new = f.BY_NAME[key], blueprint.can_follow[key] if value == AUTO else value
+            if value is not None and new != self._fields.get(field, field.default):
+                self.changes[key], self._fields[field] = value, new
         self.values = Values(self._fields)
 
     def replace(self, values: Mapping[str, Value]) -> "Model":
         changes = {**self.changes, **values}
-        return Model(self.blueprint, self.name, self.title, changes, self.opened, self.nickname)
+        return Model(self.source, self.name, self.title, changes, self.opened, self.nickname)
 
     def named(self, nickname: str) -> "Model":
-        return Model(self.blueprint, self.name, self.title, self.changes, self.opened, nickname)
+        return Model(self.source, self.name, self.title, self.changes, self.opened, nickname)
+
+    @property
+    def base(self) -> "Model":
+        """Without LoRA."""
+        return self._base if any(key in self.changes for key in LORA_SETTINGS) else self
+
+    @cached_property
+    def _base(self) -> "Model":
+        return self.replace(NO_LORA)
+
+    @cached_property
+    def lora(self) -> "Plan | None":
+        if not self.values[f.lora]:
+            return None
+        from .lora import plan_of
+
+        return plan_of(self)
 
     @property
     def checkpoint(self) -> "Checkpoint | None":
@@ -72,7 +98,8 @@ class Model:
     @property
     def settings(self) -> dict[str, Value]:
         """Every setting that applies, and its value."""
-        return {key: self.value(key) for key in self.blueprint.settings}
+        keys = (*self.blueprint.settings, *(LORA_SETTINGS if self.values[f.lora] else ()))
+        return {key: self.value(key) for key in keys}
 
     @cached_property
     def pinned(self) -> dict[str, int]:
@@ -81,16 +108,22 @@ class Model:
 
     def value(self, key: str) -> Any:  # noqa: ANN401 - a number or a word, as the setting has it
         """A setting's value, by its key."""
+        if key == "lora_targets" and self.lora:
+            return self.lora.targets
         return self.values[f.BY_NAME[key]]
 
     def has(self, field: Field[Any]) -> bool:
         return field in self._fields
 
     def follows(self, key: str) -> bool:
-        return isinstance(self._fields[f.BY_NAME[key]], Expr)
+        return isinstance(self._fields.get(f.BY_NAME[key]), Expr)
 
     @cached_property
     def inventory(self) -> Inventory:
+        if self.lora:
+            from .lora import adapted
+
+            return adapted(self.base.inventory, self.lora)
         inventory = self.blueprint.build(self.values)
         if self.checkpoint:
             inventory.trainable -= self.checkpoint.contents.frozen

@@ -1,5 +1,6 @@
 """The settings that a model can have, with their limits, and how each reads a raw value."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ Value = int | str
 
 ON = ("1", "true", "on", "yes")
 OFF = ("0", "false", "off", "no")
+MOST_NAMES = 64
+_MODULE_NAME = re.compile(r"[\w.]{1,100}", re.ASCII)
 
 
 class Number(NamedTuple):
@@ -71,6 +74,25 @@ class Choice(NamedTuple):
         return word
 
 
+class ModuleNames(Choice):
+    """One of the options, or names as PEFT's target_modules has them: q_proj,v_proj."""
+
+    __slots__ = ()
+
+    def read(self, text: str) -> str:
+        word = text.strip().lower().replace("all-linear", "all")
+        if word in self.options:
+            return word
+        names = re.findall(r"[^\s,+'\"\[\]]+", text)
+        if not 0 < len(names) <= MOST_NAMES or not all(map(_MODULE_NAME.fullmatch, names)):
+            message = (
+                f"{self.label} are one of {', '.join(self.options)}, or names of modules such as "
+                f"q_proj,v_proj, not {quote(text)}."
+            )
+            raise ModelError(Problem(self.key, message))
+        return ",".join(dict.fromkeys(names))
+
+
 Setting = Number | Switch | Choice
 
 
@@ -109,6 +131,16 @@ def _depth(key: str, label: str, hint: str) -> Number:
 VOCAB = Number("vocab", "Vocabulary", "tokens it knows", (1, BILLION), (256, MILLION))
 MAIN_SWITCHES = ("tied", "qkv_bias")
 """The two beside the figure. A preset with only these changed is still called by its name."""
+TARGET_WORDS = {
+    "qv": "Q and V",
+    "qkv": "Q, K and V",
+    "attention": "Attention",
+    "ffn": "Feed-forward",
+    "experts": "Experts",
+    "all": "All linear",
+}
+LORA_SETTINGS = ("lora", "lora_targets", "lora_whole", "dora")
+"""Every model takes these, and lists them only while `lora` is on."""
 SETTINGS: dict[str, Setting] = {
     setting.key: setting
     for setting in (
@@ -145,7 +177,7 @@ SETTINGS: dict[str, Setting] = {
         _size("embedding_width", "Embedding width", "of the token table", (16, 16_384)),
         _size("image", "Image size", "pixels along a side", (16, 1024)),
         _size("patch", "Patch size", "pixels along a side", (2, 64)),
-        _size("labels", "Labels", "classes to choose from", (1, 32_768), low=0),
+        _size("labels", "Labels", "a classifier’s classes", (1, 32_768), low=0),
         Switch(
             "gated",
             "Gated FFN",
@@ -166,6 +198,21 @@ SETTINGS: dict[str, Setting] = {
             "Norm",
             "RMSNorm has no bias",
             {"layer": "LayerNorm", "rms": "RMSNorm", "none": "None"},
+        ),
+        _size("lora", "LoRA rank", "0 trains every weight", (0, 256), low=0),
+        ModuleNames("lora_targets", "LoRA targets", "the matrices that it adapts", TARGET_WORDS),
+        Choice(
+            "lora_whole",
+            "Trained whole",
+            "beside the adapters",
+            {"none": "Nothing", "table": "Token table", "head": "Output head", "both": "Both"},
+        ),
+        Switch(
+            "dora",
+            "DoRA",
+            "A trained length for each adapted output",
+            ("the adapters lose their magnitudes", "each adapted output gains a magnitude"),
+            ("no DoRA", "DoRA"),
         ),
     )
 }

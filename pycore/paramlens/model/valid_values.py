@@ -64,7 +64,8 @@ def stops(model: Model, setting: Number, span: tuple[int, int] | None = None) ->
     allowed = _allowed(model, setting)
     low, high = span or setting.usual
     allowed = allowed._replace(low=max(low, allowed.low), high=min(high, allowed.high))
-    own = (model.value(setting.key), model.blueprint.start[f.BY_NAME[setting.key]])
+    field = f.BY_NAME[setting.key]
+    own = (model.value(setting.key), model.blueprint.start.get(field))
     return sorted(
         {*_spread(allowed), *(n for n in own if isinstance(n, int) and allowed.includes(n))}
     )

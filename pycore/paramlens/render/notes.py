@@ -5,6 +5,7 @@ from ..model.model import Model
 from ..model.valid_values import broken_rules
 from ..sources.presets import entries
 from .markup import Markup, el, join
+from .words import trainable
 
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
 
@@ -18,7 +19,7 @@ def notes(model: Model) -> list[str]:
         if not model.name
     )
     others = [*([own] if own else []), *_on_files(model), *uneven, *model.blueprint.notes]
-    return [*model.blueprint.warnings, *others]
+    return [*model.blueprint.warnings, *([trainable(model)] if model.lora else []), *others]
 
 
 def warnings(model: Model) -> list[str]:

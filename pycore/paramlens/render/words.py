@@ -20,6 +20,14 @@ SUBJECTS = {
     "unclassified": ("unclassified tensors", "hold"),
 }
 
+_TARGETS = {
+    "qv": "Q and V",
+    "qkv": "Q, K and V",
+    "ffn": "feed-forward layers",
+    "experts": "the experts",
+    "all": "all linear layers",
+}
+
 CAVEATS = {
     "exact": "",
     "inferred": "These figures are inferred: the files do not state the packed weights’ bit width.",
@@ -94,6 +102,9 @@ def finding(model: Model) -> Finding:
 
 def describe(model: Model) -> str:
     """GPT-2 small; GPT-2 XL with an untied head; a custom GPT-2."""
+    if model.lora:
+        base = describe(model.base)
+        return f"{base} {'and' if ' with ' in base else 'with'} {lora_name(model)}"
     if model.nickname:
         return model.nickname
     if is_custom(model):
@@ -108,6 +119,43 @@ def describe(model: Model) -> str:
     flipped = [s for key in model.changes if isinstance(s := SETTINGS[key], Switch)]
     states = [switch.states[model.value(switch.key)] for switch in flipped]
     return f"{model.title} with {' and '.join(states)}" if states else model.title
+
+
+def lora_name(model: Model) -> str:
+    return f"{'DoRA' if model.value('dora') else 'LoRA'} of rank {exact(model.value('lora'))}"
+
+
+def lora_targets(targets: str) -> str:
+    """Q and V; all linear layers; q_proj, up_proj"""
+    return _TARGETS.get(targets) or targets.replace(",", ", ")
+
+
+def trainable(model: Model) -> str:
+    """What LoRA trains, for a model that has it."""
+    trained, frozen = model.inventory.trainable, model.base.inventory.total
+    whole = ", with what is trained whole," if model.lora and model.lora.whole else ""
+    return (
+        f"{lora_name(model)} on {lora_targets(model.value('lora_targets'))}{whole} trains "
+        f"{exact(trained)} parameters, {fine_percent(trained, frozen)} as many as the "
+        f"{exact(frozen)} that stay frozen."
+    )
+
+
+def fine_percent(part: int, total: int) -> str:
+    """To two figures, however small: 0.085%."""
+    share = 100 * part / total
+    return (
+        f"{share:.0f}%"
+        if share >= 10
+        else f"{float(f'{share:.2g}'):.12f}".rstrip("0").rstrip(".") + "%"
+    )
+
+
+def peft_line(inventory: Inventory) -> str:
+    """As print_trainable_parameters has it."""
+    trained, total = inventory.trainable, inventory.total
+    share = 100 * trained / total
+    return f"trainable params: {trained:,} || all params: {total:,} || trainable%: {share:.4f}"
 
 
 def describe_changes(model: Model, separator: str = " ") -> str:

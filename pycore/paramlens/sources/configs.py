@@ -13,6 +13,10 @@ from ..model.model import Model
 def from_config(
     data: Mapping[str, Any], name: str | None = None, title: str | None = None
 ) -> Model:
+    if "peft_type" in data or ("base_model_name_or_path" in data and "model_type" not in data):
+        from .adapters import from_adapter_config
+
+        return from_adapter_config(data)
     if data.get("model_type"):
         blueprint = Blueprint(data)
     else:

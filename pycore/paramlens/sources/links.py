@@ -119,10 +119,10 @@ def to_params(model: Model) -> Params:
         from .checkpoints import link
 
         # Kept through changes, so that undoing them brings the checkpoint back.
-        return {"checkpoint": link.pack(model.opened, model.blueprint)} | settings
+        return {"checkpoint": link.pack(model.opened, model.source)} | settings
     from .packed_config import pack
 
-    return {"config": pack(model.blueprint)} | settings
+    return {"config": pack(model.source)} | settings
 
 
 def to_link(model: Model) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..errors import quote
 from ..model.config import refuse
 
 WE_NEED = "We need the model's config.json."
@@ -107,14 +106,7 @@ def check_text(text: str) -> None:
 
 
 def check_keys(data: Mapping[str, Any]) -> None:
-    if "peft_type" in data or ("base_model_name_or_path" in data and "model_type" not in data):
-        base = data.get("base_model_name_or_path")
-        named = f", {quote(base, 100)}" if isinstance(base, str) else ""
-        refuse(
-            "This is an adapter's config (adapter_config.json), which has none of the model's "
-            f"sizes. We need the config.json of its base model{named}."
-        )
-    if "model_type" in data:
+    if "model_type" in data or "peft_type" in data or "base_model_name_or_path" in data:
         return
     is_model = any(key in data for key in ("architectures", "hidden_size", "vocab_size"))
     for kind, keys in SIBLING_FILES.items():

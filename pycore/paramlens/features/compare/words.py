@@ -95,7 +95,9 @@ def setting_text(model: Model, key: str) -> str:
         return "–" if model.has_config else UNKNOWN
     if isinstance(setting, Switch):
         return "On" if value else "Off"
-    return setting.options[str(value)] if isinstance(setting, Choice) else show(value)
+    return (
+        setting.options.get(str(value), str(value)) if isinstance(setting, Choice) else show(value)
+    )
 
 
 def caveats(models: Sequence[Model], named: Sequence[Name]) -> list[str]:

@@ -4,12 +4,15 @@ from .. import Feature
 
 FEATURE = Feature(
     "costs",
-    command="memory, cache and compute",
+    command="what it takes to run, fine-tune and train",
     view="costs",
     title="Costs",
     section="plan",
     summary="The memory and arithmetic that it takes to run and to train.",
-    settings=("lora", "lora_targets", "labels"),
+    settings=("lora", "labels", "lora_targets", "lora_whole", "dora"),
     model_options=("context",),
-    options=("context", "batch", "precision", "cache_precision"),
+    options=(
+        *("context", "batch", "precision", "cache_precision"),
+        *("tokens", "throughput", "card", "cards", "utilisation", "add_tokens"),
+    ),
 )

@@ -1,6 +1,7 @@
 """What each formula takes for granted. A model is told only what applies to it."""
 
 from ...model import fields as f
+from .cards import CARDS
 from .estimate import Costs, Running
 from .memory import PRECISIONS
 
@@ -10,9 +11,22 @@ _WEIGHTS = (
     "graphics cards are measured in GiB."
 )
 _TRAINING = (
-    "Every parameter is trained with Adam in mixed precision, at 16 bytes each: 2 for the weight, "
-    "2 for its gradient, 4 for a 32-bit copy and 8 for two moments. Plain 32-bit training comes to "
-    "16 too. Activations are extra, and can be the larger part."
+    "In full training, every parameter is trained with Adam in mixed precision, at 16 bytes each: "
+    "2 for the weight, 2 for its gradient, 4 for a 32-bit copy and 8 for two moments. Plain 32-bit "
+    "training comes to 16 too. Activations are extra, and can be the larger part."
+)
+_LORA = (
+    "The frozen weights take 2 bytes each. Adapters are kept at 32 bits, so with their gradients "
+    "and Adam’s two moments they take 16; a table or head that is trained whole stays at 16 bits, "
+    "and takes 8. QLoRA keeps every matrix but the tables and the head at 4.127 bits, scales "
+    "included. It takes more if stacked experts are not quantised, or the rest is cast to 32 bits."
+)
+_RUN = (
+    "Three times the forward pass of a token halfway along the context, less the gradients that "
+    "frozen matrices do not need. Recomputing activations adds up to a third. Chinchilla’s 20 "
+    "tokens for each parameter (Hoffmann and others, 2022) is the cheapest way to a given loss; "
+    "models that will be run a lot are trained for far longer. {title}’s peak of {peak:g} TFLOPs a "
+    "second, dense and at 16 bits, is from {source}."
 )
 _FLOPS = (
     "One forward pass, for the last token of the context: 2 for each weight in a matrix that it "
@@ -47,6 +61,8 @@ _FLOPS_BY_KIND = {
 def assumptions(costs: Costs) -> dict[str, str]:
     """By the figure that they bear on."""
     found = {"Weights": _WEIGHTS} | ({"Training": _TRAINING} if costs.training else {})
+    if costs.tuning and costs.tuning.adapted:
+        found["LoRA"] = _LORA
     if running := costs.running:
         kinds = {each.kind for each in running.attention} | {each.kind for each in running.state}
         if costs.cache:
@@ -54,6 +70,8 @@ def assumptions(costs: Costs) -> dict[str, str]:
         found["FLOPs"] = " ".join(_on_flops(costs, running, kinds))
         if running.attention:
             found["Attention’s scores"] = _SCORES
+        card = CARDS[costs.run.card]
+        found["The run"] = _RUN.format(title=card.title, peak=card.peak / 1e12, source=card.source)
     return found
 
 

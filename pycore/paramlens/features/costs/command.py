@@ -9,8 +9,10 @@ from ...sources.locate import Source
 from ..count.result import model_of
 from . import FEATURE
 from . import report as costs_report
-from .estimate import USUAL_CONTEXT, Costs, read_usage
+from .cards import CARDS
+from .estimate import USUAL_CONTEXT, read_costs
 from .memory import PRECISIONS, USUAL_PRECISION
+from .run import CHINCHILLA, Run
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,6 +22,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         "batch": ("N", "sequences at once (default: 1)"),
         "precision": ("NAME", f"of weights: {', '.join(PRECISIONS)} (default: {USUAL_PRECISION})"),
         "cache-precision": ("NAME", "of the cache (default: the weights', but at least 16 bits)"),
+        "tokens": ("N", f"to train on, such as 2.5B (default: {CHINCHILLA} for each parameter)"),
+        "throughput": ("N", "tokens a second, for the hours; it replaces the card"),
+        "card": ("NAME", f"to train on: {', '.join(CARDS)} (default: {Run().card})"),
+        "cards": ("N", "how many of them (default: 1)"),
+        "utilisation": ("PERCENT", f"of the card's peak (default: {Run().utilisation})"),
+        "add-tokens": ("N", "what so many more tokens in the vocabulary would add"),
     }
     for name, (metavar, purpose) in options.items():
         parser.add_argument(f"--{name}", default="", metavar=metavar, help=purpose)
@@ -40,5 +48,5 @@ def costs(source: Source, **options: object) -> Report:
 
 
 def _report(model: Model, usage: dict[str, str]) -> Report:
-    found = Costs(model, read_usage(model, **usage))
+    found = read_costs(model, usage)
     return Report(costs_report.as_dict(found), lambda screen: costs_report.as_text(found, screen))

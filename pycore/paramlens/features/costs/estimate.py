@@ -1,5 +1,7 @@
 """A model's memory and arithmetic for one way of using it."""
 
+from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from ...errors import ModelError, Problem
@@ -9,11 +11,14 @@ from ...model.layers import Attention, Role, State
 from ...model.model import Model
 from ...model.parts import GROUPS
 from ...numerals import NumeralError, exact, parse_whole
-from .memory import PRECISIONS, USUAL_PRECISION, bytes_of, read_precision, training_bytes
+from .memory import PRECISIONS, USUAL_PRECISION, bytes_of, read_precision
+from .run import CHINCHILLA, Run, read_run
+from .tuning import Floor, Tuning
 
 LARGEST = 1_000_000_000
 USUAL_CONTEXT = 8192
 """Unless the model's own is shorter. Few people fill a context of a million tokens."""
+FINE_TUNING_TOKENS = 10_000_000
 _SAMPLED_CONTEXTS = tuple(4**power for power in range(4, 12))
 _ALWAYS_SAMPLED = 65_536
 
@@ -109,12 +114,11 @@ def _matrix_flops(model: Model) -> dict[Role, int]:
 
 
 class Costs:
-    def __init__(self, model: Model, usage: Usage) -> None:
+    def __init__(self, model: Model, usage: Usage, run: Run | None = None) -> None:
         self.model = model
+        self.run = run or Run()
         self.usage = usage
         self.weights = bytes_of(model.inventory.total, usage.precision)
-        self.training = {} if model.is_adapter else training_bytes(model.inventory.total)
-        """Empty for an adapter: most of that memory is its frozen base's, which we do not have."""
         self.running: Running | None = None
         self.withheld = ""
         """Why there is no cache and no FLOPs, if `running` is None."""
@@ -141,6 +145,26 @@ class Costs:
                 self.withheld = f"We cannot work out the cache or the FLOPs. {error}"
         self.cache = self.running.cache_bytes(usage) if self.running else 0
 
+    @cached_property
+    def tuning(self) -> Tuning | None:
+        """None for an adapter: most of that memory is its frozen base's, which we do not have."""
+        return None if self.model.is_adapter else Tuning(self.model)
+
+    @property
+    def training(self) -> Floor | None:
+        """The floor for the model as it is set: with 4-bit weights, its LoRA is QLoRA."""
+        with_lora = "qlora" if PRECISIONS[self.usage.precision] == 4 else "lora"
+        method = with_lora if self.model.lora else "full"
+        return self.tuning.floors[method] if self.tuning else None
+
+    @property
+    def usual_tokens(self) -> int:
+        return FINE_TUNING_TOKENS if self.model.lora else CHINCHILLA * self.model.inventory.total
+
+    @property
+    def tokens(self) -> int:
+        return self.run.tokens or self.usual_tokens
+
     @property
     def logits(self) -> int:
         """The bytes of one training step's scores for every token; 0 if it scores no tokens."""
@@ -152,11 +176,25 @@ class Costs:
 
     def training_flops(self, tokens: int) -> int:
         """A forward pass and a backward pass of twice its cost, for a token halfway along."""
-        halfway = (self.usage.context + 1) // 2
-        return 3 * tokens * self.running.flops(halfway) if self.running else 0
+        if not self.running:
+            return 0
+        work = 3 * self.running.flops((self.usage.context + 1) // 2)
+        if self.model.lora:
+            # A frozen matrix passes gradients on, but needs none of its own.
+            base, head = _matrix_flops(self.model.base), "head" in self.model.lora.ends
+            work -= sum(base.values()) - base["head"] * (
+                head or "task_type" in self.model.lora.arguments
+            )
+        return tokens * work
 
     def contexts(self) -> list[int]:
         """Lengths that show the trend, the chosen one and the model's own among them."""
         marked = {self.usage.context, own_context(self.model) or self.usage.context}
         apart = (n for n in _SAMPLED_CONTEXTS if all(n >= 2 * m or m >= 2 * n for m in marked))
         return sorted({*marked, *(n for n in apart if n <= max(*marked, _ALWAYS_SAMPLED))})
+
+
+def read_costs(model: Model, typed: Mapping[str, str]) -> Costs:
+    """From the feature's options, as someone typed them."""
+    usage = read_usage(model, *(typed.get(key, "") for key in Usage._fields))
+    return Costs(model, usage, read_run(typed))

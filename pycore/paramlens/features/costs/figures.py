@@ -1,14 +1,16 @@
 """The panel's figures: tables with a bar in each row, and parameters flowing into work."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ...model.parts import parts
 from ...numerals import exact, percent
 from ...render.markup import Attribute, Markup, el, hundredths, join, table_head
 from ..count.bar import ROOMY
+from .cards import CARDS, MEMORY_SIZES
 from .estimate import Costs, Running, own_context
 from .memory import ONE_OF_EACH_SIZE, PRECISIONS, bytes_of
-from .units import binary_bytes, decimal_bytes, flops
+from .tuning import METHODS, PARTS, Tuning
+from .units import binary_bytes, decimal_bytes, duration, flops
 
 Attributes = Mapping[str, Attribute]
 Sets = Callable[[str, str], Attributes]
@@ -18,30 +20,80 @@ Marks = Sequence[tuple[Attributes, float]]
 _SIZES = ("Decimal", "Binary")
 _ATTENTION, _STATE = {"data_part": "attention"}, {"data_part": "state_space"}
 _HATCHED = {"class_": "costs-extra"}
+_FROZEN, _TRAINED = {"class_": "costs-plain"}, {"class_": "costs-trained"}
+_TRAINING_STATE = {"class_": "costs-trained costs-extra"}
 
 
 def memory_html(costs: Costs, sets: Sets) -> Markup:
-    inventory, training = costs.model.inventory, sum(costs.training.values())
-    longest = training or bytes_of(inventory.total, "fp32")
-    titles = (inventory.heading("Weights"), *_SIZES)
-
-    def marks(size: int) -> Marks:
-        scale = size / longest / inventory.total
-        return [({"data_part": p.key}, p.total * scale) for p in parts(inventory)]
-
-    rows = []
+    inventory, rows = costs.model.inventory, []
+    longest = bytes_of(inventory.total, "fp32") + costs.cache
     for name in ONE_OF_EACH_SIZE:
         size, bits = bytes_of(inventory.total, name), PRECISIONS[name]
+        scale = size / longest / inventory.total
+        marks = [({"data_part": part.key}, part.total * scale) for part in parts(inventory)]
         chosen = bits == PRECISIONS[costs.usage.precision]
         label = _button(f"{bits}-bit", sets("precision", name), chosen)
-        rows.append(_row(label, marks(size), _both_units(size)))
-    if not training:
-        return _table(titles, rows, "Without the base model.")
-    weights = costs.training["weights"]
-    state = (_HATCHED, 1 - weights / training)
-    rows.append(_row("Training", [*marks(weights), state], _both_units(training)))
-    note = "Hatched: gradients, a 32-bit copy and Adam’s two moments."
-    return _table(titles, rows, note)
+        cache = (_HATCHED, costs.cache / longest)
+        rows.append(_row(label, [*marks, cache], _both_units(size + costs.cache)))
+    notes = {
+        "Hatched: the cache.": costs.cache,
+        "Every expert is held, though few run at once.": costs.running and inventory.idle,
+        "Without the base model." if costs.model.is_adapter else "Activations come on top.": True,
+    }
+    note = " ".join(text for text, applies in notes.items() if applies)
+    return _table((inventory.heading("Weights"), *_SIZES), rows, note)
+
+
+def floors_html(tuning: Tuning) -> Markup:
+    """Each method's floor, and what it leaves on each size of card."""
+    longest, rows = max(floor.size for floor in tuning.floors.values()), []
+    for method, floor in tuning.floors.items():
+        frozen, trained = floor.parts["frozen"], floor.parts["weights"]
+        sizes = (frozen, trained, floor.size - frozen - trained)
+        marks = zip((_FROZEN, _TRAINED, _TRAINING_STATE), sizes, strict=True)
+        bar = el("span", (_mark(kind, size / longest) for kind, size in marks if size))
+        left = (floor.left_on(gib) for gib in MEMORY_SIZES)
+        cells = (el("td", binary_bytes(n)) if n else el("td.costs-no", "cannot fit") for n in left)
+        name = el("th", METHODS[method], " ", el("b", decimal_bytes(floor.size)), scope="row")
+        drawn = el("td.costs-bar", bar, colspan=1 + len(MEMORY_SIZES))
+        rows += [el("tr", name, cells), el("tr", drawn, aria_hidden=True)]
+    cards = (
+        el("th", f"{gib} GiB", el("small", card), scope="col") for gib, card in MEMORY_SIZES.items()
+    )
+    head = el("thead", el("tr", el("th", "Left on a card of", scope="col"), cards))
+    note = (
+        "Grey: frozen. Solid: trained. Hatched: gradients and Adam’s state. What is left must "
+        "hold the activations, and may not be enough."
+    )
+    return join(el("table.costs-floors", head, el("tbody", rows)), el("p.note", note))
+
+
+def floor_parts_html(tuning: Tuning) -> Markup:
+    def row(label: str, sizes: Iterable[int]) -> Markup:
+        cells = (el("td", decimal_bytes(size) if size else "none") for size in sizes)
+        return el("tr", el("th", label, scope="row"), cells)
+
+    floors = tuning.floors.values()
+    rows = [row(label, (floor.parts[key] for floor in floors)) for key, label in PARTS.items()]
+    head = table_head("Part", *(METHODS[method] for method in tuning.floors))
+    total = row("Floor", (floor.size for floor in floors))
+    return el("table.costs-parts", head, el("tbody", rows), el("tfoot", total))
+
+
+def hours_html(costs: Costs, sets: Sets) -> Markup:
+    run, work = costs.run, costs.training_flops(costs.tokens)
+    hours = {n: run._replace(card=n, throughput=None).hours(costs.tokens, work) for n in CARDS}
+    own = run.hours(costs.tokens, work)
+    longest = max(own, *hours.values())
+    rows = [_row("Yours", [(_TRAINED, own / longest)], [duration(own)])] if run.throughput else []
+    for name, card in CARDS.items():
+        chosen = name == run.card and not run.throughput
+        label = _button(card.title, sets("card", name), chosen)
+        marks = [(_TRAINED if chosen else _FROZEN, hours[name] / longest)]
+        rows.append(_row(label, marks, [duration(hours[name])]))
+    cards = "one card" if run.cards == 1 else f"{exact(run.cards)} cards"
+    note = f"On {cards} at {run.utilisation:g}% of the peak. The memory is another matter."
+    return _table(("Card", "Time"), rows, note)
 
 
 def cache_html(costs: Costs, running: Running, sets: Sets) -> Markup:

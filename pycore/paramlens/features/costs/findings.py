@@ -3,9 +3,9 @@
 from ...model.layers import Attention
 from ...model.parts import total_of
 from ...numerals import exact, percent
-from ...render.words import Finding, Mention, Sentence, subject
+from ...render.words import Mention, Sentence
 from .estimate import Costs, Running, own_context
-from .memory import ADAM_BYTES, PRECISIONS, bytes_of
+from .memory import bytes_of
 from .units import counted, decimal_bytes, flops
 
 _KINDS = {
@@ -19,58 +19,14 @@ _KINDS = {
 }
 
 
-def finding(costs: Costs) -> Finding:
-    return Finding(_headline(costs), _detail(costs))
-
-
-def _headline(costs: Costs) -> Sentence:
-    model = costs.model
-    name = subject(model)
-    training = model.inventory.marked(sum(costs.training.values()), decimal_bytes)
-    train = Mention(training.removeprefix("at least "))  # The sentence already says it.
-    run = Mention(model.inventory.marked(costs.weights + costs.cache, decimal_bytes))
-    if model.is_adapter:
-        return ["This adapter’s own weights take ", run, ", on top of its base model’s."]
-    if costs.running is None:
-        return [f"The weights of {name} take ", run, ", and training takes at least ", train, "."]
-    return [f"Running {name} takes at least ", run, " of memory, and training it ", train, "."]
-
-
-def _detail(costs: Costs) -> Sentence:
-    if costs.model.is_adapter:
-        return [costs.withheld]
-    if costs.running is None:
-        return ["Memory is a floor: activations come on top. ", costs.withheld]
-    context, batch, precision, _ = costs.usage
-    weights = f"{decimal_bytes(costs.weights)} of {PRECISIONS[precision]}-bit weights"
-    tokens = counted(context, "token")
-    load = tokens if batch == 1 else f"{exact(batch)} sequences of {tokens}"
-    cache = f"{decimal_bytes(costs.cache)} of cache for {load}" if costs.cache else "no cache"
-    own = own_context(costs.model)
-    beyond = f" This model was made for at most {counted(own, 'token')}." if own else ""
-    return [
-        f"To run, it holds {weights} and {cache}. Both totals are floors: activations come on top.",
-        beyond if own and context > own else "",
-    ]
-
-
-def memory(costs: Costs) -> Sentence:
-    adam = f" Training with Adam takes {sum(ADAM_BYTES.values())} bytes a parameter."
-    sentence: Sentence = ["Half the bits take half the memory.", adam if costs.training else ""]
-    if costs.running and costs.model.inventory.idle:
-        sentence.append(" Every expert is held in memory, though few run at once.")
-    return sentence
-
-
-def training(costs: Costs) -> Sentence:
-    """What the training estimate omits. With a large vocabulary, the logits can exceed it."""
-    if not (costs.logits and costs.running):
-        return []
-    logits, work = decimal_bytes(costs.logits), flops(costs.training_flops(10**9))
-    return [
-        f"At this batch and context, training’s 32-bit logits alone add {logits}, unless the loss "
-        f"is taken in pieces. Training on a billion tokens takes roughly {work}."
-    ]
+def logits(costs: Costs) -> str:
+    """What the floors omit. With a large vocabulary, the logits can exceed them."""
+    if not costs.logits:
+        return ""
+    return (
+        f"At this batch and context, training’s 32-bit logits alone add "
+        f"{decimal_bytes(costs.logits)}, unless the loss is taken in pieces."
+    )
 
 
 def cache(costs: Costs, running: Running) -> Sentence:

@@ -21,6 +21,20 @@ def flops(count: int) -> str:
     return _scaled(count, 1000, _DECIMAL, "FLOPs")
 
 
+def duration(hours: float) -> str:
+    """To two figures: 35 minutes; 1.4 hours; 3,100 hours (130 days)"""
+
+    def rough(amount: float, unit: str) -> str:
+        figure = f"{float(f'{amount:.2g}'):,.1f}".removesuffix(".0")
+        return f"{figure} {unit}{'s' * (figure != '1')}"
+
+    if hours < 1:
+        return rough(60 * hours, "minute") if hours >= 1 / 60 else "a minute or less"
+    days = hours / 24
+    longer = rough(days / 365, "year") if days > 730 else rough(days, "day")
+    return rough(hours, "hour") + f" ({longer})" * (days > 4)
+
+
 def counted(count: int, noun: str) -> str:
     """1 token; 1,024 tokens"""
     return f"{exact(count)} {noun}{'' if count == 1 else 's'}"

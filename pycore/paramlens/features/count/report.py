@@ -46,6 +46,7 @@ def breakdown(model: Model, screen: Screen, *, tensors: bool) -> str:
         [
             screen.bold(headline),
             total[0].upper() + total[1:],
+            *([words.peft_line(inventory)] if model.lora else []),
             *([words.active_caption(inventory)] if inventory.routing else []),
             *(textwrap.fill(f"Warning: {text}", screen.width) for text in warned),
             "",

@@ -11,7 +11,7 @@ from ...model.inventory import Inventory
 from ...model.model import AUTO, Model
 from ...model.parts import TABLES, total_of
 from ...model.readers import Size
-from ...model.settings import Value, as_text
+from ...model.settings import LORA_SETTINGS, Value, as_text
 from ...model.valid_values import broken_rules
 from ...numerals import NumeralError, exact, parse_whole, short
 
@@ -64,6 +64,7 @@ class Brief:
     """Edits to the sizes of `like` are ignored, so loading a design does not change the results."""
 
     def __init__(self, like: Model, pins: Mapping[str, object]) -> None:
+        like = like.base
         if unknown := like.blueprint.unknown:
             like = edit(like, {key: pins[key] for key in unknown if key in pins})
         if like.blueprint.unknown:
@@ -77,7 +78,7 @@ class Brief:
         self.pins = {key: _read(like, key, as_text(raw)) for key, raw in pins.items()}
         self.fixed = {key: pin for key, pin in self.pins.items() if isinstance(pin, int)}
         self.kept = {key: value for key, value in like.changes.items() if key not in SIZES}
-        self.original = Model(like.blueprint, like.name, like.title)
+        self.original = Model(like.source, like.name, like.title)
         self.own = self.original.values
         self.base = self.original.replace(self.kept | self.pins)
         self.free = {
@@ -109,6 +110,8 @@ class Brief:
 
 def _read(model: Model, key: str, text: str) -> Value:
     """Parse a pin without checking it against other sizes, which are about to change."""
+    if key in LORA_SETTINGS:
+        raise ModelError(Problem(key, f"A design is a model to train whole, so it takes no {key}."))
     setting = setting_of(model, key)
     if text.strip().lower() == AUTO and key in model.blueprint.can_follow:
         return AUTO

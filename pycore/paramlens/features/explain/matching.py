@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ...model.model import Model
 from ...numerals import exact, short
 from .claim import Claim, read_claim
+from .lora import lora_counts, own_lora_counts, read_peft_line
 from .rare import (
     combined_counts,
     encoder_decoder_counts,
@@ -51,9 +52,23 @@ class Verdict(NamedTuple):
 
 
 def explain(model: Model, number: str) -> Verdict:
-    claim, matches, nearest, gap = _search(model, read_claim(number))
+    if printed := read_peft_line(number):
+        return _of_peft_line(model.base, *printed)
+    claim, matches, nearest, gap = _search(model.base, read_claim(number))
+    own = [way for way in own_lora_counts(model) if claim.fits(way.value)]
+    if claim.byte_power is None and (
+        found := own or ([] if matches else lora_counts(model.base, claim))
+    ):
+        matches, nearest, gap = found + matches, found[0], found[0].value - claim.value
     marked = [_marked(model, way) for way in matches]
     return Verdict(claim, marked, nearest and _marked(model, nearest), gap)
+
+
+def _of_peft_line(model: Model, claim: Claim, all_params: int | None) -> Verdict:
+    matches = lora_counts(model, claim, all_params)
+    if claim.value == all_params:
+        return _search(model, claim)  # Nothing is frozen.
+    return Verdict(claim, matches, matches[0] if matches else None, 0)
 
 
 def _marked(model: Model, way: Explanation) -> Explanation:
@@ -93,6 +108,7 @@ def _judge(claim: Claim, tried: list[tuple[Explanation, int]]) -> Verdict:
 
 def well_known(model: Model) -> dict[str, Explanation]:
     """A few widely quoted numbers for this model, from the smallest: 117M, 124M, 137M, 163M."""
+    model = model.base
     ways = {way.key: way for way in (*usual_counts(model), *rare_counts(model)) if way.value > 0}
     found: dict[str, Explanation] = {}
     for way in (ways[key] for key in BEST_KNOWN if key in ways):

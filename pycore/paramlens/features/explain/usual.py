@@ -100,7 +100,7 @@ def _variants(model: Model) -> Iterator[_Way]:
         yield "no_qkv_bias", "Without QKV bias", RASCHKA, [qkv]
         yield "no_biases", "Without any bias", "nanoGPT with bias=False", [working.no_biases(model)]
     if model.changes:
-        undone = Model(model.blueprint).inventory.total - model.inventory.total
+        undone = Model(model.source).inventory.total - model.inventory.total
         yield "unchanged", "Before your changes", model.title, [Step("Your changes undone", undone)]
 
 

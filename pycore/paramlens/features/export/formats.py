@@ -8,6 +8,7 @@ from ...families import PLAIN_DECODERS
 from ...model.editing import asking, edit
 from ...model.model import Model
 from ...model.settings import Value
+from .lora_config import lora_export
 from .other_types import export_as
 from .result import Export
 from .small_gpts import nanogpt_export, raschka_export
@@ -25,6 +26,7 @@ FORMATS = {
     "transformers": Format("transformers", transformers_export),
     "nanogpt": Format("nanoGPT", nanogpt_export),
     "raschka": Format("Raschka’s GPT", raschka_export),
+    "peft": Format("LoraConfig", lora_export, trains=False),
     "csv": Format("CSV", csv_export, trains=False),
     "markdown": Format("Markdown", markdown_export, trains=False),
 }
@@ -55,6 +57,9 @@ def export(model: Model, name: str, model_type: str | None = None) -> Export:
             "This checkpoint came with no config that we can read, so there are no settings to "
             "export. Its table can be exported as csv or markdown.",
         )
+    if FORMATS[name].trains and model.base is not model:
+        base = export(model.base, name, model_type)
+        return base._replace(notes=(*base.notes, "This is the frozen model, without LoRA."))
     return export_as(model, model_type) if model_type else FORMATS[name].write(model)
 
 

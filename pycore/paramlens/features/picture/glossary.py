@@ -7,6 +7,12 @@ from .guessed_sites import site_of
 from .structure import Stage
 
 TENSORS = {
+    "lora.a": "Trained. It narrows the frozen matrix’s input to as few numbers as the rank.",
+    "lora.b": "Trained. It widens those few numbers again, to be added to the frozen matrix’s "
+    "output.",
+    "lora.magnitude": "Trained. DoRA sets the length of each output’s weights apart from their "
+    "direction.",
+    "lora.copy": "Trained whole. PEFT keeps the frozen original beside it, and counts both.",
     "embedding.tokens": "Holds one row of numbers for each token; reading a token is looking up "
     "its row.",
     "embedding.positions": "Holds a learned row for each position, added to whatever stands "

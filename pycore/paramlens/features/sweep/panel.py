@@ -46,7 +46,8 @@ def drawing(model: Model, options: Options, theme: Theme) -> Drawing:
 
 
 def _numbers(model: Model) -> dict[str, Number]:
-    return {key: s for key in model.blueprint.settings if isinstance(s := SETTINGS[key], Number)}
+    keys = (*model.blueprint.settings, *["lora"] * model.blueprint.is_from_transformers)
+    return {key: s for key in keys if isinstance(s := SETTINGS[key], Number)}
 
 
 def _layout(model: Model, options: Options) -> Layout:

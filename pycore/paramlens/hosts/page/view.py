@@ -7,6 +7,7 @@ from typing import Any
 from ...features.count.bar import bar_html
 from ...features.count.effect import effect_html
 from ...features.count.table import conventions_html, table_html, tensor_rows
+from ...model.blueprint import CLASSIFYING
 from ...model.model import Model
 from ...model.settings import MAIN_SWITCHES, SETTINGS, Number, Setting, Switch, show
 from ...model.valid_values import stops
@@ -43,7 +44,7 @@ def view(model: Model, changed: Iterable[str] = (), before: Model | None = None)
             "conventions": conventions_html(model),
         },
         "flips": {s.key: _effect(model, s, before) for s in flipped},
-        "fields": {key: _field(model, key) for key in model.blueprint.settings},
+        "fields": {key: _field(model, key) for key in _editable(model)},
     }
 
 
@@ -62,12 +63,20 @@ def _effect(model: Model, setting: Setting, before: Model | None) -> Markup:
     return effect_html(before, model, setting.key) if before else Markup()
 
 
+def _editable(model: Model) -> list[str]:
+    """Its settings, and those that are off but can be turned on."""
+    is_built = model.blueprint.is_from_transformers
+    can_classify = is_built and CLASSIFYING in model.family.tasks.values()
+    return [*model.settings, *["lora"] * is_built, *["labels"] * can_classify]
+
+
 def _field(model: Model, key: str) -> dict[str, Any]:
     setting, value = SETTINGS[key], model.value(key)
     field: dict[str, Any] = {"text": show(value)}
     if isinstance(setting, Number):
         # A typed value beyond the slider's range becomes its last stop.
-        values = tuple(sorted({*stops(model, setting), value}))
+        off = () if model.blueprint is model.source or key != "labels" else (0,)
+        values = tuple(sorted({*stops(model, setting), value, *off}))
         field |= {"stops": _written(values), "at": values.index(value)}
     if key in model.blueprint.can_follow:
         field |= {"rule": model.blueprint.can_follow[key].text, "follows": model.follows(key)}

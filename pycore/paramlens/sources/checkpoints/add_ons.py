@@ -7,6 +7,7 @@ from typing import Any
 
 from ...errors import ModelError
 from ...numerals import exact
+from .. import adapters
 from ..config_text import LARGEST_BYTES
 from . import protocol, selection
 from .protocol import Reading, shown
@@ -74,7 +75,7 @@ def adapter_note(weights: Weights, config: Mapping[str, Any] | None, total: int)
             f" PEFT trains {exact(total - frozen)} of them. "
             f"The other {exact(frozen)} are frozen copies of the base model's tables."
         )
-    return note
+    return f"{note} {adapters.summary(config or {}, total - frozen)}".rstrip()
 
 
 def _is_frozen(name: str, config: Mapping[str, Any]) -> bool:

@@ -126,7 +126,7 @@ def config_alone(
         raise UnknownTypeError(Problem("config", f"{error} {why}".strip()), config, why) from None
     except ModelError as error:
         refuse(f"{error} {why}".strip())
-    if not why and not title:
+    if model.lora or not (why or title):
         return model
     notes = [printable(f"Counted from config.json alone. {why}", LONGEST_NOTE)] if why else []
     contents = Contents(model.title, "", 0, 0, 0, [], notes, False, None, [], bool(fault))

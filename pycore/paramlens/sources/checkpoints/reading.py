@@ -45,7 +45,7 @@ def read_folder(names: Collection[str] | None, title: str | None = None) -> Read
     if found:
         return (yield from _model(found[0], names, title))
     if names and selection.ADAPTER_CONFIG in names:
-        yield from _config(selection.ADAPTER_CONFIG)  # It is refused, with its base model's name.
+        return config_alone((yield from _config(selection.ADAPTER_CONFIG)), title)
     refuse("We need a config.json or a file of weights, and there is no such file here.")
 
 
