@@ -28,6 +28,19 @@ def test_keys_and_scrolling_move_the_tally(visitor, page):
     expect(page.locator(TALLY)).to_be_in_viewport()
 
 
+@pytest.mark.parametrize(("motion", "waits"), [("no-preference", True), ("reduce", False)])
+def test_a_new_part_grows_into_place_unless_motion_is_reduced(visitor, page, motion, waits):
+    page.emulate_media(reduced_motion=motion)
+    visitor.open("learn.html")
+    panel, head = (step(page, "head").locator(each) for each in ("[data-panel]", ".grows"))
+    whole = head.evaluate("box => getComputedStyle(box).width")
+    panel.evaluate("panel => scrollBy(0, panel.getBoundingClientRect().top - 0.9 * innerHeight)")
+    expect(panel).to_have_attribute("data-approaching", "")
+    expect(head).to_have_css("width", "0px" if waits else whole)
+    panel.evaluate("panel => panel.scrollIntoView()")
+    expect(head).to_have_css("width", whole)
+
+
 def test_every_control_answers_without_the_engine(visitor, page):
     asked = []
     page.route("**/assets/**", lambda route: (asked.append(route.request.url), route.abort()))

@@ -1,7 +1,7 @@
 """The whole model, or one layer, laid out so that area is parameters. The unit is one square."""
 
 from collections.abc import Iterator
-from math import ceil, isqrt, prod, sqrt
+from math import ceil, prod, sqrt
 from typing import NamedTuple
 
 from ...errors import ModelError, Problem
@@ -16,6 +16,8 @@ GAP = 0.4
 SEAM = 0.06
 USUAL_HEIGHT = 4
 """A layer's frame is at least this tall, so that a smaller matrix looks smaller."""
+LABEL_WIDTH, LABEL_HEIGHT = 0.36, 0.3
+"""Room for a label on a phone: as a share of the model's height, and in a layer's squares."""
 MOST_EXPERTS = 512
 
 
@@ -65,6 +67,7 @@ def whole_model(model: Model, ledger: Ledger, new: str) -> list[Box]:
     x = 0.0
     for stage in ("tokens", "positions", "layers", "head"):
         if stage == "layers":
+            x = max(x, LABEL_WIDTH * rows)
             y, label = 0.0, f"{exact(layers)} layer{'s' * (layers != 1)}"
             for sublayer, height in heights.items():
                 add(sublayer, x, y, layers, height, "" if y else label)
@@ -100,7 +103,7 @@ def one_layer(model: Model, ledger: Ledger, new: str) -> list[Box]:
             height, label = size / ledger.square, "" if routing else label
             box = Box(f"attention-{len(boxes)}", "attention", 0, y, 1, height, label, "beside")
             add("attention", tensor, box._replace(stripes=0 if routing else heads))
-            y += height + SEAM
+            y += max(height, LABEL_HEIGHT) + SEAM
     x = 1 + GAP
     for tensor in (t for t in matrices if t.role == "ffn"):
         height = prod(tensor.shape) / ledger.square
@@ -116,7 +119,8 @@ def one_layer(model: Model, ledger: Ledger, new: str) -> list[Box]:
             )
         width = len(stacks)
         height = sum(prod(t.shape) for t in stacks) / experts / width / ledger.square
-        across = min(experts, max(isqrt(experts), ceil(sqrt(experts * height / width))))
+        least = min(experts, ceil(sqrt(experts * height / width)))
+        across = next((n for n in range(least, 2 * least) if not experts % n), least)
         gap = GAP * min(height, 1)
         for index in range(experts):
             row, column = divmod(index, across)

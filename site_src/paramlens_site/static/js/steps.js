@@ -4,6 +4,9 @@ import { resizeScript, siteAddress, snippet } from "./snippet.js";
 
 /** A step is being read once its top is above this share of the screen's height. */
 const READING_LINE = 0.45;
+/** A figure's new parts wait to grow while its top is between these. */
+const GROWING_LINE = 0.7;
+const NEAR_LINE = 1.3;
 /** Until a snippet's script has measured it. */
 const EMBED_PX = 680;
 /** A smooth scroll has ended by then. */
@@ -21,6 +24,7 @@ for (const lesson of all("[data-lesson]")) {
 function followSteps(lesson) {
   const steps = all(".lesson-step", lesson);
   const [tally] = all("[data-running-tally]", lesson);
+  const panels = all("[data-panel]", lesson);
   const menu = lesson.querySelector("select");
   if (!tally || !menu) return;
   for (const element of all(".lesson-bar,.lesson-keys", lesson)) element.hidden = false;
@@ -37,7 +41,12 @@ function followSteps(lesson) {
     drawTally();
   };
   const read = () => {
-    if (travel || !lesson.offsetHeight) return;
+    if (!lesson.offsetHeight) return;
+    const depths = panels.map((panel) => panel.getBoundingClientRect().top / innerHeight);
+    for (const [index, depth] of depths.entries()) {
+      panels[index]?.toggleAttribute("data-approaching", depth > GROWING_LINE && depth < NEAR_LINE);
+    }
+    if (travel) return;
     const line = innerHeight * READING_LINE;
     const index = steps.findLastIndex((step) => step.getBoundingClientRect().top < line);
     if (index !== at) mark(index);
@@ -81,17 +90,8 @@ function followSteps(lesson) {
   });
 
   const changes = new MutationObserver(drawTally);
-  const arrivals = new IntersectionObserver(
-    (entries) => {
-      for (const { target, isIntersecting } of entries) {
-        target.toggleAttribute("data-arrived", isIntersecting);
-      }
-    },
-    { rootMargin: "0px 0px -15%" },
-  );
-  for (const panel of all("[data-panel]", lesson)) {
+  for (const panel of panels) {
     changes.observe(panel, { subtree: true, childList: true, characterData: true });
-    arrivals.observe(panel);
   }
   mark(at);
   read();
