@@ -5,6 +5,7 @@ import re
 import pytest
 
 from paramlens.errors import ModelError
+from paramlens.features.registry import VIEWS
 from paramlens.features.tally.ledger import STAGES, ledger_of
 from paramlens.features.tally.squares import one_layer, whole_model
 from paramlens.hosts.page.panels import Options, draw_panel
@@ -57,7 +58,9 @@ def test_the_tally_runs_up_to_gpt2_with_one_control_at_a_time():
     assert "163,009,536</strong> <span>in this model" in steps["layers"]
     for figure in steps.values():
         assert len(re.findall('class="segmented"|data-field=|data-follows-sliders', figure)) <= 1
-    assert "124" not in steps["guess"]
+    assert "124" not in steps["first-guess"]
+    # In paramlens.html a step is a `view`, so it must not have the name of one.
+    assert steps.keys().isdisjoint([*VIEWS, "learn", "settings", "models"])
 
 
 def test_every_preset_is_tallied_whole_and_to_scale_or_refused():
