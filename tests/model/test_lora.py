@@ -72,6 +72,7 @@ def test_with_peft_on_configs_that_were_not_recorded(model_type):
         ("roberta-base", {"labels": 5, "lora_targets": "query,dense"}),
         ("gemma-3-4b", {"lora_targets": "qv"}),
         ("deepseek-v2-lite", {"lora_targets": "gate_proj,up_proj,down_proj"}),
+        ("mistral-small-4", {"lora_targets": "all"}),
         ("mamba-2.8b", {"lora_targets": "x_proj,in_proj"}),
     ],
 )
@@ -95,6 +96,7 @@ def labels(settings):
         ("qwen3-8b", 16, "all-linear", 43_646_976),
         ("llama-3-8b", 16, "['q_proj', 'v_proj']", 6_815_744),
         ("gpt2", 8, "qkv", 294_912),
+        ("vit-base", 16, "qv", 12 * 2 * 16 * (768 + 768)),
     ],
 )
 def test_well_known_counts(name, rank, targets, trainable):

@@ -202,7 +202,8 @@ class Targets:
     def _names_for(self, word: str) -> list[str]:
         """The shortest names that reach the word's modules. A tower's of the same name follow."""
         linear = [m for m in self.modules if not m.is_parameter]
-        own = [m for m in linear if not _has_role(m, "tower")] or linear
+        is_all_tower = all(_has_role(m, "tower", "head") for m in linear)
+        own = [m for m in linear if is_all_tower or not _has_role(m, "tower")]
         wanted = list(filter(_WORDS[word], own))
         if word == "qv" and not ({_QUERY, _VALUE} <= _terms(wanted)):
             if fused := [m.name for m in own if _projects(m) and m not in wanted]:

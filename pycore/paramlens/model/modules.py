@@ -83,9 +83,7 @@ def modules_of(blueprint: Blueprint, inventory: Inventory, record: Record) -> li
     entries, known = list(record["modules"]), set(record.get("unadapted", ()))
     text = blueprint.family.text
     if text and not any(e["of"][0].startswith(f"{text.model_type}:") for e in entries):
-        own = [key for key in tensors if key.startswith(f"{text.model_type}:")]
-        # PEFT finds stacked experts by the outer type, so the inner one's record cannot say.
-        if own and not inventory.routing:
+        if any(key.startswith(f"{text.model_type}:") for key in tensors):
             entries += _borrowed(text)
             known |= {f"{text.model_type}:{key}" for key in record_of(text).get("unadapted", ())}
     found = []
