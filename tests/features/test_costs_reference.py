@@ -87,10 +87,12 @@ def test_windows_at_full_size_and_by_default():
     configs = [
         e.config for e in entries().values() if e.config["model_type"] not in ("vit", "gpt_neo")
     ]
+    # Some have no usable defaults, and Dory's cache gains layers for its loops as it runs.
     for config in SMALL.values():
         named = {key: config[key] for key in ("model_type", "architectures") if key in config}
-        if named["model_type"] not in ("deepseek_v2", "dots1", "exaone", "gpt_neo"):
+        if named["model_type"] not in ("deepseek_v2", "dory", "dots1", "exaone", "gpt_neo"):
             configs += [named, named | switched_on] if "qwen" in named["model_type"] else [named]
+    wrong = []
     for config in configs:
         windows = Counter()
         if not ours(config).cache:  # An encoder has none, and some types' costs are withheld.
@@ -99,7 +101,9 @@ def test_windows_at_full_size_and_by_default():
             windows[layers.window] += (
                 layers.layers if layers.window and layers.kv_values_per_entry else 0
             )
-        assert +windows == real_costs.cached_windows(config), config
+        if +windows != (real := real_costs.cached_windows(config)):
+            wrong.append((config["model_type"], +windows, real))
+    assert not wrong
 
 
 @pytest.mark.parametrize(

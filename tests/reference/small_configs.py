@@ -217,12 +217,14 @@ def _beside_towers(sections, own):
     return found
 
 
+def _is_withheld(family):
+    return family and isinstance(family.fields.get(costs_withheld), str)
+
+
 def small_configs():
     """By name. ViT has no tokens, and so nothing to measure."""
     rows_by_type()
-    measured = (
-        f for f in all_families() if not isinstance((f.text or f).fields.get(costs_withheld), str)
-    )
+    measured = (f for f in all_families() if not (_is_withheld(f) or _is_withheld(f.text)))
     found = {f.model_type: _config(f) for f in measured if f.model_type != "vit"}
     seen = Counter()
     for model_type, changes in _VARIANTS:
