@@ -55,3 +55,6 @@ def test_a_change_that_adds_nothing_says_why_and_moves_no_control(visitor, page)
     visitor.field("layers").fill("13")
     expect(page.locator(".effect")).to_contain_text("+7,087,872")
     assert tops() == before
+    visitor.field("heads").fill("12")
+    visitor.field("layers").fill("12")
+    expect(page.locator("[data-field=layers] .effect")).to_contain_text("−7,087,872")

@@ -26,6 +26,8 @@ def terms(size: Expr[int], values: Values) -> list[Term]:
 
 
 def name(size: Expr[int], values: Values) -> str:
+    if isinstance(size, Field) and not isinstance(values.fields.get(size), Expr):
+        return size.name  # Most sizes, on every step of a drag.
     return " + ".join(map(str, terms(size, values)))
 
 

@@ -104,15 +104,13 @@ def sum_of(tensors: Iterable[Tensor], namer: Namer) -> Sum:
 def _products(tensors: list[Tensor], namer: Namer) -> list[tuple[Factor, ...]]:
     """Tensors of one size share a product. Beside matrices, the vectors are just added up."""
     matrices = [tensor for tensor in tensors if len(tensor.shape) > 1]
-    alike: dict[tuple[Factor, ...], list[Tensor]] = {}
+    alike: dict[tuple[Factor, ...], tuple[tuple[Factor, ...], list[Tensor]]] = {}
     for tensor in matrices or tensors:
-        alike.setdefault(tuple(sorted(namer.shape(tensor))), []).append(tensor)
+        shape = namer.shape(tensor)
+        alike.setdefault(tuple(sorted(shape)), (shape, []))[1].append(tensor)
     products = [
-        (
-            *([Factor(len(same), _kinds(same), term=_term(same[0]))] if len(same) > 1 else []),
-            *namer.shape(same[0]),
-        )
-        for same in alike.values()
+        (Factor(len(same), _kinds(same), term=_term(same[0])), *shape) if len(same) > 1 else shape
+        for shape, same in alike.values()
     ]
     if matrices and (vectors := [tensor for tensor in tensors if len(tensor.shape) < 2]):
         name = "biases" if all("bias" in tensor.name for tensor in vectors) else "vectors"
@@ -145,8 +143,10 @@ def tensor_html(tensor: Tensor, namer: Namer) -> Markup:
 
 
 def tensors_html(tensors: Sequence[Tensor], namer: Namer) -> Markup:
-    found = sum_of(tensors, namer)
-    if sum(map(len, found.values())) > MOST_PRODUCTS:
+    # Counted before any is named, since a tower may have dozens.
+    sizes = {(t.count, *sorted(t.shape)) for t in tensors if len(t.shape) > 1}
+    found = sum_of(tensors, namer) if len(sizes) <= MOST_PRODUCTS else None
+    if found is None or sum(map(len, found.values())) > MOST_PRODUCTS:
         return join(f"the sum of {len(tensors)} kinds of tensor")
     return _sum_html(found)
 

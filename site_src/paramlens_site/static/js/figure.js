@@ -269,7 +269,9 @@ export class Figure {
       if (ticket < this.#asked) return;
       view = this.#prerendered();
     }
-    if (view) return this.#accept(view, cause);
+    // Only Python can say what a number's change added.
+    const lacksEffect = view?.fields[cause.key ?? ""]?.stops && this.engine.state === "ready";
+    if (view && !lacksEffect) return this.#accept(view, cause);
     // With nothing prerendered, a touch is of no use without the engine, so each one tries again.
     if (!prerendered) this.engine.start();
     if (this.engine.state === "failed") this.#markUncountable();
