@@ -22,7 +22,9 @@ function linesFor(element) {
 function place(note, term) {
   Object.assign(note.style, { left: "0", top: "0" });
   const own = note.getBoundingClientRect();
-  const { left, width, top, bottom } = term.getBoundingClientRect();
+  const { left, width } = term.getBoundingClientRect();
+  // Clear of the whole bar, whose segment is lit.
+  const { top, bottom } = (term.closest(".bar") ?? term).getBoundingClientRect();
   const limit = document.documentElement.clientWidth - own.width - MARGIN_PX;
   const x = Math.max(MARGIN_PX, Math.min(left + (width - own.width) / 2, limit));
   const above = top - own.height - MARGIN_PX;
