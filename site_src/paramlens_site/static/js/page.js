@@ -85,8 +85,8 @@ function makeLinkUpdater() {
       options.delete("theme");
       if (!isEmbed) options.delete("view");
       if (carrier.dataset.goes) options.set("view", carrier.dataset.goes);
-      const address = carrier.getAttribute("href")?.split("#")[0];
-      carrier.setAttribute("href", `${address}#${withOptions(link, options)}`);
+      if (carrier.dataset.goes) carrier.setAttribute("href", `#${withOptions(link, options)}`);
+      else carrier.hash = withOptions(link, options);
     }
     markCurrent();
   };
