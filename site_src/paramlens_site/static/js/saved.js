@@ -11,6 +11,7 @@ const LARGEST_BYTES = 1_000_000;
 
 /** Attributes that hold only words. */
 const WORDS = `title label placeholder value data-active data-part data-key data-option data-prefix
+  data-picks data-takes data-heading data-blank
   data-term data-factor data-value data-set data-opens data-focus`.split(/\s+/);
 /** Anyone can write a link, so its markup is cut down to what a figure is made of. */
 const FIGURE_MARKUP = {
