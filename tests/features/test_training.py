@@ -176,6 +176,7 @@ def test_the_picture_has_the_thin_matrices():
     body = draw_panel(edit(preset("llama-3-8b"), {"lora": 16}), Options("picture"))["body"]
     drawn = [name in body for name in ("query.lora_A", "value.lora_B", "key.lora_A")]
     assert drawn == [True, True, False]
+    assert "picture-trained" in body
 
 
 def test_an_adapters_config_is_counted_on_its_base(tmp_path):

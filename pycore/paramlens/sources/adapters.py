@@ -26,9 +26,11 @@ _SAME_SHAPE = r"(?i)^meta-|(-(hf|instruct|chat|it|pt|base|unsloth|bnb|[48]bit))+
 
 def from_adapter_config(config: Adapter) -> Model:
     said = f"This is an adapter's config (adapter_config.json). {summary(config)}".rstrip()
+    name = _base_name(config)
     if obstacle := _obstacle(config):
-        refuse(f"{said} We cannot count it on its base model: {obstacle}. Give its weights too.")
-    base, name = base_of(config), _base_name(config)
+        on = f"its base model, {quote(name, 100)}" if name else "its base model"
+        refuse(f"{said} We cannot count it on {on}: {obstacle}. Give its weights too.")
+    base = base_of(config)
     settings = {"lora": config["r"], "lora_targets": _targets(config)}
     settings |= {"dora": 1} if config.get("use_dora") else {}
     saved = config.get("modules_to_save") or []

@@ -46,6 +46,11 @@ class Tuning:
         self.adapted: Model | None = None
         """The model with its own LoRA or, if it has none, with a usual one."""
         self.withheld = ""
+        if not model.blueprint.is_from_transformers:
+            self.withheld = (
+                "LoRA’s floors need a model that transformers builds, of a type we know."
+            )
+            return
         try:
             self.adapted = adapted = model if model.lora else _with_usual_lora(model)
         except ModelError as error:
@@ -60,8 +65,6 @@ class Tuning:
 
 
 def _with_usual_lora(model: Model) -> Model:
-    if not model.blueprint.settings:
-        return edit(model, {"lora": USUAL_RANK})
     try:
         return edit(
             model, {"lora": USUAL_RANK, "lora_targets": model.value("lora_targets") or "all"}

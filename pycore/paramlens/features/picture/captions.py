@@ -10,6 +10,7 @@ from .shapes import dimensions
 from .structure import SECTIONS, size_of
 
 HOW_TO_READ = "Each rectangle is a matrix of weights, and its area is its number of parameters."
+THIN_MATRICES = " The hairlines after a frozen matrix are LoRA’s two, to the same scale."
 LARGEST_KEY = 18
 
 
@@ -32,11 +33,13 @@ def trail(focus: Focus) -> list[tuple[str, str]]:
 
 
 def purpose(focus: Focus | None, inventory: Inventory) -> str:
+    has_lora = any(t.site and t.site.term == "lora.a" for t in inventory.tensors)
+    lora = THIN_MATRICES if has_lora else ""
     if focus is None:
-        return f"{HOW_TO_READ} Data flows from top to bottom."
+        return f"{HOW_TO_READ} Data flows from top to bottom.{lora}"
     if focus.piece is None:
         block = focus.block if focus.stage.stacked else None
-        return BLOCKS[block.key] if block else of_stage(focus.stage)
+        return (BLOCKS[block.key] if block else of_stage(focus.stage)) + lora * focus.stage.stacked
     tied = focus.piece.tensor is inventory.head_reuses
     reuse = " The output head reuses it to score every token." if tied else ""
     return of_tensor(focus.piece.tensor) + reuse

@@ -181,8 +181,10 @@ class Painter:
         """`how` is "fill" or "stroke"."""
         part = mark.shape.piece.part
         faded = f"{opacity:.2g}" if opacity < 1 else None
+        is_trained = mark.shape.key != "experts" and mark.shape.piece.site.term.startswith("lora.")
         if self.theme:
-            return {how: self.theme.parts[part], "opacity": faded}
+            return {how: self.theme.ink if is_trained else self.theme.parts[part], "opacity": faded}
+        classes += " picture-trained" * is_trained
         return {"class_": f"picture-{how}{classes}", "data_part": part, "opacity": faded}
 
     def _within(self, x: float, y: float, width: float, height: float) -> Attributes:
