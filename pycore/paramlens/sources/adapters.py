@@ -29,7 +29,8 @@ def from_adapter_config(config: Adapter) -> Model:
     name = _base_name(config)
     if obstacle := _obstacle(config):
         on = f"its base model, {quote(name, 100)}" if name else "its base model"
-        refuse(f"{said} We cannot count it on {on}: {obstacle}. Give its weights too.")
+        advice = "We need the config.json of that model alone, or the adapter's weights."
+        refuse(f"{said} We cannot count it on {on}: {obstacle}. {advice}")
     base = base_of(config)
     settings = {"lora": config["r"], "lora_targets": _targets(config)}
     settings |= {"dora": 1} if config.get("use_dora") else {}
