@@ -74,9 +74,9 @@ def test_the_table_opens_to_tensors_and_stays_open(visitor):
     row = visitor.locator("tr.tensor", has_text="embedding.tokens").first
     expect(row).to_be_hidden()
     visitor.locator("tbody[data-part=embeddings] button").press("Enter")
-    expect(row).to_contain_text("50,257 × 768")
+    expect(row).to_contain_text("50,257 vocabulary × 768 width")
     visitor.field("width").fill("1,200")
-    expect(row).to_contain_text("50,257 × 1,200")
+    expect(row).to_contain_text("50,257 vocabulary × 1,200 width")
     expect(row).to_be_visible()
 
 
@@ -84,7 +84,8 @@ def test_a_part_opens_in_a_state_that_python_drew(visitor):
     visitor.open("#width=1200")
     visitor.sees("gpt2", width=1200)
     visitor.locator("tbody[data-part=ffn] button").click()
-    expect(visitor.locator("tr.tensor", has_text="ffn.up.weight")).to_contain_text("1,200 × 4,800")
+    row = visitor.locator("tr.tensor", has_text="ffn.up.weight")
+    expect(row).to_contain_text("1,200 width × 4,800")
 
 
 def expect_only_lit(visitor, part):
