@@ -82,10 +82,11 @@ def modules_of(blueprint: Blueprint, inventory: Inventory, record: Record) -> li
     tensors = keyed(blueprint, inventory)
     entries, known = list(record["modules"]), set(record.get("unadapted", ()))
     text = blueprint.family.text
-    if text and not any(e["of"][0].startswith(f"{text.model_type}:") for e in entries):
-        if any(key.startswith(f"{text.model_type}:") for key in tensors):
-            entries += _borrowed(text)
-            known |= {f"{text.model_type}:{key}" for key in record_of(text).get("unadapted", ())}
+    inner = f"{text.model_type}:" if text else ""
+    is_recorded = any(entry["of"][0].startswith(inner) for entry in entries)
+    if text and not is_recorded and any(key.startswith(inner) for key in tensors):
+        entries += _borrowed(text)
+        known |= {inner + key for key in record_of(text).get("unadapted", ())}
     found = []
     for entry in entries:
         members = tuple(tensors[key] for key in entry["of"] if key in tensors)
