@@ -207,15 +207,19 @@ def test_each_layer_is_the_size_of_that_layer_in_transformers():
 
     mixed = [model for model in [*presets().values(), *recorded_models(5)] if layer_order(model)]
     assert len(mixed) > 40
+    wrong = []
     for model in mixed:
         theirs = Counter()
         for name, tensor in meta_model.build(dict(model.blueprint.data)).named_parameters():
             layer = re.search(r"(?:^|model\.|backbone\.|japanese\.)layers\.(\d+)\.", name)
-            if layer and not re.search("vis|audio", name):
+            # Tables of n-grams are drawn with the embeddings, whichever layer reads them.
+            if layer and not re.search("vis|audio|talker|code2wav|ngram_embed", name):
                 theirs[int(layer[1])] += tensor.numel()
         sizes = {tensor.name: tensor.total // tensor.count for tensor in model.inventory.tensors}
         ours = {n: sum(map(sizes.get, names)) for n, names in enumerate(layer_order(model))}
-        assert ours == theirs, model.title
+        if ours != theirs:
+            wrong.append((model.family.model_type, [*ours.items() ^ theirs.items()][:2]))
+    assert not wrong, wrong
 
 
 def test_an_order_that_is_not_known_is_not_implied():

@@ -164,7 +164,7 @@ def _role(name, operation, modules, model):
         return None
     if batched and kind.endswith((*meta_model.MIXERS, "DecoderLayer")):
         return None
-    if batched and kind.endswith(("AttentionResidual", "AltUp", "LinearAttention")):
+    if batched and kind.endswith(("AttentionResidual", "AltUp", "TextLinearAttention")):
         return None
     role = meta_model._role(f"{name}.weight", modules)
     if role == "tower":
