@@ -9,8 +9,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .errors import ModelError
-from .hosts.python import Count, count
-from .model.inventory import Tensor
 
 if TYPE_CHECKING:
     from .features.compare.command import compare
@@ -19,6 +17,7 @@ if TYPE_CHECKING:
     from .features.explain.command import explain
     from .features.export.command import export
     from .features.sweep.command import sweep
+    from .hosts.python import Count, Tensor, count
     from .hosts.terminal.commands.figure import figure
     from .hosts.terminal.commands.link import link
 
@@ -28,9 +27,11 @@ __all__ = ["Count", "ModelError", "Tensor", "compare", "costs", "count", "design
 
 
 def __getattr__(name: str) -> object:
-    """Each function stands beside the command of its name, and is imported when it is used."""
+    """Imported when it is first used. Each function stands beside the command of its name."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name in ("Count", "Tensor", "count"):
+        return getattr(import_module(".hosts.python", __name__), name)
     return getattr(import_module(".hosts.terminal.main", __name__).command_module(name), name)
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 
 from ..features.count.result import Count, model_of
+from ..model.inventory import Tensor
 from ..sources.locate import Source
 
-__all__ = ["Count", "count"]
+__all__ = ["Count", "Tensor", "count"]
 
 
 def count(source: Source, *, roles: Mapping[str, str] | None = None, **settings: object) -> Count:
