@@ -75,7 +75,12 @@ def test_the_total_is_the_published_one_with_no_warning(config, total):
 
 
 @pytest.mark.parametrize(
-    "change", [{"moe_every_n_layers": 2}, {"qkv_proj_bias": True}, {"activation_function": "gelu"}]
+    "change",
+    [
+        {"moe_every_n_layers": 2, "activation_function": "gelu"},
+        {"qkv_proj_bias": True},
+        {"activation_function": "gelu"},
+    ],
 )
 def test_nomic_s_other_designs_are_refused_by_key(change):
     with pytest.raises(paramlens.ModelError, match=next(iter(change))):

@@ -66,6 +66,7 @@ def test_counted_and_exported_without_warnings(model_type):
 
 def test_qwen3_asr_is_exported_in_the_layout_that_transformers_reads():
     model = from_config({"model_type": "qwen3_asr", "thinker_config": ASR}).replace({"width": 512})
+    assert any("read from thinker_config" in note for note in model.blueprint.notes)
     written = json.loads(export(model, "transformers").text)
     assert "thinker_config" not in written
     assert written["text_config"]["hidden_size"] == written["audio_config"]["output_dim"] == 512

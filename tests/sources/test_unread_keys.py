@@ -33,6 +33,8 @@ def warnings(config):
         (LLAMA, {"qkv_bias": True}, "mean attention_bias?"),
         (LLAMA, {"d_model": 512}, "reads hidden_size instead"),
         (LLAMA, {"num_local_experts": 8}, "llama does not read it."),
+        (LLAMA, {"qk_norm": True}, "llama does not read it."),
+        ({"model_type": "cohere"}, {"qk_norm": True}, "mean use_qk_norm?"),
         (LLAMA, {"text_config": {"vocab_size": 9}}, "llama does not read it."),
         ({"model_type": "mistral"}, {"attention_bias": True}, "mistral does not read it."),
         ({"model_type": "gpt2"}, {"block_size": 256}, "mean n_positions?"),
@@ -69,6 +71,9 @@ def test_sections_second_spellings_and_nulls_are_warned_of(config, said):
 def test_keys_that_agree_or_decide_no_tensor_are_quiet():
     idle = {"n_ctx": 99, "sliding_window": 4096, "pretraining_tp": 2, "mlp_bias": None}
     assert not warnings(LLAMA | idle | {"dim": 2048, "num_experts": 1, "use_bias": False})
+    assert not warnings(LLAMA | {"qk_norm": False})
+    for kind in ("qwen3", "olmo2", "llama4_text"):
+        assert not warnings({"model_type": kind, "use_qk_norm": True})
     assert not [name for name, model in presets().items() if model.blueprint.warnings]
 
 

@@ -16,6 +16,8 @@ _OTHER_DESIGNS = (
 
 
 def _gated(config: Config) -> int:
+    # Its experts come with another activation, and are the cause worth naming.
+    Unsupported(_OTHER_DESIGNS[0]).read(config)
     config.text("activation_function", "swiglu", ("swiglu", "geglu", "glu"))
     return 1
 

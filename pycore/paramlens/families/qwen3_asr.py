@@ -14,6 +14,10 @@ from ._tying import TIED_AT_TOP
 from .qwen3 import qwen3
 
 _ENCODER = "qwen3_asr_encoder"
+_LAYOUT_NOTE = (
+    f"The sizes are read from {THINKER}, as the publisher’s code reads them. "
+    "transformers ignores that section, and would build its default sizes."
+)
 _BODY = with_output(MULTIMODAL, audio_output, "audio_config", "output_dim")
 
 
@@ -27,6 +31,7 @@ def _adapt(family: Family, config: Config) -> Family:
     original = as_thinker(
         family.changed(text=qwen3, rules=qwen3.rules, fields=aligner, without=[f.tied])
     )
+    original = original.changed(fields={Field[str]("layout_note"): _LAYOUT_NOTE})
     return original._replace(facts=config.facts, write=_write_original)
 
 

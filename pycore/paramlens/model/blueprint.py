@@ -103,7 +103,9 @@ class Blueprint:
         }
         self.specs: Block = self.family.blocks() + self.head.block
         self.warnings = (
-            *unread_key_warnings(config, fields, Values(self.start), self.family.model_type),
+            *unread_key_warnings(
+                config, fields, Values(self.start), self.specs, self.family.model_type
+            ),
             *null_flag_warnings(config),
         )
         own = (text for field, text in self.start.items() if field.name.endswith("note") and text)
@@ -133,8 +135,9 @@ class Blueprint:
         """The same body under the head that classifies a text."""
         name = next((n for n, task in self.family.tasks.items() if task == CLASSIFYING), None)
         if not (self.is_from_transformers and name):
+            title = self.family.title if self.is_from_transformers else "model"
             message = (
-                f"We know no class of transformers’ that makes this {self.family.title} a "
+                f"We know no class of transformers’ that makes this {title} a "
                 "classifier, so labels cannot be set."
             )
             raise ModelError(Problem("labels", message))

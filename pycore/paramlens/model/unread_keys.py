@@ -14,6 +14,7 @@ from ..errors import quote
 from . import fields as f
 from .config import Config, refuse
 from .expressions import Values
+from .layers import Block, TensorSpec
 from .readers import Fields, Tower, Under
 from .settings import as_text
 
@@ -37,6 +38,7 @@ SPELLINGS = {
     "tied": "(tied?|shared?)(word|inputoutput)?(embed(ding)?s?|weights)|tied|weighttying",
     "qkv_bias": "(use|add)?(qkv|attention|attn)?bias",
     "ffn_bias": "(use)?(mlp|ffn)bias",
+    "qk_norm": "(use|apply)?qk(layer|rms)?norm",
 }
 """What transformers and other libraries call each setting, in lower case and with no joins."""
 FFN_RATIOS = "(ffn|mlp)(dim)?(ratio|mult|multiplier)|multipleof"
@@ -64,7 +66,9 @@ class _Stray(NamedTuple):
         return name if isinstance(self.value, dict) else f"{name} ({json.dumps(self.value)})"
 
 
-def unread_key_warnings(config: Config, fields: Fields, values: Values, kind: str) -> list[str]:
+def unread_key_warnings(
+    config: Config, fields: Fields, values: Values, specs: Block, kind: str
+) -> list[str]:
     """Call this once `fields` have been read from `config`. `kind` is the model type."""
     nested = {r.section for r in fields.values() if isinstance(r, Under) and r.section}
     groups = [([config, *map(config.section, sorted(nested))], fields, values)] + [
@@ -73,6 +77,11 @@ def unread_key_warnings(config: Config, fields: Fields, values: Values, kind: st
         if isinstance(reader, Tower) and reader.section
     ]
     strays = [stray for group in groups for stray in _strays(*group)]
+    # Publishers' own code asks by a switch for norms that some types always have.
+    switches = [s for s in strays if not s.meant and _setting(_plain(s.key)) == "qk_norm"]
+    names = (spec.name for spec in specs if isinstance(spec, TensorSpec))
+    if switches and any(re.search("(query|key).*norm", name) for name in names):
+        strays = [stray for stray in strays if stray not in switches]
     foreign = [stray for stray in strays if stray.is_foreign]
     if len({s.meant for s in foreign}) >= FOREIGN_SIZES and any(s.matters for s in foreign):
         listed = ", ".join(f"{s.shown} for {s.meant}" for s in foreign[:12])
@@ -132,7 +141,8 @@ def _judged(
         is_filler = setting == "kv_heads" and counted and _text(value) == _text(values[f.heads])
         differs = counted not in (None, _text(value)) and not is_filler and f.kv_rank not in fields
         has_experts = setting == "experts" and not counted and _text(value) not in ("0", "1")
-        found = is_language and (differs or has_experts)
+        has_norms = setting == "qk_norm" and not counted and _text(value) == "1"
+        found = is_language and (differs or has_experts or has_norms)
         return _Stray(section.path, key, value, None) if found else None
     home, name = meant[0]
     is_stated = home.data.get(name) is not None
