@@ -11,9 +11,12 @@ from .bundle import bundle
 from .cache import fingerprint
 from .errors import Progress
 from .gallery import catalogue_script
-from .prerender import gallery_scripts
+from .prerender import figures_only, gallery_states, states_script
 from .prerender_panels import panel_scripts
 from .runtime.payloads import payload_scripts
+
+FOR_EMBEDS = "figure/"
+"""Where each preset's states are again without its table, which is most of their size."""
 
 
 class Assets(NamedTuple):
@@ -37,12 +40,15 @@ def figure_assets(packages: Path, progress: Progress) -> Assets:
 
 def site_assets(packages: Path, progress: Progress) -> Assets:
     files, paths, payloads = figure_assets(packages, progress)
-    models, panels = gallery_scripts(), panel_scripts(progress)
-    scripts = models | panels
+    models, scripts = gallery_states(), panel_scripts(progress)
+    for name, states in models.items():
+        scripts[name] = states_script(states)
+        scripts[f"{FOR_EMBEDS}{name}"] = states_script(figures_only(states))
     folder = f"assets/models-{_hash(*scripts.values())}"
     files |= {f"{folder}/{name}.js": script for name, script in scripts.items()}
     gallery = {
         "folder": folder,
+        "states": "",
         "names": list(models),
         "keys": ["model", *MAIN_SWITCHES],
         "panels": PRERENDERED_PANELS,

@@ -21,7 +21,7 @@ from paramlens.sources.links import LONGEST_TITLE
 from paramlens.sources.presets import DEFAULT, entries, preset
 
 from . import gallery
-from .assets import Assets, hashed_path
+from .assets import FOR_EMBEDS, Assets, hashed_path
 from .bundle import bundle
 from .folder.site import Site
 from .lesson import lesson_page, read_lesson
@@ -63,6 +63,7 @@ def render_pages(
     script = _script(packages, assets.paths, states, later_styles)
     path = hashed_path("page", script)
     lesson = read_lesson()
+    for_embeds = assets.paths | {"gallery": assets.paths["gallery"] | {"states": FOR_EMBEDS}}
     return {
         path: script,
         **lesson_page(lesson, templates, packages, assets.paths["payloads"]),
@@ -82,7 +83,7 @@ def render_pages(
             **place,
             styles=bundle(packages, "css/embed.css"),
             script_path="",
-            script=_script(packages, assets.paths, figures_only(states), ""),
+            script=_script(packages, for_embeds, figures_only(states), ""),
         ),
         "licences.txt": _licences(packages),
     }, path

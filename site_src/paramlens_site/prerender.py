@@ -30,17 +30,20 @@ def figures_only(states: States) -> States:
     return states | {"views": [trimmed(view) for view in states["views"]]}
 
 
-def gallery_scripts() -> dict[str, str]:
-    """A script for each other preset, loaded if it is picked before the engine is ready."""
-    return {name: _gallery_script(name) for name in entries() if name not in SIZES}
+def gallery_states() -> dict[str, States]:
+    """Each other preset's, loaded if it is picked before the engine is ready."""
+    return {name: _preset_states(name) for name in entries() if name not in SIZES}
 
 
-def _gallery_script(name: str) -> str:
+def _preset_states(name: str) -> Any:
     def draw() -> bytes:
-        states = json.dumps(_states(spellings(name)), separators=(",", ":"))
-        return f"(self.paramlensStates||=[]).push({states})".encode()
+        return json.dumps(_states(spellings(name))).encode()
 
-    return cached_bytes(draw, "states", preset_version(name)).decode()
+    return json.loads(cached_bytes(draw, "states", preset_version(name)))
+
+
+def states_script(states: States) -> str:
+    return f"(self.paramlensStates||=[]).push({json.dumps(states, separators=(',', ':'))})"
 
 
 def preset_version(name: str) -> str:

@@ -28,7 +28,7 @@ def test_pin_edit_add_remove_and_share(visitor):
         visitor.choose(title)
         expect(shown).to_have_count(count)
     expect(panel).to_contain_text("Remove one to pin another")
-    panel.get_by_role("button", name="Untie the head").click()
+    panel.get_by_role("button", name="Tie the head").click()
     expect(total).to_contain_text("−525,336,576")
     panel.get_by_role("button", name="Back to the pinned").click()
     panel.get_by_role("button", name="Remove Phi-4").press("Enter")
