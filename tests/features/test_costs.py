@@ -7,7 +7,7 @@ from paramlens import ModelError
 from paramlens.features.costs import report as costs_report
 from paramlens.features.costs.assumptions import assumptions
 from paramlens.features.costs.estimate import Costs, read_usage
-from paramlens.features.costs.units import binary_bytes, decimal_bytes
+from paramlens.features.costs.units import binary_bytes, decimal_bytes, duration
 from paramlens.hosts.page.panels import Options, draw_panel
 from paramlens.model.editing import edit
 from paramlens.render.text import Screen
@@ -163,6 +163,11 @@ def test_units_are_kept_apart():
     assert (decimal_bytes(2**34), binary_bytes(2**34)) == ("17.2 GB", "16.0 GiB")
     assert (decimal_bytes(999_999), binary_bytes(1023 * MIB)) == ("1.00 MB", "1023 MiB")
     assert (decimal_bytes(0), decimal_bytes(10**30)) == ("0 B", "1.00e+06 YB")
+
+
+def test_a_duration_has_two_figures_however_long_it_is():
+    assert duration(3_141) == "3,100 hours (130 days)"
+    assert duration(1.23e24) == "1.2e+24 hours (1.4e+20 years)"
 
 
 def test_the_command():

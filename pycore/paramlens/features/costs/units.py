@@ -25,7 +25,9 @@ def duration(hours: float) -> str:
     """To two figures: 35 minutes; 1.4 hours; 3,100 hours (130 days)"""
 
     def rough(amount: float, unit: str) -> str:
-        figure = f"{float(f'{amount:.2g}'):,.1f}".removesuffix(".0")
+        figure = f"{amount:.2g}"
+        if float(figure) < 1e9:
+            figure = f"{float(figure):,.1f}".removesuffix(".0")
         return f"{figure} {unit}{'s' * (figure != '1')}"
 
     if hours < 1:
