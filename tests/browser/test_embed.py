@@ -207,3 +207,25 @@ def test_the_optional_script_fits_the_frame_to_its_figure(visitor, sandbox):
                 "(body) => Math.ceil(body.getBoundingClientRect().height)"
             )
             expect(frame).to_have_css("height", f"{height}px")
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("link", "height"),
+    [
+        ("model=gpt2", 683),
+        ("model=llama-3-8b", 639),
+        ("model=gpt-oss-20b", 851),
+        ("model=gpt2&view=picture", 1516),
+        ("model=gpt2&view=sweep", 1166),
+    ],
+)
+def test_a_frame_as_tall_as_the_first_release_made_it_cuts_nothing_off(visitor, page, link, height):
+    """Posts hold these heights, so they never change."""
+    for width in (320, 375, 576, 800):
+        page.goto("about:blank")
+        page.set_viewport_size({"width": width, "height": height})
+        visitor.open(f"embed.html#{link}")
+        expect(visitor.locator("html")).to_have_attribute("data-figure", "current")
+        expect(visitor.locator("[aria-busy=true]:visible")).to_have_count(0)
+        expect(visitor.locator("footer a")).to_be_in_viewport(ratio=1)
