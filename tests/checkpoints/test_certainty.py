@@ -34,6 +34,8 @@ KINDS = ("partial", "at least", "inferred")
 TAKE_NO_CHECKPOINT = {"models", "types", "new", "serve", "build"}
 SHOW_NO_FIGURE_OF_IT = {"sweep", "design", "export"}
 """Panels that, with no config and no option, only say so or offer a preset."""
+SHOWS_NO_MODEL = "row"
+"""The lesson's row of GPT-2's table, which is the same whatever the model."""
 BUFFER = {"model.rotary_emb.inv_freq": ("F32", 20_000)}
 """It keeps the stored values, which are exact, apart from the total."""
 
@@ -104,7 +106,7 @@ def page_outputs(model):
         for narrow in (False, True):
             yield f"panel {name}", as_lines(draw_panel(model, Options.of(name, {}, narrow))["body"])
     asked = [
-        *({"view": view} for view in VIEWS),
+        *({"view": view} for view in VIEWS if view != SHOWS_NO_MODEL),
         *({"view": "export", "export.format": name} for name in FORMATS),
         {"view": "explain", "explain.number": str(model.inventory.total)},
         {"view": "picture", "picture.focus": "layers"},

@@ -20,16 +20,15 @@ ALSO_A_PRESET_OR_A_WORD = {
     "gpt2",  # The default preset.
     "mamba",  # A word for a kind of layer in hybrids' configs.
 }
+TYPES = {family.model_type for family in all_families()}
 
 
 def type_names_in(source):
-    names = {family.model_type for family in all_families()}
     for node in ast.walk(ast.parse(source)):
-        texts = {n.value for n in ast.walk(node) if isinstance(n, ast.Constant)} & names
         if isinstance(node, ast.Constant):
-            yield from texts - ALSO_A_PRESET_OR_A_WORD
+            yield from ({node.value} & TYPES) - ALSO_A_PRESET_OR_A_WORD
         elif isinstance(node, ast.Compare) and "model_type" in ast.unparse(node):
-            yield from texts
+            yield from {n.value for n in ast.walk(node) if isinstance(n, ast.Constant)} & TYPES
         elif isinstance(node, ast.Attribute) and node.attr in ("startswith", "endswith"):
             yield from [ast.unparse(node)] * ast.unparse(node.value).endswith("model_type")
 

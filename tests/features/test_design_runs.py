@@ -10,6 +10,15 @@ from tests.reference.exported import instantiated, run_forward
 
 from .test_design import every_family
 
+MORE_ROOM = {
+    "blt": 3_350_000_000,
+    "gemma3n": 70_000_000,
+    "gemma3n_text": 70_000_000,
+    "qwen4_exp": 51_200_000_000,
+    "zamba2": 35_000_000,
+}
+"""For tables that no setting makes small, and for Zamba2, whose mixer has heads 640 wide."""
+
 
 @pytest.mark.full
 @pytest.mark.parametrize("model_type", every_family())
@@ -18,7 +27,8 @@ def test_designs_run_in_transformers(model_type):
     # transformers ties T5's head whatever its config says.
     pins = {"vocab": 1000, "tied": 1} if model_type == "t5" else {"vocab": 1000}
     brief = Brief(like, {key: pin for key, pin in pins.items() if key in like.settings})
-    found = design(brief, Budget(25_000_000 + like.inventory.roles["tower"]))
+    limit = 25_000_000 + like.inventory.roles["tower"] + MORE_ROOM.get(model_type, 0)
+    found = design(brief, Budget(limit))
     assert len(found) >= 3
     for candidate in found[::2]:
         built = instantiated(transformers_export(candidate.model))

@@ -136,7 +136,7 @@ def assert_keyboard_reaches_every_tensor(model, narrow):
         for path in sorted(paths_in(html)):
             # Every layer, but each tensor in only one of them.
             leaf = re.sub(r"/\d+/(?=.*\.)", "/", path)
-            if leaf not in opened and not re.search(r"/\d{3}", path):
+            if leaf not in opened and not re.search(r"/\d{3,}(/|$)", path):
                 opened.add(leaf)
                 waiting.append(path)
         if reached == set(sizes):

@@ -79,3 +79,10 @@ def states_head_sizes(draft: Draft) -> None:
     """A `write` for a type that transformers cannot build while either of these is null."""
     draft.put("num_key_value_heads", draft.values[f.kv_heads])
     draft.put("head_dim", draft.values[f.head_dim])
+
+
+def nearest_type(routed: bool, gated: bool, head_norms: bool) -> str:
+    """The best-known type for a decoder that came with no config."""
+    if routed:
+        return "mixtral"
+    return ("qwen3" if head_norms else "llama") if gated else "gpt2"

@@ -17,6 +17,7 @@ def _constraints(draft: Draft) -> Iterator[Constraint]:
 diffllama = decoder.derive(
     "diffllama",
     "DiffLlama",
+    fields={f.kv_heads_multiple: 2},
     attention=group(
         PROJECTIONS,
         weights("attention.lambda", "Lambda vectors", "attention", 4, f.head_dim),

@@ -16,6 +16,7 @@ from ._deepseek import index_dim, index_heads
 from ._layer_kinds import FULL, FULL_OR_INDEXED, INDEXED, write_kinds
 
 _OLDER, _FLAGS = "sparse_attention_config", "sparse_attention_freq"
+_OLDER_HEADS = "sparse_num_index_heads"
 _indexed_layers = Field[int]("indexed_layers")
 
 
@@ -23,6 +24,13 @@ def _size(config: Config, name: str, older: str) -> int:
     """The publisher's nested key wins."""
     nested = config.section(_OLDER)
     return nested.size(older) if nested.find(older) else config.size(name)
+
+
+def _read_index_heads(config: Config) -> Amount:
+    """One for each key-value head, so they follow that setting."""
+    heads = _size(config, "index_n_heads", _OLDER_HEADS)
+    shared = "num_key_value_heads"
+    return f.kv_heads if not config.is_null(shared) and heads == config.size(shared) else heads
 
 
 def _top_k(config: Config) -> int:
@@ -39,7 +47,9 @@ def _read_indexed_layers(config: Config) -> Amount:
 
 def _write(draft: Draft) -> None:
     write_kinds(draft, {INDEXED: _indexed_layers}, FULL)
-    (draft.text.get(_OLDER) or {}).pop(_FLAGS, None)
+    draft.put("index_n_heads", draft.values[index_heads])
+    for name in (_FLAGS, _OLDER_HEADS):
+        (draft.text.get(_OLDER) or {}).pop(name, None)
 
 
 def _constraints(draft: Draft) -> Iterator[Constraint]:
@@ -67,7 +77,7 @@ minimax_m3_vl_text = mixture.derive(
         f.expert_ffn: Size("intermediate_size"),
         f.shared_ffn: Size("shared_intermediate_size"),
         _indexed_layers: Read(_read_indexed_layers),
-        index_heads: Read(lambda config: _size(config, "index_n_heads", "sparse_num_index_heads")),
+        index_heads: Read(_read_index_heads),
         index_dim: Read(lambda config: _size(config, "index_head_dim", "sparse_index_dim")),
         f.top_k: Lazy(_top_k),
     },

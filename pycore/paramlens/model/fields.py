@@ -97,6 +97,8 @@ unlimited_context = Field[int]("unlimited_context", 0)
 """The config has no key for the context, and the model serves any."""
 heads_multiple = Field[int]("heads_multiple", 1)
 """What the number of heads must be a multiple of, besides the key-value heads."""
+kv_heads_multiple = Field[int]("kv_heads_multiple", 1)
+"""What the number of key-value heads must be a multiple of."""
 kv_heads_factor = Field[int]("kv_heads_factor", 1)
 """Some layers have this many times the key-value heads."""
 heads_of_other_layers = Field[int]("heads_of_other_layers", 0)

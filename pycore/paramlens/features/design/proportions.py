@@ -40,7 +40,9 @@ class Heads:
         self.group = own[f.heads] // own[f.kv_heads] if shared and own[f.kv_heads] > 1 else 1
         self.multi_query = shared and own[f.kv_heads] == 1 < own[f.heads]
         self.kv_factor = own[f.kv_heads_factor]
-        self.multiple = lcm(fixed.get("kv_heads", 1) * self.kv_factor, own[f.heads_multiple])
+        self.kv_multiple = own[f.kv_heads_multiple]
+        fewest = fixed.get("kv_heads", self.kv_multiple)
+        self.multiple = lcm(fewest * self.kv_factor, own[f.heads_multiple])
 
     def span(self, width: int) -> int:
         """The family's span near its own width; elsewhere, what is usual at that width."""
@@ -104,6 +106,7 @@ class Heads:
             return 1
         others = self.brief.own[f.heads_of_other_layers]
         counts = [n for n in _divisors(heads) if heads % (n * self.kv_factor) == 0 == others % n]
+        counts = [n for n in counts if n % self.kv_multiple == 0]
         return min(counts, key=lambda n: abs(log(heads / n / self.group)), default=1)
 
 

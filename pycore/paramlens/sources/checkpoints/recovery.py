@@ -9,6 +9,7 @@ from itertools import product
 from math import gcd, prod
 
 from ...errors import ModelError, Problem
+from ...families._decoders import nearest_type
 from ...model import fields as f
 from ...model.blocks import attention, decoder
 from ...model.blocks.compose import NOTHING, group
@@ -44,7 +45,8 @@ class RecoveredBlueprint(Blueprint):
     """Until a setting is changed, its inventory is the model's own tensors, by their own names."""
 
     def __init__(self, contents: Contents, shapes: "_Shapes", norms: Block, final: bool) -> None:
-        super().__init__({"model_type": shapes.model_type})
+        routed, gated = f.experts in shapes.start, bool(shapes.start[f.gated])
+        super().__init__({"model_type": nearest_type(routed, gated, shapes.has_head_norms)})
         self._contents = contents
         self.unknown = shapes.unknown
         self.start |= {field: v for field, v in shapes.start.items() if field in self.start}
@@ -150,7 +152,7 @@ class _Shapes:
         self.start: Start = {f.width: width, f.layers: layers}
         self.unknown: tuple[str, ...] = ()
         self.attention = attention.ATTENTION
-        self.model_type = "gpt2"
+        self.has_head_norms = False
         self._read_feed_forward(contents.routing)
         self._read_attention()
         self._read_tables()
@@ -196,8 +198,7 @@ class _Shapes:
         inner = sizes[0]
         gated = sizes in ([inner] * 3, [inner, 2 * inner])
         _require(gated or sizes == [inner] * 2)
-        self.model_type = "mixtral" if f.experts in self.start else "llama" if gated else "gpt2"
-        follows = self.model_type == "gpt2" and inner == 4 * self._width
+        follows = not (gated or f.experts in self.start) and inner == 4 * self._width
         self.start |= {
             f.gated: int(gated),
             f.ffn: FOUR_TIMES_WIDTH if follows else inner,
@@ -226,7 +227,7 @@ class _Shapes:
         if norms and max(norms) < queries:
             self._given["head_dim"] = norms[0]
             self.attention = group(self.attention, attention.HEAD_NORMS)
-            self.model_type = "qwen3" if self.model_type == "llama" else self.model_type
+            self.has_head_norms = True
         elif norms:
             self.attention = group(self.attention, attention.WHOLE_QK_NORMS)
         self._read_heads(queries, keys)
