@@ -1,6 +1,9 @@
-"""A config that several tests share: Llama 3 8B's sizes, in our own words."""
+"""What several tests share: Llama 3 8B's sizes, in our own words, and samples of the types."""
 
 import json
+from zlib import crc32
+
+import pytest
 
 LLAMA = {
     "model_type": "llama",
@@ -17,3 +20,13 @@ LLAMA = {
 }
 LLAMA_TEXT = json.dumps(LLAMA, indent=2)
 LLAMA_TOTAL = 8_030_261_248
+
+
+def one_in(step, names):
+    """A fixed sample. A name's place in it does not change when others are added."""
+    return [name for name in names if crc32(name.encode()) % step == 0]
+
+
+def rest_in_full(step, names):
+    """Parameters for a test that the plain run gives only a sample."""
+    return [pytest.param(n, marks=() if one_in(step, [n]) else pytest.mark.full) for n in names]

@@ -118,6 +118,8 @@ def page_outputs(model):
             drawn = None
         yield f"live {link}", drawn and as_lines(drawn)
         shared = share(params | link)
+        if "svg" not in shared and not VIEWS[link["view"]].has_image:
+            continue  # It has none for any model, so this is no refusal.
         yield f"shared image {link}", shared.get("svg") and as_lines(shared["svg"])
         yield f"shared words {link}", shared.get("alt") and f"{shared['title']}\n{shared['alt']}"
 

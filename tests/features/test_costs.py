@@ -134,7 +134,9 @@ def test_what_cannot_be_known_is_withheld(config, cause):
     assert "<wide>" not in body
 
 
-@pytest.mark.parametrize("settings", [{}, {"layers": 0}, {"layers": "10m"}])
+@pytest.mark.parametrize(
+    "settings", [{}, {"layers": 0}, pytest.param({"layers": "10m"}, marks=pytest.mark.full)]
+)
 def test_every_preset_is_drawn_and_adds_up(settings):
     for name in entries():
         costs = costs_of(name, settings)

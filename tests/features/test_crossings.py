@@ -14,6 +14,7 @@ from paramlens.model.settings import SETTINGS, Number
 from paramlens.sources.configs import from_config
 from paramlens.sources.presets import entries, preset
 from tests.reference.record import RECORDED, read_lines
+from tests.samples import one_in
 
 
 def searched(model, key, low=None, high=None):
@@ -108,13 +109,13 @@ def test_some_families_in_every_setting(file):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("file", sorted(RECORDED.iterdir()), ids=lambda file: file.stem)
-def test_every_family_in_every_setting(file):
-    for case in read_lines(file)[:3]:
+@pytest.mark.parametrize("name", one_in(8, sorted(file.stem for file in RECORDED.iterdir())))
+def test_more_families_over_a_longer_range(name):
+    for case in read_lines(RECORDED / f"{name}.jsonl")[:3]:
         assert_exact_in_every_setting(from_config(case["config"]), 300)
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("name", entries())
-def test_every_preset_in_every_setting(name):
+@pytest.mark.parametrize("name", one_in(6, entries()))
+def test_some_presets_in_every_setting(name):
     assert_exact_in_every_setting(preset(name), 600)

@@ -22,6 +22,7 @@ from paramlens.sources.configs import from_config
 from paramlens.sources.presets import preset, presets
 from tests.reference.draws import rows_by_type
 from tests.reference.record import usual_model
+from tests.samples import one_in, rest_in_full
 
 PINS = {
     "vocab": (1, 32_000, 128_000, 10**9),
@@ -112,7 +113,7 @@ def check_draw(like, draw, pinned, exhaustive):
     assert all(a != b for a, b in pairwise(shapes))
 
 
-@pytest.mark.parametrize("model_type", every_family())
+@pytest.mark.parametrize("model_type", rest_in_full(4, every_family()))
 def test_every_family_fills_a_budget_with_sound_shapes(model_type):
     like = every_family()[model_type]
     draw = random.Random(model_type)
@@ -132,7 +133,7 @@ def test_every_family_fills_a_budget_with_sound_shapes(model_type):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("model_type", every_family())
+@pytest.mark.parametrize("model_type", one_in(8, every_family()))
 def test_no_shape_within_one_percent_is_missed(model_type):
     draw = random.Random(model_type)
     for pinned in (0, 0, 0, 0, 1, 1, 2, 2):

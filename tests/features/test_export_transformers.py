@@ -18,7 +18,7 @@ from paramlens.sources.locate import load
 from paramlens.sources.presets import entries, preset
 from tests.reference.exported import edited, instantiated, run_forward
 from tests.reference.record import RECORDED, read_lines, usual_model
-from tests.samples import LLAMA
+from tests.samples import LLAMA, rest_in_full
 
 TYPES = [family.model_type for family in all_families()]
 UNTIED_T5 = "flan-t5-base"
@@ -59,7 +59,7 @@ def test_every_preset_keeps_its_count():
         assert paramlens.count(config).roles == paramlens.count(name).roles
 
 
-@pytest.mark.parametrize("model_type", TYPES)
+@pytest.mark.parametrize("model_type", rest_in_full(4, TYPES))
 def test_edits_keep_their_count(model_type):
     models = usual_models(model_type)[:1] + odd_models(model_type)[:3]
     for model, result in exports_of(models, range(8), small=True):

@@ -258,7 +258,8 @@ def test_a_tensor_shows_its_shape_and_count():
 
 
 def test_every_tensor_has_a_sentence_of_its_own():
-    models = [*presets().values(), *recorded_models(12)]
+    adapted = edit(preset("llama-3.2-1b"), {"lora": 4, "dora": 1, "lora_whole": "head"})
+    models = [*presets().values(), *recorded_models(12), adapted]
     tensors = {(t.name, t.label): t for model in models for t in model.inventory.tensors}
     sentences = {key: of_tensor(tensor) for key, tensor in tensors.items()}
     assert [key for key, text in sentences.items() if text in glossary.ROLES.values()] == []

@@ -46,10 +46,10 @@ def test_every_presets_labels_stay_inside_the_image_and_apart():
         ends = {}
         for text in drawn.iter("text"):
             x, size = float(text.get("x")), float(text.get("font-size"))
-            assert x >= ends.get(text.get("y"), 0), (model.name, text.text)
-            ends[text.get("y")] = x + image.text_width(
-                text.text, size, "font-weight" in text.attrib
-            )
+            width = image.text_width(text.text, size, "font-weight" in text.attrib)
+            start = x - width if text.get("text-anchor") == "end" else x
+            assert start >= ends.get(text.get("y"), 0), (model.name, text.text)
+            ends[text.get("y")] = start + width
         assert max(ends.values()) <= image.WIDTH + 1, model.name
 
 

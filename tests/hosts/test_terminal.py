@@ -128,7 +128,7 @@ def test_sweep():
         (["count", "gpt2", "--set", "width"], "key=value"),
         (["count", "gpt2", "--set", "vocab=a\nb\x1b[31m", "--set", "layers=-1"], "negative"),
         (["count"], "SOURCE"),
-        (["design", "--budget", "1T", "--set", "heads=131072"], "unpin heads"),
+        (["design", "--budget", "1T", "--set", "heads=131072"], "free heads"),
         (["sweep", "gpt2", "colour"], "colour"),
         (["build", "--out", __file__], "is a file"),
     ],

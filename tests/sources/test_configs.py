@@ -16,9 +16,9 @@ from paramlens.sources.configs import from_config
 from paramlens.sources.links import from_params, to_link, to_params
 from paramlens.sources.presets import entries
 from tests.reference.record import RECORDED, read_lines
-from tests.samples import LLAMA, LLAMA_TOTAL
+from tests.samples import LLAMA, LLAMA_TOTAL, rest_in_full
 
-EACH_TYPE = pytest.mark.parametrize("file", sorted(RECORDED.iterdir()), ids=lambda f: f.stem)
+TYPES = sorted(file.stem for file in RECORDED.iterdir())
 
 
 @pytest.mark.parametrize(
@@ -144,9 +144,9 @@ def test_a_pattern_carries_on(seen, carried_on):
         assert pattern.rule(seen[0])(layers).bit_count() == carried_on[:layers].count(seen[0])
 
 
-@EACH_TYPE
-def test_a_link_restores_a_config_and_the_page_can_draw_it(file):
-    for case in read_lines(file):
+@pytest.mark.parametrize("model_type", rest_in_full(6, TYPES))
+def test_a_link_restores_a_config_and_the_page_can_draw_it(model_type):
+    for case in read_lines(RECORDED / f"{model_type}.jsonl"):
         model = edit(from_config(case["config"]), {"layers": 5})
         restored = from_params(to_params(model))
         assert restored.inventory.roles == model.inventory.roles
@@ -209,15 +209,10 @@ def paths(config, above=()):
             yield from paths(value, (*above, key))
 
 
-@pytest.mark.parametrize(
-    "file",
-    [
-        pytest.param(file, id=file.stem, marks=pytest.mark.full if n % 12 else ())
-        for n, file in enumerate(sorted(RECORDED.iterdir()))
-    ],
-)
-def test_no_value_of_any_key_crashes_a_family(file):
-    config = max((case["config"] for case in read_lines(file)), key=lambda c: len(json.dumps(c)))
+@pytest.mark.parametrize("model_type", rest_in_full(12, TYPES))
+def test_no_value_of_any_key_crashes_a_family(model_type):
+    cases = read_lines(RECORDED / f"{model_type}.jsonl")
+    config = max((case["config"] for case in cases), key=lambda c: len(json.dumps(c)))
     refused = 0
     for *sections, key in paths(config):
         for value in ODD_VALUES:

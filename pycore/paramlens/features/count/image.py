@@ -23,11 +23,13 @@ def bar_drawing(model: Model, theme: Theme) -> Drawing:
     drawn = [segment for segment in segments(inventory) if segment.part.total]
     top = 26 if inventory.head_reuses or inventory.roles["experts"] else 2
     bottom = top + BAR_HEIGHT
+    # With very many parts, the labels shrink to fit one row.
+    scale = min(1, (WIDTH - LABEL_GAP * (len(drawn) - 1)) / (sum(map(_label_width, drawn)) or 1))
     pieces = [
         *(_segment(segment, top, theme) for segment in drawn),
         _tied_head(inventory, top, theme),
         _experts(inventory, top, theme),
-        *(_label(segment, x, bottom + 12, theme) for segment, x in _placed(drawn)),
+        *(_label(segment, x, bottom + 12, scale, theme) for segment, x in _placed(drawn, scale)),
     ]
     height = bottom + 56
     if inventory.idle:
@@ -86,9 +88,9 @@ def _label_width(segment: Segment) -> float:
     return max(name, text_width(_figures(segment), LABEL_SIZE - 1))
 
 
-def _placed(drawn: list[Segment]) -> Iterator[tuple[Segment, float]]:
+def _placed(drawn: list[Segment], scale: float) -> Iterator[tuple[Segment, float]]:
     """Each label at its segment, or pushed along by its neighbours and back by the right edge."""
-    widths = [_label_width(segment) + LABEL_GAP for segment in drawn]
+    widths = [scale * _label_width(segment) + LABEL_GAP for segment in drawn]
     free = 0.0
     for index, segment in enumerate(drawn):
         latest = WIDTH + LABEL_GAP - sum(widths[index:])
@@ -97,12 +99,12 @@ def _placed(drawn: list[Segment]) -> Iterator[tuple[Segment, float]]:
         free = x + widths[index]
 
 
-def _label(segment: Segment, x: float, y: int, theme: Theme) -> Markup:
+def _label(segment: Segment, x: float, y: int, scale: float, theme: Theme) -> Markup:
     colour = theme.parts[segment.part.key]
     return join(
-        _rect(x, y - 3, _label_width(segment) * 0.9, 3, fill=colour),
-        text(x, y + 18, segment.part.label, LABEL_SIZE, colour, bold=True),
-        text(x, y + 37, _figures(segment), LABEL_SIZE - 1, theme.muted),
+        _rect(x, y - 3, scale * _label_width(segment) * 0.9, 3, fill=colour),
+        text(x, y + 18, segment.part.label, scale * LABEL_SIZE, colour, bold=True),
+        text(x, y + 37, _figures(segment), scale * (LABEL_SIZE - 1), theme.muted),
     )
 
 
