@@ -35,11 +35,12 @@ def gallery_states() -> dict[str, States]:
     return {name: _preset_states(name) for name in entries() if name not in SIZES}
 
 
-def _preset_states(name: str) -> Any:
+def _preset_states(name: str) -> States:
     def draw() -> bytes:
         return json.dumps(_states(spellings(name))).encode()
 
-    return json.loads(cached_bytes(draw, "states", preset_version(name)))
+    states: States = json.loads(cached_bytes(draw, "states", preset_version(name)))
+    return states
 
 
 def states_script(states: States) -> str:
