@@ -65,7 +65,7 @@ def edit(model: Model, raw: Mapping[str, object]) -> Model:
             values[key] = _read(model, key, as_text(value))
         except ModelError as error:
             problems += error.problems
-        if len(problems) == MOST_PROBLEMS:
+        if len(problems) == MOST_PROBLEMS or not model.blueprint.settings:
             break
     edited = model.replace(values)
     refused = {problem.key for problem in problems}
@@ -112,9 +112,12 @@ def setting_of(model: Model, key: str) -> Setting:
     if key in known or (known and key in (*LORA_SETTINGS, "labels")):
         return SETTINGS[key]
     if not known:
-        message = (
-            f"This checkpoint is counted from its tensors, so {quote(key)} cannot be set. "
+        noun = "checkpoint" if model.opened and not model.opened.is_live else "model"
+        advice = (model.opened and model.opened.way_to_settings) or (
             "To change settings, start from a config.json that we can count, or from a preset."
+        )
+        message = (
+            f"This {noun} is counted from its tensors, so {quote(key)} cannot be set. {advice}"
         )
         raise ModelError(Problem(key, message))
     if key in model.blueprint.waiting:

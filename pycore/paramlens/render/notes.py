@@ -5,7 +5,7 @@ from ..model.model import Model
 from ..model.valid_values import broken_rules
 from ..sources.presets import entries
 from .markup import Markup, el, join
-from .words import trainable
+from .words import CAVEATS, trainable
 
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
 
@@ -23,8 +23,21 @@ def notes(model: Model) -> list[str]:
 
 
 def warnings(model: Model) -> list[str]:
-    """What was given but not counted."""
-    return [*model.blueprint.warnings, *idle_settings(model)]
+    """What belongs beside the total, such as what was given but not counted."""
+    return [*model.blueprint.warnings, *file_warnings(model), *idle_settings(model)]
+
+
+def file_warnings(model: Model) -> list[str]:
+    if not model.checkpoint:
+        return []
+    from ..sources.checkpoints.wording import warnings_on
+
+    return warnings_on(model.checkpoint, model.inventory)
+
+
+def caveat(model: Model) -> str:
+    """For a figure that is shown without its model's notes."""
+    return " ".join([CAVEATS[model.inventory.certainty], *file_warnings(model)]).strip()
 
 
 def all_notes(model: Model) -> list[str]:

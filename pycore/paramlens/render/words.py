@@ -30,12 +30,11 @@ _TARGETS = {
 
 CAVEATS = {
     "exact": "",
-    "inferred": "These figures are inferred: the files do not state the packed weights’ bit width.",
+    "inferred": "These figures are inferred: a bit width, or what is learned, is not stated.",
     "at least": "The model has at least these parameters: we cannot unpack some of its weights.",
     "partial": "These figures are partial: some of the model’s files could not be read.",
     "as printed": "These figures are as printed: print(model) hides sharing and bare parameters.",
 }
-"""For a figure that is shown without its model's notes."""
 
 
 class Mention(NamedTuple):
@@ -96,7 +95,8 @@ def finding(model: Model) -> Finding:
         detail += [" The ", Mention("output head", "head"), " reuses the "]
         detail += [Mention("token table", term="token_table"), "."]
     if model.checkpoint and model.checkpoint.disagreements:
-        detail.append(" That is by the config, and the files disagree.")
+        held = exact(model.checkpoint.in_files)
+        detail.append(f" That is by the config, and the files disagree: they have {held}.")
     return Finding(headline, detail)
 
 
@@ -112,6 +112,8 @@ def describe(model: Model) -> str:
         return f"a variant of {model.title}" if is_own else f"a custom {model.family.title}"
     if model.checkpoint and model.checkpoint.partial and model.has_config:
         return f"{model.title} (by its config: the files are partial)"
+    if model.checkpoint and model.checkpoint.disagreements:
+        return f"{model.title} (by its config: the files have {exact(model.checkpoint.in_files)})"
     if model.opened and model.opened.weights_unread and not model.changes:
         return f"{model.title} (config only: its weights could not be read)"
     if model.is_adapter and "adapter" not in model.title.lower():

@@ -241,7 +241,8 @@ class _Walk:
         if self.library == "Equinox" and not re.match("B?F|C", _dtype(array)[0]):
             return
         is_parameter = _is(array, "torch.nn", "Parameter")
-        self.has_bare_arrays |= not (is_parameter or self.from_modules)
+        is_linen = path.startswith("params.") and not _is(array, "torch", "Tensor")
+        self.has_bare_arrays |= not (is_parameter or is_linen or self.from_modules)
         self._add(path, array, _identity(array), is_parameter and not array.requires_grad)
 
     def _add(self, name: str, array: Node, identity: object, is_frozen: bool = False) -> None:
@@ -349,6 +350,7 @@ def _model_of(walk: _Walk, source: Node) -> Model:
         frozen=walk.frozen,
         given=tuple((key, n) for key, n in stated.items() if key != "top_k"),
         shares_layers=sharing.shares_layers(rows),
+        only_parameters=not walk.has_bare_arrays,
     )
     return _with_family(contents, config) or joined(contents, None)
 

@@ -26,6 +26,9 @@ _HOLDS_NOTHING = re.compile(
     r"|Flatten|Unflatten|Rotary|RoPE|Loss|Pad|Upsample|Rearrange|^Module(List|Dict)|^Parameter"
     r"|^Sequential|^Tensor$"
 )
+_MIXTURE = re.compile(
+    r"(?!.*(Rout|Gat(e|ing)$|Norm)).*(Expert|Switch(GLU|Linear)|(?i:moe)(Block|Layer)?$)"
+)
 _GATES = {"LSTM": 4, "GRU": 3, "RNN": 1}
 
 
@@ -41,6 +44,7 @@ def from_printed(text: str) -> Model:
     root = _tree(text)
     if _size(root) > MOST_MODULES:
         refuse(f"This print(model) has more modules than our limit of {MOST_MODULES:,}.")
+    _check_experts(root)
     tensors: dict[str, Entry] = {}
     classes: dict[str, str] = {}
     unsized: dict[str, int] = {}
@@ -57,13 +61,30 @@ def from_printed(text: str) -> Model:
         refuse(
             "This print(model) shows no layer's sizes. Give the model itself, or its checkpoint."
         )
-    notes = [printable(note, LONGEST_NOTE) for note in _notes(rows, unsized)]
+    notes = [printable(note, LONGEST_NOTE) for note in _notes(rows)]
+    hidden = [printable(_unsized(unsized), LONGEST_NOTE)] if unsized else []
+    is_slight = all("Norm" in kind for kind in unsized)  # A norm's share is a rounding error.
+    notes, warnings = (notes + hidden, []) if is_slight else (notes, hidden)
     title = printable(f"your {classes['']}", LONGEST_TITLE)
     # Settings would show a model that is only partly known as exact, so none are recovered.
     contents = Contents(
         title, PRINTED, 0, 0, len(tensors), [], notes, False, None, rows, config_unused=True
     )
-    return joined(contents, None)
+    return joined(contents._replace(warnings=tuple(warnings)), None)
+
+
+def _check_experts(module: Module) -> int:
+    """Refuses a mixture whose experts are bare parameters. Returns its printed matrices' axes."""
+    own = sum(len(shape) for shape in (_shapes(module) or {}).values() if len(shape) > 1)
+    sides = own + sum(len(child.names) * _check_experts(child) for child in module.children)
+    is_mixture = _MIXTURE.match(module.kind[-100:]) or module.names == ["experts"]
+    if is_mixture and sides <= 2 and not own:  # At most a router's matrix.
+        refuse(
+            f"This print(model) shows no sizes for the experts in {listed([module.kind])}, which "
+            "are probably most of the model. Use paramlens.count(model), or give its config.json "
+            "or checkpoint."
+        )
+    return sides
 
 
 def _tree(text: str) -> Module:
@@ -177,14 +198,22 @@ def _shapes(module: Module) -> Shapes | None:
                 for leaf, shape in with_bias((rows, widths[part]), (rows,)).items():
                     shapes[f"{leaf}_{part}_l{layer}{way}"] = shape
         return shapes
-    return {} if module.children or _HOLDS_NOTHING.search(kind) else None
+    return {} if _HOLDS_NOTHING.search(kind) or _has_layers(module) else None
+
+
+def _has_layers(module: Module) -> bool:
+    """A module with only an activation or a dropout in it probably holds bare parameters."""
+    return any(
+        not _HOLDS_NOTHING.search(child.kind) or _has_layers(child) or _shapes(child)
+        for child in module.children
+    )
 
 
 def _numbers(text: str) -> tuple[int, ...]:
     return tuple(int(digits[:20]) for digits in re.findall(r"\d+", text))
 
 
-def _notes(rows: list[Row], unsized: dict[str, int]) -> Iterator[str]:
+def _notes(rows: list[Row]) -> Iterator[str]:
     yield (
         "This is counted as printed, and print(model) shows neither shared tensors nor a bare "
         "nn.Parameter. For an exact count, use paramlens.count(model), or give a checkpoint."
@@ -193,9 +222,11 @@ def _notes(rows: list[Row], unsized: dict[str, int]) -> Iterator[str]:
     if head := next((row for row in rows if row.role == "head" and row.shape in tables), None):
         tied = sum(row.total for row in rows) - head.total
         yield f"The head is counted apart from the token table. Tied, the total is {exact(tied)}."
-    if unsized:
-        count = sum(unsized.values())
-        yield (
-            f"No size is printed for {count:,} module{'s' * (count > 1)} ({listed([*unsized])}), "
-            "so any parameters there are left out."
-        )
+
+
+def _unsized(kinds: dict[str, int]) -> str:
+    count = sum(kinds.values())
+    return (
+        f"No size is printed for {count:,} module{'s' * (count > 1)} ({listed([*kinds], 12)}), "
+        "so any parameters there are left out."
+    )

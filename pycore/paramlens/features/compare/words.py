@@ -111,9 +111,12 @@ def caveats(models: Sequence[Model], named: Sequence[Name]) -> list[str]:
         if model.inventory.certainty == "as printed":
             found.append(f"{title} is counted as printed, without sharing or bare parameters.")
         if model.inventory.certainty == "inferred":
-            found.append(f"{title} is counted with a bit width that we inferred.")
+            found.append(f"{title} is counted with a bit width or a buffer that we inferred.")
         if model.checkpoint and model.checkpoint.disagreements:
-            found.append(f"{title} is counted by its config, and its files disagree.")
+            held = exact(model.checkpoint.in_files)
+            found.append(
+                f"{title} is counted by its config, and its files disagree: they have {held}."
+            )
         if unclassified := model.inventory.unclassified:
             found.append(f"{title} has {exact(unclassified)} of no known role, under Other.")
         if not model.has_config:

@@ -2,7 +2,8 @@
 
 from ...model.model import Model
 from ...numerals import exact, percent, signed
-from ...render.words import CAVEATS, Finding, describe
+from ...render.notes import caveat
+from ...render.words import Finding, describe
 from .matching import Verdict
 from .working import Explanation
 
@@ -53,7 +54,7 @@ def _detail(model: Model, verdict: Verdict) -> str:
             sentences.append(f"It may also be the total, {written}, cut short and not rounded.")
         elif figures <= (2 if matches else 4) and abs(total - claim.value) * LOOSE < total:
             sentences.append(f"It may be the total, {written}: names and papers round loosely.")
-    return " ".join([*sentences, CAVEATS[model.inventory.certainty]]).strip()
+    return " ".join([*sentences, caveat(model)]).strip()
 
 
 def _is_only_its_name(verdict: Verdict) -> bool:

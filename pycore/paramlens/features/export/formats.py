@@ -8,6 +8,7 @@ from ...families import PLAIN_DECODERS
 from ...model.editing import asking, edit
 from ...model.model import Model
 from ...model.settings import Value
+from ...render.notes import file_warnings
 from .lora_config import lora_export
 from .other_types import export_as
 from .result import Export
@@ -52,15 +53,18 @@ def export(model: Model, name: str, model_type: str | None = None) -> Export:
     if FORMATS[name].trains and (unknown := model.blueprint.unknown):
         raise cannot(unknown[0], f"{asking(unknown)} Then it can be exported.")
     if FORMATS[name].trains and not model.has_config:
+        noun = "model" if model.opened and model.opened.is_live else "checkpoint"
         raise cannot(
             "model",
-            "This checkpoint came with no config that we can read, so there are no settings to "
+            f"This {noun} came with no config that we can read, so there are no settings to "
             "export. Its table can be exported as csv or markdown.",
         )
     if FORMATS[name].trains and model.base is not model:
         base = export(model.base, name, model_type)
         return base._replace(notes=(*base.notes, "This is the frozen model, without LoRA."))
-    return export_as(model, model_type) if model_type else FORMATS[name].write(model)
+    result = export_as(model, model_type) if model_type else FORMATS[name].write(model)
+    doubts = file_warnings(model) if FORMATS[name].trains else []
+    return result._replace(notes=(*doubts, *result.notes))
 
 
 def ways_round(model: Model, name: str, model_type: str | None, refusal: Inexpressible) -> Ways:

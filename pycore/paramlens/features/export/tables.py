@@ -7,7 +7,7 @@ from ...model.inventory import Tensor
 from ...model.model import Model
 from ...model.parts import parts
 from ...numerals import exact, percent
-from ...render.words import CAVEATS
+from ...render.notes import caveat, file_warnings
 from .result import Export
 
 CSV_COLUMNS = ("part", "role", "name", "description", "shape", "count", "parameters")
@@ -20,13 +20,19 @@ _ENTITIES = str.maketrans({c: f"&#{ord(c)};" for c in "&<>|~$:@\\`*_[]"})
 def csv_export(model: Model) -> Export:
     """One row for each kind of tensor, and no row of totals, so that a column sums to the total."""
     certainty = model.inventory.certainty
-    mark = [] if certainty == "exact" else [certainty]
-    rows: list[Iterable[object]] = [[*CSV_COLUMNS, *["certainty"] * len(mark)]]
+    marks = {
+        "certainty": "" if certainty == "exact" else certainty,
+        "warning": " ".join([*model.blueprint.warnings, *file_warnings(model)]),
+    }
+    marks = {column: text for column, text in marks.items() if text}
+    rows: list[Iterable[object]] = [[*CSV_COLUMNS, *marks]]
     for part in parts(model.inventory):
         for t in part.tensors:
             # Plain letters, since Excel reads a file without a byte-order mark in a local encoding.
             shape, label = " x ".join(map(str, t.shape)), t.label.replace("’", "'")
-            rows.append((part.label, t.role, t.name, label, shape, t.count, t.total, *mark))
+            rows.append(
+                (part.label, t.role, t.name, label, shape, t.count, t.total, *marks.values())
+            )
     return Export("".join(",".join(map(_cell, row)) + "\n" for row in rows), "tensors.csv")
 
 
@@ -50,8 +56,10 @@ def markdown_export(model: Model) -> Export:
             for t in p.tensors
         ),
     ]
-    caveat = CAVEATS[inventory.certainty]
-    blocks = [_table(summary, 1), caveat and f"{caveat}\n", _table(tensors, 2)]
+    said = _one_line(" ".join([*model.blueprint.warnings, caveat(model)]).strip())
+    # Warnings quote names from the files.
+    said = re.sub(r'".*"', lambda quoted: quoted[0].translate(_ENTITIES), said)
+    blocks = [_table(summary, 1), said and f"{said}\n", _table(tensors, 2)]
     return Export("\n".join(filter(None, blocks)), "tensors.md")
 
 

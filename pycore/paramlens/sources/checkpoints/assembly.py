@@ -64,7 +64,7 @@ def model_of(
     keys = {**config, **(text if isinstance(text, dict) else {})}
     model_type = str(config.get("model_type") or weights.metadata.get("general.architecture", ""))
     sharing = Sharing.of(weights.tensors, weights.shared, {})
-    rows = fold(sharing.tensors, keys, model_type)
+    rows = fold(sharing.tensors, keys, model_type, has_buffers=not weights.only_parameters)
     rows = [
         row._replace(role="head") if not row.role and "_Dense.linear." in row.name else row
         for row in rows
@@ -111,6 +111,8 @@ def model_of(
         config_unused=bool(found) and not configured,
         shares_layers=sharing.shares_layers(rows),
         given=_stated(weights.metadata, model_type),
+        only_parameters=weights.only_parameters,
+        warnings=tuple(printable(text, LONGEST_NOTE) for text in weights.warnings),
     )
     return joined(contents, configured)
 

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from ...model.inventory import ROLES, Inventory
 from ...model.layers import Role
 from .bridge import DISAGREEMENTS, Step, bridge
-from .roles import assigned
+from .protocol import shown
+from .roles import assigned, unclassified_modules
 from .rows import Row, bytes_in
 
 PRINTED = "print(model)"
@@ -41,6 +42,10 @@ class Contents(NamedTuple):
     """What shapes cannot tell, such as the heads: from the user, or a live model's attributes."""
     roles: tuple[tuple[str, Role], ...] = ()
     """The user's own, by glob. They override those in `rows`."""
+    only_parameters: bool = False
+    """The source says what is a parameter. A state dict has buffers too, and may lose a tie."""
+    warnings: tuple[str, ...] = ()
+    """Notes that belong beside the total."""
 
 
 class Storage(NamedTuple):
@@ -93,6 +98,24 @@ class Checkpoint:
     @property
     def disagreements(self) -> list[Step]:
         return [step for step in self.bridge if step.key in DISAGREEMENTS]
+
+    @property
+    def in_files(self) -> int:
+        """The parameters that were read, whether or not the config's model has them."""
+        apart = (*DISAGREEMENTS, "missing_files", "unused_heads", "unused")
+        return self.stored + sum(step.change for step in self.bridge if step.key not in apart)
+
+    @property
+    def way_to_settings(self) -> str:
+        """Empty unless missing roles may be all that keeps its settings from being recovered."""
+        modules = list(unclassified_modules(self.rows))
+        if not modules or self.config_unused or self.is_adapter or self.partial:
+            return ""
+        return (
+            "Settings are recovered only if every tensor has a role, and we found none for "
+            f"{shown(modules[0])}{' and others' * (len(modules) > 1)}. "
+            "Give one with --role PATTERN=ROLE, or roles= in Python."
+        )
 
     @property
     def buffer_bytes(self) -> int | None:

@@ -35,6 +35,7 @@ def fold(
     model_type: str,
     classes: Classes | None = None,
     all_learned: bool = False,
+    has_buffers: bool = True,
 ) -> list[Row]:
     """With `all_learned`, none is a buffer, a scale or packed, whatever its name and type."""
     groups = _grouped(tensors, _INDEX, ".*")
@@ -45,7 +46,12 @@ def fold(
         groups = _grouped(tensors, r"\d+", "*")
     examples = [names[0] for names in groups.values()]
     namer = Namer(examples, model_type, str(config.get("model_type")))
-    buffers = {n for n in examples if namer.is_buffer(n) or _is_mask(n, tensors[n][0])}
+    buffers = {
+        name
+        for name in (examples if has_buffers else ())
+        if (namer.is_buffer(name) and not _is_layer_bias(name, tensors))
+        or _is_mask(name, tensors[name][0])
+    }
     packing = Packing(tensors, [name for name in examples if name not in buffers], config)
     predicting = _prediction_layers(groups, config)
 
@@ -142,6 +148,11 @@ def _merge_by_shape(
                 pattern = _UNNAMED if kind == "weight" else f"{_UNNAMED}: {kind}"
         joined.setdefault((pattern, entry), []).extend(names)
     return joined
+
+
+def _is_layer_bias(name: str, tensors: dict[str, Entry]) -> bool:
+    """GPT-2's mask is attn.bias, and so is the bias of a linear layer that is called attn."""
+    return name.endswith(("attn.bias", "attention.bias")) and f"{name[:-4]}weight" in tensors
 
 
 def _is_mask(name: str, shape: tuple[int, ...]) -> bool:

@@ -24,7 +24,7 @@ VERSION = "1"
 LARGEST_BYTES = 4_000_000
 LARGEST_NUMBER = 2**84
 MOST_NOTES = 20
-OPTIONAL = ("frozen", "shares_layers", "given", "roles")
+OPTIONAL = ("frozen", "shares_layers", "given", "roles", "only_parameters", "warnings")
 """Left out when they are empty, so that earlier releases open such a link too."""
 
 
@@ -84,7 +84,9 @@ def _contents(c: Contents) -> Contents:
     _require(_numbers([c.frozen], 0) and c.frozen <= sum(row.total for row in rows))
     _require(_texts([*given], 8, LONGEST_NAME) and _numbers([*given.values()], 1))
     _require(_texts([*roles], MOST_PATTERNS, LONGEST_NAME) and set(roles.values()) <= set(ROLES))
-    _require(type(c.shares_layers) is bool)
+    _require(type(c.shares_layers) is bool and type(c.only_parameters) is bool)
+    _require(c.warnings == () or _texts(c.warnings, MOST_NOTES, LONGEST_NOTE))
+    c = c._replace(warnings=tuple(c.warnings))
     return c._replace(rows=rows, given=tuple(given.items()), roles=tuple(roles.items()))
 
 

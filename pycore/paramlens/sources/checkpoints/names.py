@@ -11,12 +11,18 @@ from ...model.layers import Role
 _OTHER_BUFFERS = re.compile(
     r"(?:^|\.)(?:(?:attn|attention|crossattention)\.(?:masked_)?bias|(?:att|attn)\.mask"
     r"|causal_mask|attn_mask|tril|\w*inv_freq|(?:cos|sin)_cached|freqs_(?:cis|cos|sin)"
-    r"|(?:att|attn|attention|sa|mha)\.(?:mask|cos|sin)|cos|sin|pe|(?:[kv]_cache|cache_[kv])|position_ids"
+    r"|(?:att|attn|attention|sa|mha)\.(?:mask|cos|sin)|cos|sin|(?:[kv]_cache|cache_[kv])|position_ids"
+    r"|\w*(?:sinusoid|sincos)\w*|(?:\w+_)?mask|alibi(?:_bias|_slopes)?"
+    r"|(?:rope|rotary|cos|sin)[_.](?:cached?|table|cos|sin)|rope(?:[_.]freqs)?"
     r"|token_type_ids|relative_position_index|_float_tensor|(?:en|de)coder\.version"
     r"|(?:rope_freqs|rope_factors_(?:long|short)|attn_rot_embd|ffn_gate_tid2eid"
     r"|layer_output_scale)(?:\.weight)?)$"
 )
 """What older transformers, llama.cpp and people's own GPTs store."""
+_ENCODING = re.compile(r"(?:^|\.)(?:pe|pos(?:ition(?:al)?)?_?(?:enc(?:od(?:ing|er)s?)?|table))$")
+"""A bare table of positions: usually fixed, but some people learn it under the same name."""
+TUTORIAL_POSITIONS = 5_000
+"""The length of the sinusoids in PyTorch's tutorial and The Annotated Transformer."""
 _BUFFERS: dict[str, dict[str, bool]] = json.loads(pkgutil.get_data(__name__, "buffers.json") or b"")
 """By model type, and "" for any: whether a name that ends so is a buffer in transformers."""
 PREDICTION = re.compile(r"(?:^|\.)(?:mtp\w*|nextn)\.")
@@ -99,7 +105,19 @@ def is_buffer(name: str, endings: Mapping[str, bool]) -> bool:
     for length in (3, 2, 1):
         if (known := endings.get(".".join(pieces[-length:]))) is not None:
             return known
-    return bool(_OTHER_BUFFERS.search(name))
+    return bool(_OTHER_BUFFERS.search(name) or _ENCODING.search(name))
+
+
+def may_be_fixed(name: str) -> bool:
+    """Of what we take for a parameter: whether people also give a buffer this name."""
+    return name.rpartition(".")[2] in ("pos_embedding", "positional_embedding")
+
+
+def may_be_learned(name: str, shape: tuple[int, ...]) -> bool:
+    """Of what we take for a buffer: whether people also give a parameter this name and shape."""
+    if re.search(r"(attn|attention)\.bias$", name):
+        return len(shape) > 2 and shape[-3] > 1  # A mask is the same for every head.
+    return bool(_ENCODING.search(name)) and TUTORIAL_POSITIONS not in shape
 
 
 class Namer:

@@ -56,6 +56,8 @@ class Header(NamedTuple):
     notes: Sequence[str] = ()
     configs: Sequence[dict[str, object]] = ()
     """What a training checkpoint holds that may be its model's config."""
+    only_parameters: bool = False
+    """Each tensor was saved as a parameter, as in a whole module: none is a buffer or a copy."""
 
 
 class MissingError(ModelError):

@@ -11,7 +11,7 @@ from ..config_text import LARGEST_BYTES, from_text, is_printed, parse_config
 from . import add_ons, protocol, selection
 from .assembly import config_alone, model_of
 from .protocol import MissingError, Reading, refuse, shown
-from .weights import Weights, read_module_list, read_set, with_modules
+from .weights import Weights, read_module_list, read_set, with_modules, with_other_parts
 from .wording import listed
 
 Found = dict[str, Any] | ModelError | None
@@ -66,6 +66,7 @@ def _model(
                 only = f"{shown(weights.files[0])} is only an add-on: give that file to count it."
                 return config_alone(config, title, only)
         if not add_ons.is_add_on(weights):
+            weights = yield from with_other_parts(weights, names, any_name=not config)
             weights = yield from with_modules(weights, modules, names)
         weights.notes.extend(_left_out(weights, names))
         return model_of(weights, config, title, adapter)
@@ -91,6 +92,7 @@ def _file(name: str, names: Collection[str] | None, title: str | None) -> Readin
     config, weights = yield from protocol.together(readings)
     if not isinstance(weights, Weights):
         raise weights or ModelError()
+    weights = yield from with_other_parts(weights, names, any_name=False)
     return model_of(weights, config, title, (yield from add_ons.read_adapter(weights, names)))
 
 

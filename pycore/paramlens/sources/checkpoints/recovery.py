@@ -25,7 +25,7 @@ from ...model.settings import SETTINGS, Number
 from .checkpoint import Contents
 from .roles import assigned, is_bias, is_matrix
 from .rows import Row
-from .stored_blueprint import StoredBlueprint
+from .stored_blueprint import StoredBlueprint, certainty_of
 
 Start = dict[Field[int] | Field[str], object]
 RECOVERED = "The settings were recovered from the tensors, and rebuild the same ones."
@@ -94,6 +94,7 @@ class RecoveredBlueprint(Blueprint):
 
     def build(self, values: Values) -> Inventory:
         declared = super().build(values)
+        declared.certainty = certainty_of(self._contents)
         if values.fields != self.start:
             return declared
         own = StoredBlueprint(self._contents._replace(tied=bool(values[f.tied]))).build(values)

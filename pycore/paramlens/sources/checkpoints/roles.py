@@ -82,6 +82,7 @@ def inferred(rows: list[Row], examples: Sequence[str], classes: Classes) -> list
         _tables(tensors, width)
         _sublayers([tensor for tensor in tensors if not tensor.stack], width)
     _vectors(tensors, width)
+    _head_bias(tensors, width)
     return [
         t.row if t.role == t.row.role else t.row._replace(role=t.role, doubt=t.row.doubt or "role")
         for t in every
@@ -268,6 +269,19 @@ def _vectors(tensors: list[_Tensor], width: int) -> None:
                 "weight" in leaves or (leaves & {"scale", "gamma", "g"} and width in tensor.sides)
             ):
                 tensor.role = "norm"
+
+
+def _head_bias(tensors: list[_Tensor], width: int) -> None:
+    """A tied head's bias has no matrix to go with, but it has an entry for each token."""
+    vocabs = {(t.across(width),) for t in _having(tensors, "token_embedding")} if width else set()
+    paired = {
+        (t.module, (side,)) for t in tensors if t.is_matrix and not t.role for side in t.sides
+    }
+    for tensor in tensors:
+        is_open = not tensor.role and tensor.row.copies == 1
+        fits = tensor.sides in vocabs and (is_bias(tensor.row.name) or tensor.sides != (width,))
+        if is_open and fits and (tensor.module, tensor.sides) not in paired:
+            tensor.role = "head"
 
 
 def matches(name: str, pattern: str) -> bool:

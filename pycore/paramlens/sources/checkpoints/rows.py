@@ -4,6 +4,7 @@ from math import prod
 from typing import Literal, NamedTuple
 
 from ...model.layers import Role
+from .names import may_be_fixed, may_be_learned
 
 Use = Literal["weight", "prediction", "buffer", "scale"]
 """What stored values are. A prediction layer's are learned, but a model runs without them."""
@@ -46,6 +47,16 @@ class Row(NamedTuple):
 def bytes_in(rows: list[Row]) -> int | None:
     sizes = [row.size for row in rows if row.size is not None]
     return sum(sizes) if len(sizes) == len(rows) else None
+
+
+def doubtful_buffers(rows: list[Row]) -> list[Row]:
+    """Those whose names could be a buffer's or a parameter's, whichever we took them for."""
+    return [
+        row
+        for row in rows
+        if (row.use == "buffer" and may_be_learned(row.name, row.shape))
+        or (row.is_learned and may_be_fixed(row.name))
+    ]
 
 
 def doubtful_heads(rows: list[Row]) -> list[Row]:

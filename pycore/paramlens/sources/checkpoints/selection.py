@@ -133,6 +133,18 @@ def sets(names: Collection[str]) -> list[str]:
     return sorted(found.values(), key=lambda name: _rank(name, names))
 
 
+def siblings(name: str, names: Collection[str]) -> list[str]:
+    """The other single files of its folder and ending. An add-on has none, and is none."""
+    folder, ending = folder_of(name), name.rpartition(".")[2]
+    alike = [n for n in names if folder_of(n) == folder and n.endswith(f".{ending}") and n != name]
+    single = [n for n in sets(alike) if not (_PART.fullmatch(n) or is_add_on(base(n)))]
+    return [] if is_add_on(base(name)) else single
+
+
+def differ_by_number(one: str, other: str) -> bool:
+    return re.split(r"\d+", one) == re.split(r"\d+", other)
+
+
 def nearest(name: str, wanted: str, names: Collection[str]) -> str | None:
     """The JSON file `wanted` beside `name`, or else in the nearest folder above it."""
     while name:

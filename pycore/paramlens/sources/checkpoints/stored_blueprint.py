@@ -8,7 +8,7 @@ from ...model.inventory import ROLES, Certainty, Inventory, Tensor
 from .checkpoint import PRINTED, Contents
 from .names import label
 from .roles import assigned, module_of, unclassified_modules
-from .rows import Row, doubtful_heads
+from .rows import Row, doubtful_buffers, doubtful_heads
 
 FAMILY = Family(title="checkpoint", rules=())
 
@@ -38,7 +38,7 @@ class StoredBlueprint(Blueprint):
 
         ordered = sorted(alike.values(), key=order)
         tensors = [*ordered, *[Tensor.tied_head()] * contents.tied]
-        plain = Inventory(tensors, certainty=_certainty(contents))
+        plain = Inventory(tensors, certainty=certainty_of(contents))
         experts, routing = plain.roles["experts"], contents.routing
         whole = not plain.is_lower_bound
         if experts and routing and whole and not experts % routing[1]:
@@ -49,14 +49,17 @@ class StoredBlueprint(Blueprint):
         return plain
 
 
-def _certainty(contents: Contents) -> Certainty:
+def certainty_of(contents: Contents) -> Certainty:
     """The gravest doubt. One about a role moves parameters, but leaves their total exact."""
     if contents.missing:
         return "partial"
     if contents.format == PRINTED:
         return "as printed"
     doubts = {row.doubt for row in contents.rows}
-    return "at least" if "packing" in doubts else "inferred" if "bits" in doubts else "exact"
+    if "packing" in doubts:
+        return "at least"
+    is_guessed = not contents.only_parameters and doubtful_buffers(contents.rows)
+    return "inferred" if "bits" in doubts or is_guessed else "exact"
 
 
 def _tensor(row: Row) -> Tensor:

@@ -99,7 +99,8 @@ def _header(name: str, first: Chunk, root: object) -> Header:
         notes.append(f"Its modules' buffers are left out: {listed([*walk.buffers])}.")
     shared = _shared(name, views)
     tensors = {n: _entry(v.shape, v.dtype) for n, v in views.items() if n not in shared}
-    return Header("PyTorch", tensors, {}, first.size, True, shared, notes, walk.configs)
+    declared = all(walk.arrays[path].name.startswith(f"{_REBUILD}parameter") for path in names)
+    return Header("PyTorch", tensors, {}, first.size, True, shared, notes, walk.configs, declared)
 
 
 class _Walk:

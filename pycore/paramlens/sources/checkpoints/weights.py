@@ -8,12 +8,14 @@ from ...errors import ModelError
 from .. import wrong_files
 from ..config_text import LARGEST_BYTES
 from . import gguf, protocol, safetensors, selection
+from .folding import fold
 from .protocol import Chunk, Entry, Header, MissingError, Reading, refuse, shown
 from .safetensors import is_inside, parse_json
 from .selection import beside, is_index, numbered_like
 from .wording import listed
 
 MOST_MODULES = 64
+MOST_UNNUMBERED = 8
 Modules = dict[str, bool]
 """Each module's folder, and whether its type always has weights."""
 
@@ -32,7 +34,9 @@ class Weights(NamedTuple):
     """The folders of the sentence-transformers modules that were added to it."""
     shared: Mapping[str, str] = {}
     configs: Sequence[dict[str, object]] = ()
-    """Both as in a `Header`."""
+    only_parameters: bool = False
+    """All three as in a `Header`."""
+    warnings: tuple[str, ...] = ()
 
 
 def read_header(name: str, first: Chunk | None = None) -> Reading[Header]:
@@ -117,6 +121,7 @@ def _joined(headers: dict[str, Header], missing: list[str]) -> Weights:
         notes,
         shared=shared,
         configs=header.configs,
+        only_parameters=len(headers) == 1 and header.only_parameters,
     )
 
 
@@ -133,6 +138,49 @@ def _missing_splits(headers: dict[str, Header], keys: dict[str, int | str], held
             f"and their split.tensors.count is {tensors}. They are not parts of one model."
         )
     return missing
+
+
+def with_other_parts(
+    weights: Weights, names: Collection[str] | None, any_name: bool
+) -> Reading[Weights]:
+    """With the files beside it that hold the rest of its model, though no index says so.
+
+    Those are the ones numbered like it or, failing that and with `any_name`, any of its format.
+    """
+    first = weights.files[0]
+    if len(weights.files) > 1 or weights.missing or weights.format == "GGUF":
+        return weights
+    others = selection.siblings(first, names or ())
+    numbered = [name for name in others if selection.differ_by_number(name, first)]
+    others = numbered or (others if any_name and len(others) <= MOST_UNNUMBERED else [])
+    if not others or len(others) >= protocol.MOST_FILES:
+        return weights
+    # A run's checkpoints are numbered too, and one header shows that they repeat each other.
+    found = yield from protocol.together([read_header(others[0])])
+    if numbered and isinstance(found[0], Header) and weights.tensors.keys() & found[0].tensors:
+        return weights
+    found += yield from protocol.together([*map(read_header, others[1:])])
+    parts, held, has_table = {}, set(weights.tensors), _has_token_table(weights.tensors)
+    for name, header in zip(others, found, strict=True):
+        if isinstance(header, Header) and held.isdisjoint(header.tensors):
+            # Two token tables are two models, or one model under two sets of names.
+            if (is_start := _has_token_table(header.tensors)) and has_table:
+                continue
+            parts[name], has_table = header, has_table or is_start
+            held.update(header.tensors)
+    if not parts or not (numbered or has_table):
+        return weights
+    results = zip(others, found, strict=True)
+    unread = [name for name, header in results if numbered and not isinstance(header, Header)]
+    headers = dict(sorted({first: (yield from read_header(first)), **parts}.items()))
+    said = f"{listed([*headers])} have no tensor in common, so we count them as one model."
+    whole = _joined(headers, unread)
+    whole.notes.extend([said] * bool(numbered))
+    return whole if numbered else whole._replace(warnings=(f"{said} Give one to count it alone.",))
+
+
+def _has_token_table(tensors: dict[str, Entry]) -> bool:
+    return any(row.role == "token_embedding" for row in fold(tensors, {}, ""))
 
 
 def read_module_list(weights: str, names: Collection[str] | None) -> Reading[Modules]:

@@ -8,7 +8,7 @@ from .bridge import Step
 from .checkpoint import PRINTED, Checkpoint, Contents, stores_both
 from .protocol import Need, shown
 from .roles import unclassified_modules
-from .rows import doubtful_heads
+from .rows import doubtful_buffers, doubtful_heads
 from .selection import base
 
 UNITS = ("bytes", "kB", "MB", "GB", "TB", "PB")
@@ -63,20 +63,48 @@ def in_progress(needs: Sequence[Need], reached: int) -> str:
     return f"Reading {base(needs[-1].name)}"
 
 
+def warnings_on(checkpoint: Checkpoint, inventory: Inventory) -> list[str]:
+    """Why the total may not be that of the user's model, where no mark says it all."""
+    found = []
+    if checkpoint.has_config and checkpoint.partial:
+        found.append(
+            f"This is partial: we could not read {listed(checkpoint.missing, 8)}. The total is "
+            "the config's; the stored values and bytes are not the whole model's. The files that "
+            f"we read have {exact(checkpoint.in_files)} parameters."
+        )
+    if checkpoint.disagreements:
+        found.append(
+            "The config and the files disagree, and the total is the config's. "
+            f"The files have {exact(checkpoint.in_files)} parameters. "
+            + " ".join(map(_disagreement, checkpoint.disagreements))
+        )
+    if not (checkpoint.has_config or checkpoint.contents.only_parameters):
+        doubtful = doubtful_buffers(checkpoint.rows)
+        for sign, taken, other in (
+            (1, "a fixed buffer, and left it out", "learned"),
+            (-1, "a parameter, and counted it", "a fixed buffer"),
+        ):
+            if rows := [row for row in doubtful if row.is_learned == (sign < 0)]:
+                total = inventory.total + sign * sum(row.total for row in rows)
+                found.append(
+                    f"By its name alone, we took {listed([row.name for row in rows], 3)} for "
+                    f"{taken}. If it is {other}, the total is {exact(total)}: "
+                    "paramlens.count(model) would tell."
+                )
+    return [*found, *checkpoint.contents.warnings]
+
+
 def notes_on(checkpoint: Checkpoint, inventory: Inventory) -> list[str]:
     """The most serious first."""
     if not checkpoint.rows:
         return list(checkpoint.contents.notes)
     notes, asks = [], not (checkpoint.has_config or checkpoint.config_unused)
-    if checkpoint.partial:
-        effect = (
-            "The total is the config's; the stored values and bytes are not the whole model's."
-            if checkpoint.has_config
-            else "The whole model has more parameters than this."
-        )
+    if checkpoint.partial and not checkpoint.has_config:
         notes.append(
-            f"This is partial: we could not read {listed(checkpoint.missing, 8)}. {effect}"
+            f"This is partial: we could not read {listed(checkpoint.missing, 8)}. "
+            "The whole model has more parameters than this."
         )
+    notes += warnings_on(checkpoint, inventory)
     if packed := [row.name for row in checkpoint.still_packed if row.is_learned]:
         notes.append(
             f"We cannot tell how many weights are packed into each value of {listed(packed, 2)}, "
@@ -87,9 +115,6 @@ def notes_on(checkpoint: Checkpoint, inventory: Inventory) -> list[str]:
             f"We cannot tell whether there are weights in {listed(unexplained, 2)}, "
             "so we count none there."
         )
-    if checkpoint.disagreements:
-        sides = " ".join(map(_disagreement, checkpoint.disagreements))
-        notes.append(f"The config and the files disagree, and the total is the config's. {sides}")
     table = inventory.head_reuses
     if table and stores_both(checkpoint.rows, table.shape):
         biases = (r.total for r in checkpoint.rows if r.name.endswith("decoder.bias"))
@@ -132,13 +157,16 @@ def _without_config(checkpoint: Checkpoint, inventory: Inventory) -> list[str]:
         notes.append("The bit width of the packed weights is inferred from the tensors' shapes.")
     tables = [t for t in inventory.tensors if t.role in ("token_embedding", "head")]
     tokens = max((t for t in tables if t.role != "head"), key=lambda t: t.total, default=None)
-    is_torch = checkpoint.contents.format == "PyTorch" and checkpoint.contents.files == 1
-    is_ambiguous = not (checkpoint.is_adapter or checkpoint.is_live or is_torch)
-    if tokens and is_ambiguous and sum(t.shape == tokens.shape for t in tables) > 1:
+    is_known = checkpoint.is_adapter or checkpoint.is_printed or checkpoint.contents.only_parameters
+    copies = sum(t.shape == tokens.shape for t in tables) - 1 if tokens else 0
+    if tokens and copies and not is_known:
+        is_own = checkpoint.is_live or checkpoint.contents.format == "PyTorch"
+        teller = "paramlens.count(model)" if is_own else "its config.json"
+        tied = inventory.marked(inventory.total - copies * tokens.total, noun="parameters")
         notes.append(
             f"More than one table is {' × '.join(map(exact, tokens.shape))}, and each is counted. "
-            "If the model ties them, it has only one"
-            + ("." if checkpoint.config_unused else ": its config.json would tell.")
+            f"If the model ties them, it has only one, and {tied}"
+            + ("." if checkpoint.config_unused else f": {teller} would tell.")
         )
     if doubtful_heads(rows):
         notes.append("The stored head is left out, since it may be a copy of a tied table.")
