@@ -41,8 +41,9 @@ def settings_in(name, source, **settings):
 
 
 def checkpoint():
-    tensors = [Tensor(name, name, (2, 3), "other") for name in AWKWARD_NAMES]
-    return SimpleNamespace(inventory=Inventory(tensors), has_config=False)
+    model = load({"odd": SimpleNamespace(shape=(2, 3))})
+    model.inventory = Inventory([Tensor(name, name, (2, 3), "other") for name in AWKWARD_NAMES])
+    return model
 
 
 def test_nanogpt_gets_its_own_names():
