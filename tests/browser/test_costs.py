@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 
@@ -41,3 +42,18 @@ def test_planning_lora_and_a_run(visitor, page):
     expect(panel).to_contain_text("36 million tokens")
     panel.get_by_label("Or tokens/s").fill("5k")
     expect(panel).to_contain_text("about 2 hours at 5,000 tokens a second")
+
+
+@pytest.mark.parametrize("width", [375, 1280])
+def test_the_lora_fields_stand_under_the_answer_that_they_change(visitor, page, width):
+    page.set_viewport_size({"width": width, "height": 667})
+    visitor.open("#model=llama-3-8b&view=costs")
+    question = visitor.panel("costs").locator("[data-key='To fine-tune it']")
+    answer, rank = question.locator(".takeaway"), visitor.field("lora")
+    expect(answer).to_contain_text("6.82 million")
+    rank.click()
+    rank.fill("8")
+    expect(answer).to_contain_text("3.41 million")
+    expect(answer).to_be_in_viewport()
+    said, fold = answer.bounding_box(), question.locator("summary").bounding_box()
+    assert said["y"] + said["height"] <= rank.bounding_box()["y"] < fold["y"]

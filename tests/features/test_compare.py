@@ -104,13 +104,29 @@ def test_what_is_shown(options, shown):
 
 def test_before_and_after():
     drawn = panel(switch="tied")
-    assert "Untie the head <span>+38.6M</span>" in drawn["controls"]
+    assert "Untie the head <span>+38.6M</span>" in drawn["body"]
     assert cells(drawn["body"], "head") == ["0 (tied)", "38,597,376 +38,597,376"]
     assert cells(drawn["body"], "attention") == ["28,348,416", "28,348,416 ±0"]
     assert cells(drawn["body"], "tied") == ["On", "Off"]
     assert "Active" not in drawn["body"]
     assert "no switch for Weight tying" in panel(preset("vit-base"), switch="tied")["body"]
     assert "compare.bars is one of share, absolute" in panel(bars="log")["problem"]
+
+
+def test_switches_follow_the_bars_and_only_those_of_their_model():
+    drawn = panel(models="phi-4,gpt2")
+    assert "Untie" not in drawn["controls"]
+    assert drawn["body"].index("compare-bars") < drawn["body"].index("GPT-2 small, before and")
+    assert "before and after" not in panel(models="phi-4,gpt2-xl")["body"]
+    assert "Reset the bars" in panel(bars="log")["controls"]
+    assert "Reset the switch" in panel(switch="nothing")["controls"]
+
+
+def test_shapes_from_one_start_are_named_alike():
+    shapes = models("gpt2:layers=15,gpt2:layers=23:width=640:heads=10,gpt2")
+    assert list(map(str, names(shapes))) == [
+        "Custom GPT-2, 15 × 768", "Custom GPT-2, 23 × 640", "GPT-2 small"
+    ]  # fmt: skip
 
 
 def test_a_phone_shows_the_first_model_and_a_chosen_other():

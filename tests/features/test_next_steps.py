@@ -49,6 +49,7 @@ def test_each_design_opens_a_comparison_that_starts_from_it():
     assert firsts == outlines
     assert {len(lineup) for lineup in lineups} == {len(outlines)}
     assert "Pin" not in text_of(markup)
+    assert text_of(markup).count("Compare all") == len(outlines)
 
 
 @pytest.mark.parametrize("trainer", OFFERED)

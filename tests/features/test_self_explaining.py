@@ -135,7 +135,10 @@ def test_the_attention_closeup_draws_heads_and_what_they_share(name, queries, gr
 def test_a_mixtures_bar_tells_experts_from_the_dense_part():
     inventory = preset("deepseek-v3").inventory
     assert experts_span(inventory)[1] == 58 * 256 * 3 * 7168 * 2048 / inventory.total
-    assert "Experts 97%, dense 0.6%" in bar_html(inventory)
+    assert "Experts 97%, dense + shared 0.6%" in bar_html(inventory)
+    assert "Experts 97%, routers 0.002%" in bar_html(preset("mixtral-8x7b").inventory)
+    for name in ("llama-4-scout", "nemotron-3-super"):
+        assert ", shared " in bar_html(preset(name).inventory)
     assert "experts" not in bar_html(preset("gpt2").inventory)
 
 

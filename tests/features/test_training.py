@@ -1,6 +1,7 @@
 """Planning a fine-tune or a run: memory floors, hours, and LoRA in the other features."""
 
 import json
+import re
 
 import pytest
 
@@ -47,7 +48,7 @@ def test_a_bad_option_is_named_and_can_be_reset(option):
 
 
 def test_floors_of_an_8b_model():
-    floors = costs("llama-3-8b")["fine_tuning"]
+    floors = costs("llama-3-8b", lora=16, lora_targets="all")["fine_tuning"]
     total, tables = 8_030_261_248, 2 * 128_256 * 4096 + 266_240
     assert floors["full"]["bytes"] == 16 * total
     assert floors["lora"]["bytes"] == 2 * total + 16 * 41_943_040
@@ -57,6 +58,21 @@ def test_floors_of_an_8b_model():
     assert floors["qlora"]["left"]["16 GiB"] == 16 * 2**30 - floors["qlora"]["bytes"]
     planned = costs("llama-3-8b", lora=16, lora_targets="all", precision="int4")
     assert planned["training"]["bytes"] == floors["qlora"]["bytes"]
+
+
+@pytest.mark.parametrize("name", ["llama-3-8b", "gpt2", "mixtral-8x7b"])
+def test_half_the_examples_rank_trains_half_as_much(name):
+    example, typed = (costs(name, lora=rank)["fine_tuning"] for rank in (0, 8))
+    assert example["settings"] == typed["settings"] | {"lora": 16}
+    assert example["lora"]["trainable"] == 2 * typed["lora"]["trainable"]
+
+
+def test_floors_are_in_the_unit_of_the_cards_and_say_what_is_left():
+    body = draw_panel(preset("llama-3-8b"), Options("costs"))["body"]
+    answer = body[body.index("<h3>To fine-tune it") : body.index("<h3>To train it")]
+    text = " ".join(re.sub(r"<[^>]+>", " ", answer).split())
+    assert "LoRA 15.1 GiB 0.941 GiB left 8.94 GiB left" in text
+    assert set(re.findall(r"\d (\w+B)\b", text)) == {"GiB"}
 
 
 def test_added_tokens_cost_twice_as_much_untied():

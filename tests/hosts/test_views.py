@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import paramlens
 from paramlens.hosts.page.engine import answer
-from paramlens.hosts.page.view import complete_view
+from paramlens.hosts.page.view import complete_view, view
 from paramlens.model.editing import edit
 from paramlens.model.parts import parts
 from paramlens.render import arithmetic, words
@@ -114,3 +114,10 @@ PARAMS = st.dictionaries(
 def test_any_request_ends_with_a_valid_state(wanted, good, slid):
     link, _ = ask(wanted, list(good.items()), slid)
     assert ask(dict(pair.split("=") for pair in link.split("&"))) == (link, [])
+
+
+@pytest.mark.parametrize("settings", [{"lora": 8}, {"lora_targets": "all"}], ids=str)
+def test_lora_leaves_a_model_its_name_and_its_size_button(settings):
+    drawn = view(edit(preset("llama-3-8b"), settings))
+    assert (drawn["slots"]["label"], drawn["size"]) == ("Llama 3 8B", "llama-3-8b")
+    assert drawn["slots"]["name"].startswith("parameters in Llama 3 8B")

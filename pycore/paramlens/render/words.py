@@ -107,6 +107,7 @@ def describe(model: Model) -> str:
         return f"{base} {'and' if ' with ' in base else 'with'} {lora_name(model)}"
     if model.nickname:
         return model.nickname
+    model = model.base
     if is_custom(model):
         is_own = model.opened and not model.opened.has_config
         return f"a variant of {model.title}" if is_own else f"a custom {model.family.title}"
@@ -171,7 +172,7 @@ def label(model: Model) -> str:
     """The model's name, to stand alone: GPT-2 small; Custom Llama, 17 × 576."""
     if model.nickname:
         return model.nickname
-    if not is_custom(model):
+    if not is_custom(model.base):
         return model.title.replace("your ", "Your ", 1)
     shape = [exact(model.value(key)) for key in ("layers", "width") if key in model.settings]
     return f"Custom {model.family.title}" + (f", {' × '.join(shape)}" if len(shape) == 2 else "")

@@ -1,5 +1,7 @@
 """Which models the compare panel shows: the pins, a switch's before and after, or suggestions."""
 
+from collections.abc import Collection
+
 from ...errors import ModelError
 from ...model.model import Model
 from ...model.settings import SETTINGS, Switch
@@ -13,6 +15,7 @@ SUGGESTED = ("gpt2", "llama-3-8b", "deepseek-v3", "gemma-3-270m")
 """The classic, a typical dense model, a mixture of experts, and one that is mostly embeddings."""
 BARS = {"share": "Shares", "absolute": "One scale"}
 SWITCHES = {key: setting for key, setting in SETTINGS.items() if isinstance(setting, Switch)}
+CHOICES: dict[str, Collection[str]] = {"bars": BARS, "switch": SWITCHES}
 
 
 class Lineup:
@@ -57,6 +60,6 @@ class Lineup:
 
 
 def checked_lineup(model: Model, options: Options) -> Lineup:
-    for key, among in (("bars", BARS), ("switch", SWITCHES)):
+    for key, among in CHOICES.items():
         options.choice(key, among)
     return Lineup(model, options)

@@ -17,7 +17,7 @@ from ...sources.pins import MOST_PINS, to_pin, write_pins
 from ...sources.presets import entries
 from .bars import Bar, bar_html, bars, comparison_drawing, legend_html
 from .comparison import PART_OF, Row, differing_settings, flipped, role_rows, sum_rows, switches
-from .lineup import BARS, Lineup, checked_lineup
+from .lineup import BARS, CHOICES, Lineup, checked_lineup
 from .words import Name, caveats, count_text, difference_text, finding, setting_text
 
 
@@ -31,6 +31,7 @@ def body(model: Model, options: Options) -> Markup:
         el("ol.compare-bars", (_bar_row(i, bar, lineup, options) for i, bar in enumerate(drawn))),
         legend_html(models),
         el("p.note", " ".join([*caveats(models, names), _advice(lineup)]), role="status"),
+        el("div.options.compare-tools", _scales(options, lineup), _switches(options, lineup)),
         _tables(lineup, options),
     )
 
@@ -93,7 +94,21 @@ def _tables(lineup: Lineup, options: Options) -> Markup:
 
 
 def controls(model: Model, options: Options) -> Markup:
+    """The rest follow the bars. A link with a refused option has no body to correct it in."""
     lineup = Lineup(model, options)
+    back = "← Back to the pinned models" if lineup.pins else "← Back to other models"
+    lead = (
+        button(options, "switch", "", back) if lineup.switch else _pinning(model, options, lineup)
+    )
+    resets = (
+        button(options, key, "", f"Reset the {key}")
+        for key, among in CHOICES.items()
+        if options.text(key) not in ("", *among)
+    )
+    return join(lead, resets)
+
+
+def _scales(options: Options, lineup: Lineup) -> Markup:
     scales = (
         el(
             "button",
@@ -104,12 +119,7 @@ def controls(model: Model, options: Options) -> Markup:
         )
         for key, label in BARS.items()
     )
-    back = "← Back to the pinned models" if lineup.pins else "← Back to other models"
-    lead = (
-        button(options, "switch", "", back) if lineup.switch else _pinning(model, options, lineup)
-    )
-    scale = el("div.segmented", scales, role="group", aria_label="Bars")
-    return join(lead, scale, _switches(model, options, lineup))
+    return el("div.segmented", scales, role="group", aria_label="Bars")
 
 
 def _pinning(model: Model, options: Options, lineup: Lineup) -> Markup:
@@ -130,7 +140,12 @@ def _pinning(model: Model, options: Options, lineup: Lineup) -> Markup:
     )
 
 
-def _switches(model: Model, options: Options, lineup: Lineup) -> Markup:
+def _switches(options: Options, lineup: Lineup) -> Markup:
+    """They flip the current model, so they are offered only while it is among the bars."""
+    model, shown = lineup.current, list(map(to_pin, lineup.models))
+    if to_pin(model) not in shown:
+        return Markup()
+    name = lineup.names[shown.index(to_pin(model))]
     chips = []
     for switch in switches(model):
         try:
@@ -146,7 +161,7 @@ def _switches(model: Model, options: Options, lineup: Lineup) -> Markup:
         return Markup()
     return el(
         "div.chips.compare-switches",
-        el("span", "Before and after:"),
+        el("span", f"{name.title if lineup.switch else name}, before and after:"),
         chips,
         data_key="switches",
         role="group",

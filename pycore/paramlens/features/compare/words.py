@@ -26,29 +26,38 @@ class Name(NamedTuple):
 
 def names(models: Sequence[Model], titles: Sequence[str] = ()) -> list[Name]:
     """A distinct name for each model."""
-    titles = titles or [_title(model) for model in models]
+    titles = titles or [_title(model, models) for model in models]
     found = []
     for model, title in zip(models, titles, strict=True):
         alike = [other for other, its in zip(models, titles, strict=True) if its == title]
-        says_it_all = len(alike) == 1 and title == label(model) and _has_own_name(model)
+        says_it_all = len(alike) == 1 and title == label(model) and _has_own_name(model, models)
         says_it_all &= not model.inventory.is_lower_bound
-        found.append(Name(title, "" if says_it_all else _variant(model, alike)))
+        found.append(Name(title, "" if says_it_all else _variant(model, alike, models)))
     return [
         name._replace(title=f"{name.title} #{place}") if found.count(name) > 1 else name
         for place, name in enumerate(found, start=1)
     ]
 
 
-def _has_own_name(model: Model) -> bool:
-    """With several sizes changed, a model is no longer a variant of the one that it started as."""
-    return bool(model.nickname) or len(SHAPE & model.changes.keys()) > 1
+def _has_own_name(model: Model, models: Sequence[Model]) -> bool:
+    """With several sizes changed, a model is no longer a variant of the one that it started as.
+
+    Other shapes from the same start are then named in the same way.
+    """
+    if model.nickname:
+        return True
+    return bool(SHAPE & model.changes.keys()) and any(
+        len(SHAPE & other.changes.keys()) > 1 for other in models if other.title == model.title
+    )
 
 
-def _title(model: Model) -> str:
-    return label(model) if _has_own_name(model) else model.title.replace("your ", "Your ", 1)
+def _title(model: Model, models: Sequence[Model]) -> str:
+    if _has_own_name(model, models):
+        return label(model)
+    return model.title.replace("your ", "Your ", 1)
 
 
-def _variant(model: Model, alike: list[Model]) -> str:
+def _variant(model: Model, alike: list[Model], models: Sequence[Model]) -> str:
     if model.inventory.is_lower_bound:
         return "counted in part"
     differing = [key for key in differing_settings(alike) if key in model.settings]
@@ -60,7 +69,8 @@ def _variant(model: Model, alike: list[Model]) -> str:
         distinguishing = (
             changed if len(changed) == 1 else [k for k in changed if k in model.changes]
         )
-    keys = list(dict.fromkeys([*distinguishing, *({} if _has_own_name(model) else model.changes)]))
+    unnamed = {} if _has_own_name(model, models) else model.changes
+    keys = list(dict.fromkeys([*distinguishing, *unnamed]))
     if not keys and not model.changes:
         return "unchanged" if any(other.changes for other in alike) else ""
     keys = keys or list(model.changes)

@@ -9,7 +9,7 @@ FEATURE = Feature(
     title="Costs",
     section="plan",
     summary="The memory and arithmetic that it takes to run and to train.",
-    settings=("lora", "labels", "lora_targets", "lora_whole", "dora"),
+    settings=("lora", "lora_targets", "lora_whole", "dora", "labels"),
     model_options=("context",),
     options=(
         *("context", "batch", "precision", "cache_precision"),

@@ -10,7 +10,7 @@ from .cards import CARDS, MEMORY_SIZES
 from .estimate import Costs, Running, own_context
 from .memory import ONE_OF_EACH_SIZE, PRECISIONS, bytes_of
 from .tuning import METHODS, PARTS, Tuning
-from .units import binary_bytes, decimal_bytes, duration, flops
+from .units import binary_bytes, decimal_bytes, duration, flops, gibibytes
 
 Attributes = Mapping[str, Attribute]
 Sets = Callable[[str, str], Attributes]
@@ -52,15 +52,14 @@ def floors_html(tuning: Tuning) -> Markup:
         sizes = (frozen, trained, floor.size - frozen - trained)
         marks = zip((_FROZEN, _TRAINED, _TRAINING_STATE), sizes, strict=True)
         bar = el("span", (_mark(kind, size / longest) for kind, size in marks if size))
-        left = (floor.left_on(gib) for gib in MEMORY_SIZES)
-        cells = (el("td", binary_bytes(n)) if n else el("td.costs-no", "cannot fit") for n in left)
-        name = el("th", METHODS[method], " ", el("b", decimal_bytes(floor.size)), scope="row")
+        cells = (_left(floor.left_on(gib)) for gib in MEMORY_SIZES)
+        name = el("th", METHODS[method], " ", el("b", gibibytes(floor.size)), scope="row")
         drawn = el("td.costs-bar", bar, colspan=1 + len(MEMORY_SIZES))
         rows += [el("tr", name, cells), el("tr", drawn, aria_hidden=True)]
     cards = (
         el("th", f"{gib} GiB", el("small", card), scope="col") for gib, card in MEMORY_SIZES.items()
     )
-    head = el("thead", el("tr", el("th", "Left on a card of", scope="col"), cards))
+    head = el("thead", el("tr", el("th", "Needs", scope="col"), cards))
     note = (
         "Grey: frozen. Solid: trained. Hatched: gradients and Adam’s state. What is left must "
         "hold the activations, and may not be enough."
@@ -68,9 +67,15 @@ def floors_html(tuning: Tuning) -> Markup:
     return join(el("table.costs-floors", head, el("tbody", rows)), el("p.note", note))
 
 
+def _left(size: int | None) -> Markup:
+    if size is None:
+        return el("td.costs-no", "cannot fit")
+    return el("td", gibibytes(size), " ", el("small", "left"))
+
+
 def floor_parts_html(tuning: Tuning) -> Markup:
     def row(label: str, sizes: Iterable[int]) -> Markup:
-        cells = (el("td", decimal_bytes(size) if size else "none") for size in sizes)
+        cells = (el("td", gibibytes(size) if size else "none") for size in sizes)
         return el("tr", el("th", label, scope="row"), cells)
 
     floors = tuning.floors.values()

@@ -6,7 +6,7 @@ from ...numerals import exact, percent
 from ...render.words import Mention, Sentence
 from .estimate import Costs, Running, own_context
 from .memory import bytes_of
-from .units import counted, decimal_bytes, flops
+from .units import counted, decimal_bytes, flops, gibibytes
 
 _KINDS = {
     "full": "every token",
@@ -25,7 +25,7 @@ def logits(costs: Costs) -> str:
         return ""
     return (
         f"At this batch and context, training’s 32-bit logits alone add "
-        f"{decimal_bytes(costs.logits)}, unless the loss is taken in pieces."
+        f"{gibibytes(costs.logits)}, unless the loss is taken in pieces."
     )
 
 

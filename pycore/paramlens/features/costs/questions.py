@@ -8,7 +8,7 @@ from .estimate import Costs, own_context
 from .memory import PRECISIONS
 from .run import CHINCHILLA
 from .tuning import Tuning, added_tokens
-from .units import counted, decimal_bytes, duration, flops
+from .units import counted, decimal_bytes, duration, flops, gibibytes
 
 TITLES = ("To run it", "To fine-tune it", "To train it")
 
@@ -32,7 +32,7 @@ def to_run(costs: Costs) -> Sentence:
 
 def to_fine_tune(costs: Costs, tuning: Tuning) -> Sentence:
     def size(method: str) -> Mention:
-        text = costs.model.inventory.marked(tuning.floors[method].size, decimal_bytes)
+        text = costs.model.inventory.marked(tuning.floors[method].size, gibibytes)
         return Mention(text.removeprefix("at least "))
 
     full: Sentence = ["Training every weight takes at least ", size("full")]
@@ -40,9 +40,10 @@ def to_fine_tune(costs: Costs, tuning: Tuning) -> Sentence:
         return [*full, "."]
     targets = words.lora_targets(adapted.value("lora_targets"))
     trained = in_words(adapted.inventory.trainable)
+    example = "" if costs.model.lora else ", for example,"
     return [
         *full,
-        f"; {words.lora_name(adapted)} on {targets} trains {trained} parameters in ",
+        f"; {words.lora_name(adapted)} on {targets}{example} trains {trained} parameters in ",
         size("lora"),
         ", or in ",
         size("qlora"),

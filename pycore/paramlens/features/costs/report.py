@@ -14,7 +14,7 @@ from .cards import CARDS, MEMORY_SIZES
 from .estimate import Costs, Running, own_context
 from .memory import ONE_OF_EACH_SIZE, PRECISIONS, bytes_of
 from .tuning import METHODS, PARTS, Floor, Tuning, added_tokens
-from .units import binary_bytes, decimal_bytes, flops
+from .units import binary_bytes, decimal_bytes, flops, gibibytes
 
 
 def as_dict(costs: Costs) -> dict[str, object]:
@@ -158,11 +158,11 @@ def _floors(tuning: Tuning) -> list[list[str]]:
     floors = tuning.floors.values()
     rows = [["Memory", *(METHODS[method] for method in tuning.floors)]]
     for key, label in PARTS.items():
-        rows.append([label, *(decimal_bytes(f.parts[key]) if f.parts[key] else "" for f in floors)])
-    rows.append(["Floor", *(decimal_bytes(floor.size) for floor in floors)])
+        rows.append([label, *(gibibytes(f.parts[key]) if f.parts[key] else "" for f in floors)])
+    rows.append(["Floor", *(gibibytes(floor.size) for floor in floors)])
     for gib, card in MEMORY_SIZES.items():
         left = (floor.left_on(gib) for floor in floors)
-        cells = (binary_bytes(size) if size else "cannot fit" for size in left)
+        cells = (gibibytes(size) if size else "cannot fit" for size in left)
         rows.append([f"Left on {gib} GiB ({card})", *cells])
     return rows
 

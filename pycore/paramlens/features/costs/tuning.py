@@ -65,10 +65,9 @@ class Tuning:
 
 
 def _with_usual_lora(model: Model) -> Model:
+    """What typing that rank would give, so that another rank changes nothing else."""
     try:
-        return edit(
-            model, {"lora": USUAL_RANK, "lora_targets": model.value("lora_targets") or "all"}
-        )
+        return edit(model, {"lora": USUAL_RANK})
     except ModelError:
         return edit(model.base, {"lora": USUAL_RANK})
 

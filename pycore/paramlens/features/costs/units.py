@@ -16,6 +16,13 @@ def binary_bytes(size: int) -> str:
     return _scaled(size, 1024, _BINARY, "B")
 
 
+def gibibytes(size: int) -> str:
+    """Always in the unit of a card's memory: 0.417 GiB; 15.1 GiB; 9,999 GiB"""
+    amount = size / 2**30
+    power = int(f"{amount:.2e}".partition("e")[2])
+    return f"{amount:,.{max(0, 2 - power)}f} GiB"
+
+
 def flops(count: int) -> str:
     """285 MFLOPs"""
     return _scaled(count, 1000, _DECIMAL, "FLOPs")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...model.inventory import Inventory
-from ...model.parts import Part, parts, total_of
+from ...model.parts import Part, parts
 from ...numerals import percent, short
 from ...render.markup import Child, Markup, el, hundredths, join
 from ...render.words import routing, whole
@@ -83,9 +83,18 @@ def experts_span(inventory: Inventory) -> tuple[float, float] | None:
 
 
 def experts_caption(inventory: Inventory) -> str:
-    experts, total = inventory.roles["experts"], inventory.total
-    dense = percent(total_of(inventory, "ffn") - experts, total)
-    return f"Experts {percent(experts, total)}, dense {dense}"
+    """The routed experts, then the feed-forward that every token meets or, with none, routers."""
+    roles, total = inventory.roles, inventory.total
+    experts = f"Experts {percent(roles['experts'], total)}"
+    # Projections to and from the experts' latent are shared by them all.
+    kinds = {
+        "shared" if "shared" in tensor.name or "latent" in tensor.name else "dense"
+        for tensor in inventory.tensors
+        if tensor.role == "ffn" and tensor.total
+    }
+    if kinds:
+        return f"{experts}, {' + '.join(sorted(kinds))} {percent(roles['ffn'], total)}"
+    return f"{experts}, routers {percent(roles['router'], total)}" if roles["router"] else experts
 
 
 def _callouts(inventory: Inventory, drawn: list[Segment]) -> list[Markup]:

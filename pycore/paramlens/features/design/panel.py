@@ -201,10 +201,10 @@ def _card(candidate: Candidate, budget: Budget, stack: Markup, name: str, loaded
 
 
 def _onward(model: Model, designs: list[Model], loaded: bool, trainer: str) -> Markup:
-    """Compare sets the other designs against this one."""
+    """Compare all sets the other designs against this one."""
     pins = write_pins([model, *(other for other in designs if other is not model)])
     links = {
-        "Compare": {"view": "compare", "compare.models": pins} if len(designs) > 1 else {},
+        "Compare all": {"view": "compare", "compare.models": pins} if len(designs) > 1 else {},
         "Export →": {"view": "export", "export.format": trainer} if loaded else {},
     }
     chips = (

@@ -29,7 +29,7 @@ def view(model: Model, changed: Iterable[str] = (), before: Model | None = None)
     return {
         "link": to_link(model),
         "total": str(inventory.total),
-        "size": "" if words.is_custom(model) else model.name or "",
+        "size": "" if words.is_custom(model.base) else model.name or "",
         "slots": {
             "headline": words.as_html(headline),
             "detail": words.as_html(detail),
