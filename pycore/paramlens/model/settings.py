@@ -177,7 +177,7 @@ SETTINGS: dict[str, Setting] = {
         _size("embedding_width", "Embedding width", "of the token table", (16, 16_384)),
         _size("image", "Image size", "pixels along a side", (16, 1024)),
         _size("patch", "Patch size", "pixels along a side", (2, 64)),
-        _size("labels", "Labels", "classes, for a classifier; 0 for none", (1, 32_768), low=0),
+        _size("labels", "Labels", "classes, if it is a classifier", (1, 32_768), low=0),
         Switch(
             "gated",
             "Gated FFN",
