@@ -1,5 +1,7 @@
 """The lesson, as a reader goes through it."""
 
+import re
+
 import markdown
 import pytest
 from playwright.sync_api import expect
@@ -116,3 +118,43 @@ def test_it_reads_with_no_script(new_context, site, name):
 def test_it_is_listed_and_kept_offline(dist):
     assert "learn.html" in (dist / "sitemap.xml").read_text("utf-8")
     assert '"learn.html":"assets/' in (dist / "service-worker.js").read_text("utf-8")
+
+
+@pytest.mark.parametrize("from_file", [False, True])
+def test_the_menu_returns_to_the_readers_model(visitor, page, site, dist, from_file):
+    page.goto(f"{dist.as_uri() + '/' if from_file else site}index.html#model=llama-3-8b")
+    visitor.sees("llama-3-8b")
+    visitor.field("tied").click()
+    visitor.sees("llama-3-8b", tied=1)
+    for place in ("Plan", "Explore"):
+        visitor.go("learn")
+        page.get_by_role("button", name="Next step").click()
+        page.reload()
+        page.get_by_role("link", name=place, exact=True).click()
+        visitor.sees("llama-3-8b", tied=1)
+        expect(page.locator(f"[data-place={place.lower()}]")).to_be_visible()
+
+
+@pytest.mark.parametrize("address", ["learn.html#answer", "paramlens.html#view=answer"])
+def test_a_steps_options_do_not_follow_the_reader(visitor, page, address):
+    visitor.open(address)
+    step(page, "answer").get_by_role("link", name="Open in Explore").click()
+    expect(page.locator("html")).to_have_attribute("data-at", "explore")
+    visitor.go("plan")
+    expect(page).to_have_url(re.compile(r"#model=gpt2&view=(?!guess)\w+$"))
+
+
+def test_an_answer_that_waits_for_python_says_so(visitor, page):
+    shows = "([live, state]) => getComputedStyle(live, '::after').visibility === state"
+    visitor.open("learn.html")
+    page.evaluate(
+        'sessionStorage[`paramlens guess ${location.pathname}`] = \'[["guess.first","10"]]\''
+    )
+    release = visitor.hold_the_engine()
+    page.reload(wait_until="domcontentloaded")
+    live = step(page, "answer").locator(".live")
+    live.scroll_into_view_if_needed()
+    page.wait_for_function(shows, arg=[live.element_handle(), "visible"])
+    release()
+    expect(live).to_contain_text("you said 57%", timeout=90_000)
+    page.wait_for_function(shows, arg=[live.element_handle(), "hidden"])

@@ -175,3 +175,16 @@ def test_a_design_is_shaped_like_a_language_model_or_a_config(visitor, page):
     page.get_by_role("button", name="This GPT-2").click()
     expect(panel.locator(".takeaway")).to_contain_text("GPT-2 shapes")
     visitor.sees("gpt2")
+
+
+def test_a_pasted_config_is_completed_with_enter_and_the_line_that_is_asked_for(visitor, page):
+    visitor.open()
+    box = visitor.picker()
+    paste(page, "n_layer = 6\nn_head = 6\nn_embd = 384\nblock_size = 256")
+    expect(visitor.alert).to_contain_text("Add `vocab_size = N`", timeout=90_000)
+    box.press("Enter")
+    box.press_sequentially("vocab_size = 65")
+    count = page.get_by_role("button", name="Count this text")
+    expect(count).to_have_css("border-top-style", "solid")
+    count.click()
+    visitor.sees_total(10_770_816)

@@ -33,7 +33,7 @@ def rests_at(page, element, top):
 def test_explore_is_short_on_a_phone_and_the_dock_is_small(visitor, page):
     page.set_viewport_size(PHONE)
     visitor.open()
-    expect(page.locator(".masthead")).to_contain_text("parameters live", use_inner_text=True)
+    expect(page.locator(".masthead")).to_contain_text("language model", use_inner_text=True)
     assert page.locator(".figure .bar").inner_text().count("46%") == 1
     visitor.panel("picture")
     assert page.evaluate("document.documentElement.scrollHeight") <= 3600

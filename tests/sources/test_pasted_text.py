@@ -128,3 +128,30 @@ def test_printed_text_is_counted_and_marked():
     said = " ".join(count.notes)
     assert "Tied, the total is 1,712" in said
     assert '1 module ("RMSNorm")' in said
+
+
+@pytest.mark.parametrize(
+    ("form", "entry", "between"),
+    [
+        ("{}", "{} = {}", "\n"),
+        ("{}", "{}: {}", "\n"),
+        ("{{{}}}", '"{}": {}', ", "),
+        ("cfg = {{{}}}", "'{}': {}", ", "),
+        ("GPTConfig({})", "{}={}", ", "),
+        ("class GPTConfig:\n    {}", "{}: int = {}", "\n    "),
+    ],
+)
+def test_the_line_that_a_refusal_asks_for_mends_the_config(form, entry, between):
+    sizes = {"n_layer": 6, "n_head": 6, "n_embd": 384, "block_size": 256}
+    entries = [entry.format(*size) for size in sizes.items()]
+    with pytest.raises(paramlens.ModelError) as refusal:
+        from_text(form.format(between.join(entries)).encode())
+    assert "vocab=" not in str(refusal.value)
+    entries.append(str(refusal.value).split("`")[1].replace("N", "65"))
+    assert from_text(form.format(between.join(entries)).encode()).inventory.total == 10_770_816
+
+
+def test_a_setting_is_offered_where_one_can_be_given(tmp_path):
+    (path := tmp_path / "config.py").write_text(LINES)
+    with pytest.raises(paramlens.ModelError, match=r"`vocab_size = N`.* Or set vocab=N"):
+        paramlens.count(path)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from ..errors import MissingSizeError
 from ..model.config import refuse
 from ..model.model import Model
 from . import wrong_files
@@ -40,7 +41,12 @@ def from_text(raw: bytes) -> Model:
         from .printed import from_printed
 
         return from_printed(_text(raw))
-    return from_config(parse_config(raw))
+    try:
+        return from_config(parse_config(raw))
+    except MissingSizeError as error:
+        from .dialects import ask_for
+
+        raise ask_for(error.keys, error.config, _text(raw)) from None
 
 
 def is_printed(raw: bytes) -> bool:

@@ -61,7 +61,7 @@ class DialectBlueprint(Blueprint):
         keys = Keys(given)
         config, settings = dialect.translate(keys)
         if keys.missing:
-            raise _ask_for(keys.missing, given, dialect)
+            raise ask_for(keys.missing, given)
         super().__init__(config)
         self.start |= {f.BY_NAME[k]: v for k, v in settings.items() if f.BY_NAME[k] in self.start}
         self.dialect = dialect.title
@@ -86,16 +86,28 @@ def plain(value: object, depth: int = 2) -> object:
     return type(value).__name__
 
 
-def _ask_for(missing: dict[str, str], given: dict[str, Any], dialect: Dialect) -> MissingSizeError:
-    them = "it" if len(missing) == 1 else "them"
+def ask_for(missing: dict[str, str], given: dict[str, Any], text: str = "") -> MissingSizeError:
+    """It names the lines to write, in the manner of the config's `text`."""
+    dialect = dialect_of(given)
+    assert dialect
     sizes = ", ".join(f"{key} ({SETTINGS[name].label.lower()})" for name, key in missing.items())
+    before, after = _around_a_key(text, given)
+    lines = " and ".join(f"`{before}{key}{after}N`" for key in missing.values())
+    verb = "Write" if given.keys() & missing.values() else "Add"
     message = (
         f"This is a config for {dialect.title}, but it does not give {sizes}. "
-        f"Add {them} to the config, or set {' '.join(f'{name}=…' for name in missing)}."
+        f"{verb} {lines}, with your number for {'each ' * (len(missing) > 1)}N."
     )
     error = MissingSizeError(Problem("config", message))
     error.config, error.keys = given, missing
     return error
+
+
+def _around_a_key(text: str, given: Mapping[str, Any]) -> tuple[str, str]:
+    """What `text` puts before a size's key, and between that and its number. JSON's, by default."""
+    entry = r"""(["']|\b\w{1,20}\.|\b)(\w{1,40})(["']?(?:: int)? ?[:=] ?) *\d"""
+    found = (m for m in re.finditer(entry, text) if m[2] in given)
+    return next(((m[1], m[3]) for m in found), ('"', '": '))
 
 
 def _unknown_keys(keys: Keys, dialect: Dialect) -> tuple[str, ...]:

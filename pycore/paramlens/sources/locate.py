@@ -43,6 +43,8 @@ def load(source: Source, settings: Mapping[str, object] | None = None) -> Model:
             for name, key in error.keys.items()
             if settings and name in settings
         }
+        if unset := [f"{name}=N" for name, key in error.keys.items() if key not in given]:
+            refuse(f"{error} Or set {' '.join(unset)}.")
         return from_config(error.config | given)
 
 

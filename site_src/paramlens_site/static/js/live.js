@@ -28,11 +28,11 @@ export function startFigure(element, resources) {
   return figure;
 }
 
-/** The tab keeps a guess while the reader looks at another page. @param {(storage: Storage) => void} use */
-function withStorage(use) {
+/** The tab keeps things while the reader looks at another page. @param {(storage: Storage) => void} use */
+export function withStorage(use) {
   try {
     use(sessionStorage);
   } catch {
-    // Storage is blocked, so the guess lasts as long as the page.
+    // Storage is blocked, so they last as long as the page.
   }
 }

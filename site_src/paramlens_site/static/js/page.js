@@ -31,9 +31,19 @@ export function startPage() {
   showDockOnScroll();
 }
 
+/** Without the options of views that have no panel here, such as the lesson's. @param {string} address */
+function parseForPage(address) {
+  const link = parse(address);
+  for (const key of isEmbed ? [] : link.keys()) {
+    const view = /^([a-z]+)\.\w/.exec(key)?.[1];
+    if (view && !all(`[data-section] > [data-panel=${view}]`).length) link.delete(key);
+  }
+  return link;
+}
+
 /** @param {string} address */
 function openAddress(address) {
-  const link = parse(address);
+  const link = parseForPage(address);
   const saved = isEmbed && link.get("saved") ? readSaved(link) : undefined;
   link.delete("saved");
   root.dataset.theme = link.get("theme") || "auto";
@@ -53,9 +63,13 @@ function followLink(event) {
   if (!anchor || event.defaultPrevented || !isPlainClick(event)) return;
   const { goes } = anchor.dataset;
   const href = anchor.getAttribute("href") ?? "";
-  if (goes && !href.startsWith("#")) return;
+  if (goes && !href.startsWith("#")) {
+    // The lesson is another page, whose menu leads back to this state.
+    /** @type {HTMLAnchorElement} */ (anchor).hash = location.hash || figure.link;
+    return;
+  }
   event.preventDefault();
-  const link = goes ? new Map([["view", goes]]) : parse(href.replace(/^[^#]*/, ""));
+  const link = goes ? new Map([["view", goes]]) : parseForPage(href.replace(/^[^#]*/, ""));
   if (isEmbed) link.delete("view");
   else if (link.has("view")) link.set("view", show(link.get("view"), "link"));
   figure.follow(link);

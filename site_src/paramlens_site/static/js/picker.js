@@ -74,6 +74,7 @@ export function listenToPicker(dialog) {
     const fits = (/** @type {Preset} */ p) => p.isLanguage || purpose.takes !== "language";
     const ordered = catalogue ? inOrder(catalogue).filter(fits) : [];
     box.toggleAttribute("data-long", isText);
+    box.enterKeyHint = isText ? "enter" : "go";
     part("form").hidden = Boolean(query || purpose.picks);
     part("[data-types]").textContent = catalogue?.types.join(", ") ?? "";
     found.textContent = "";
@@ -145,7 +146,7 @@ export function listenToPicker(dialog) {
     const { inputType, data } = /** @type {InputEvent} */ (event);
     if (result.querySelector(".alert")) result.replaceChildren();
     draw();
-    // Text that arrives all at once is whole; text that is typed waits for Enter.
+    // Text that arrives all at once is whole; text that is typed waits for the button.
     const isWhole = /^insert(?!Line|Comp)/.test(inputType) && data?.length !== 1;
     if (isWhole && isConfigText(box.value) && purpose.takes !== "presets") countText(box.value);
   });
@@ -157,6 +158,8 @@ export function listenToPicker(dialog) {
       event.preventDefault();
       stops[stops.indexOf(/** @type {HTMLElement} */ (event.target)) + step]?.focus();
     } else if (inBox && event.key === "Enter" && !event.shiftKey && !event.isComposing) {
+      // In a config it starts a new line.
+      if (isConfigText(box.value) && !event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
       await loading;
       // A mistyped search is not sent to the Hub unless the reader asks for that.
@@ -167,7 +170,7 @@ export function listenToPicker(dialog) {
 
 /** @param {string} label @param {string} kind */
 const action = (label, kind) =>
-  Object.assign(makeButton(label, { action: kind }), { className: "picker-action" });
+  Object.assign(makeButton(label, { action: kind }), { className: "chip picker-action" });
 
 /**
  * A row for each series, with a button for each size: the well known first, then from A to Z.
