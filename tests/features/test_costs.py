@@ -196,7 +196,7 @@ def test_a_checkpoint_with_no_config_gets_weights_and_training(tmp_path):
 def test_training_names_the_logits_that_its_floor_leaves_out():
     costs = costs_of("gpt2", {"vocab": "128k"}, batch="32")
     assert costs.logits == 32 * 1024 * 128_000 * 4
-    assert "logits alone add 15.7 GiB" in costs_report.as_text(costs, Screen(False, 200))
+    assert "logits alone add 15.6 GiB" in costs_report.as_text(costs, Screen(False, 200))
     # Kaplan et al.'s 6 × parameters × tokens leaves out only the scores.
     assert costs.training_flops(1000) == pytest.approx(6000 * costs.model.inventory.total, rel=0.06)
     assert costs_of("vit-base").logits == 0
