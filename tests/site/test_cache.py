@@ -79,8 +79,8 @@ def test_a_running_builds_unfinished_work_is_left_alone(root):
 def build_stopped_by(number, step, out):
     program = f"""
 import os, pathlib
-from paramlens.terminal.commands import build
-from paramlens.terminal.main import main
+from paramlens.hosts.terminal.commands import build
+from paramlens.hosts.terminal.main import main
 from paramlens_site.output import write_site
 step = pathlib.Path.{step}
 pathlib.Path.{step} = lambda *given: (step(*given), os.kill(os.getpid(), {int(number)}))
