@@ -112,7 +112,6 @@ VIEWS = {
     "plan-place": View("index.html#view=design"),
     "settings": _section("settings"),
     "settings-open": _section("settings", "model=mixtral-8x7b", ".more summary", ".parts button"),
-    "definition": View("index.html", clicks=("var[data-factor=vocab]",)),
     "checkpoint": _section("checkpoint", _checkpoint_link()),
     "picture": _section("picture"),
     "picture-close": _section("picture", "model=gpt2&picture.focus=layers/9/ffn.down.bias"),
