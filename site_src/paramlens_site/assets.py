@@ -48,7 +48,7 @@ def site_assets(packages: Path, progress: Progress) -> Assets:
     files |= {f"{folder}/{name}.js": script for name, script in scripts.items()}
     gallery = {
         "folder": folder,
-        "states": "",
+        "subfolder": "",
         "names": list(models),
         "keys": ["model", *MAIN_SWITCHES],
         "panels": PRERENDERED_PANELS,

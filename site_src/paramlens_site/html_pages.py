@@ -63,7 +63,7 @@ def render_pages(
     script = _script(packages, assets.paths, states, later_styles)
     path = hashed_path("page", script)
     lesson = read_lesson()
-    for_embeds = assets.paths | {"gallery": assets.paths["gallery"] | {"states": FOR_EMBEDS}}
+    for_embeds = assets.paths | {"gallery": assets.paths["gallery"] | {"subfolder": FOR_EMBEDS}}
     return {
         path: script,
         **lesson_page(lesson, templates, packages, assets.paths["payloads"]),

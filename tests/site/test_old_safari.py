@@ -9,7 +9,8 @@ from functools import cache
 
 import pytest
 
-from paramlens_site.bundle import STATIC
+from paramlens.features.registry import FEATURES
+from paramlens_site.bundle import STATIC, stylesheets
 from scripts.npm_tools import npm_file
 
 OLDEST = (16, 4)
@@ -18,6 +19,7 @@ HARMLESS_IF_MISSING = {
     "cursor": "an iPhone has no pointer",
     "resize": "an iPhone has no handle to drag",
     "break-after: avoid": "a heading may end a printed page",
+    "text-wrap": "the tagline breaks into uneven lines",
     "autocapitalize": "a Mac does not capitalise",
     "Uint8Array.fromBase64": "atob stands in",
     ".fromBase64": "atob stands in",
@@ -103,7 +105,7 @@ def in_html(text):
 
 def test_what_is_lacking_is_only_what_the_page_can_do_without():
     files = {
-        in_css: STATIC.rglob("*.css"),
+        in_css: [*STATIC.rglob("*.css"), *stylesheets(*FEATURES)],
         in_javascript: STATIC.rglob("*.*js"),
         in_html: STATIC.parent.glob("templates/*.html"),
     }

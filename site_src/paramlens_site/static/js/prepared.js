@@ -23,7 +23,7 @@ function load(params) {
   const name = params.get("model") ?? "";
   if (!gallery?.names.includes(name)) return;
   if (![...params.keys()].every((key) => gallery.keys.includes(key))) return;
-  return runScript(`${gallery.folder}/${gallery.states}${name}.js`).catch(() => {});
+  return runScript(`${gallery.folder}/${gallery.subfolder}${name}.js`).catch(() => {});
 }
 
 /**

@@ -180,7 +180,13 @@ export interface Prepared {
     /** DOMPurify's script. */
     sanitizer?: string;
     /** A script for each name, for links with only these keys. */
-    gallery?: { folder: string; states: string; names: string[]; keys: string[]; panels: string[] };
+    gallery?: {
+      folder: string;
+      subfolder: string;
+      names: string[];
+      keys: string[];
+      panels: string[];
+    };
   };
   states: States;
   /** Those that the first figure does not need. */
