@@ -130,12 +130,13 @@ def test_a_declaration_is_true_of_its_folder(feature):
     assert feature.checks.keys() <= set(feature.options)
 
 
-def test_reading_the_declarations_loads_nothing_else(python):
+def test_reading_the_declarations_loads_nothing_beyond_the_model(python):
     script = (
-        "import paramlens, sys; before = set(sys.modules); import paramlens.features.registry; "
-        "print(*sys.modules.keys() - before)"
+        "import paramlens.model.editing, sys; before = set(sys.modules); "
+        "import paramlens.features.registry; print(*sys.modules.keys() - before)"
     )
     loaded = set(python("-c", script).stdout.split())
     declarations = {f"paramlens.features.{name}" for name in (*NAMES, "depth", "registry")}
     assert "paramlens.features.depth" in loaded
-    assert loaded - declarations <= {"paramlens.render.options"}
+    packages = {"paramlens.features", "paramlens.render"}
+    assert loaded - declarations - packages == {"paramlens.render.options"}
