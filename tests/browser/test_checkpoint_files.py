@@ -32,6 +32,7 @@ def drop(page, *paths):
 
 def shown_contents(page):
     link = page.evaluate("Object.fromEntries(new URLSearchParams(location.hash.slice(1)))")
+    link.pop("view", None)
     return from_params(link).checkpoint.contents
 
 
