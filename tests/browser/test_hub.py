@@ -55,7 +55,7 @@ def test_each_failure_is_named_and_the_figure_stays(visitor, page, hub):
     visitor.open("#model=gpt2-xl")
     for text, reply, cause in [
         ("org/nothing", None, "missing or private"),
-        ("<img/src>", None, "does not name a model"),
+        ("org/<img>", None, "does not name a model"),
         ("org/small@old", None, 'no revision "old"'),
         ("org/small", refusal(429), "rate limit"),
     ]:
