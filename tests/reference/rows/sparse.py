@@ -142,9 +142,13 @@ def glm5_next_text(d):
     | {
         "use_sliding_window": None,
         "shared_experts_intermediate_size": 12,
-        **{"swa_num_attention_heads": 2, "swa_num_key_value_heads": 2, "swa_v_head_dim": 6},
-        **{"swa_q_lora_rank": 10, "swa_kv_lora_rank": 12},
-        **{"swa_head_dim": 14, "swa_qk_nope_head_dim": 8},
+        "swa_num_attention_heads": 2,
+        "swa_num_key_value_heads": 2,
+        "swa_v_head_dim": 6,
+        "swa_q_lora_rank": 10,
+        "swa_kv_lora_rank": 12,
+        "swa_head_dim": 14,
+        "swa_qk_nope_head_dim": 8,
     },
 )
 def dots3_note_text(d):
