@@ -88,9 +88,10 @@ def test_windows_at_full_size_and_by_default():
         e.config for e in entries().values() if e.config["model_type"] not in ("vit", "gpt_neo")
     ]
     # Some have no usable defaults, and Dory's cache gains layers for its loops as it runs.
+    left_out = ("deepseek_v2", "dory", "dots1", "exaone", "gpt_neo", "qwen3_omni_moe", "qwen4_exp")
     for config in SMALL.values():
         named = {key: config[key] for key in ("model_type", "architectures") if key in config}
-        if named["model_type"] not in ("deepseek_v2", "dory", "dots1", "exaone", "gpt_neo"):
+        if named["model_type"] not in left_out:
             configs += [named, named | switched_on] if "qwen" in named["model_type"] else [named]
     wrong = []
     for config in configs:

@@ -210,7 +210,11 @@ def test_each_layer_is_the_size_of_that_layer_in_transformers():
     wrong = []
     for model in mixed:
         theirs = Counter()
-        for name, tensor in meta_model.build(dict(model.blueprint.data)).named_parameters():
+        built = meta_model.build(dict(model.blueprint.data))
+        for name, tensor in built.named_parameters():
+            if name.endswith("message_input.query"):  # A slice for each layer of Inkling's loop.
+                start = built.config.get_text_config().loop_layer_index_start
+                theirs.update({n: own.numel() for n, own in enumerate(tensor, start)})
             layer = re.search(r"(?:^|model\.|backbone\.|japanese\.)layers\.(\d+)\.", name)
             # Tables of n-grams are drawn with the embeddings, whichever layer reads them.
             if layer and not re.search("vis|audio|talker|code2wav|ngram_embed", name):
@@ -219,7 +223,7 @@ def test_each_layer_is_the_size_of_that_layer_in_transformers():
         ours = {n: sum(map(sizes.get, names)) for n, names in enumerate(layer_order(model))}
         if ours != theirs:
             wrong.append((model.family.model_type, [*ours.items() ^ theirs.items()][:2]))
-    assert not wrong, wrong
+    assert not wrong, str(wrong)
 
 
 def test_an_order_that_is_not_known_is_not_implied():
