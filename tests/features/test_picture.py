@@ -215,6 +215,10 @@ def test_each_layer_is_the_size_of_that_layer_in_transformers():
             if name.endswith("message_input.query"):  # A slice for each layer of Inkling's loop.
                 start = built.config.get_text_config().loop_layer_index_start
                 theirs.update({n: own.numel() for n, own in enumerate(tensor, start)})
+            if "shared_transf" in name:  # Zamba's is drawn apart, but not a layer's adapters.
+                if use := re.search(r"adapter_list\.(\d+)\.", name):
+                    theirs[built.config.hybrid_layer_ids[int(use[1])]] += tensor.numel()
+                continue
             layer = re.search(r"(?:^|model\.|backbone\.|japanese\.)layers\.(\d+)\.", name)
             # Tables of n-grams are drawn with the embeddings, whichever layer reads them.
             if layer and not re.search("vis|audio|talker|code2wav|ngram_embed", name):
