@@ -80,7 +80,14 @@ def test_its_publishers_defaults_are_not_guessed(key):
 
 def test_an_unread_switch_is_a_warning_where_the_class_is_transformers_own():
     assert not from_config(RENAMED).blueprint.warnings
-    assert "use_qk_norm" in from_config(RENAMED | {"use_qk_norm": True}).blueprint.warnings[0]
+    assert "use_post_norm" in from_config(RENAMED | {"use_post_norm": True}).blueprint.warnings[0]
+    normed = RENAMED | {"architectures": ["Qwen3ForCausalLM"], "use_qk_norm": False}
+    assert "use_qk_norm" in from_config(normed).blueprint.warnings[0]
+
+
+def test_norms_that_the_class_lacks_are_refused():
+    with pytest.raises(ValueError, match="use_qk_norm"):
+        from_config(RENAMED | {"use_qk_norm": True})
 
 
 def test_only_its_own_family_is_imported():

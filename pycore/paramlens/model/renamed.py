@@ -68,8 +68,10 @@ def _unread(config: Config) -> Iterator[str]:
     """The keys that sound like a part, a size or a switch, and that the class has no use for."""
     for key, value in config.data.items():
         name = str(key).lower()
-        # Another name for a setting has been compared with the count already.
-        is_compared = re.fullmatch("|".join(SPELLINGS.values()), name.replace("_", ""))
+        # Another name for a setting has been compared with the count already. A switch for
+        # norms has not, where the class always has them.
+        is_setting = re.fullmatch("|".join(SPELLINGS.values()), name.replace("_", ""))
+        is_compared = is_setting and "norm" not in name
         if config.knows(name) or name in config.asked or re.fullmatch(_NO_TENSORS, name):
             continue
         is_off = value in (None, [], {}) or (value == 0 and "norm" not in name)
