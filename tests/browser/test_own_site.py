@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.site.test_site_folder import FORMAT_1
@@ -37,6 +38,7 @@ def status_of(address, path, **headers):
         return response.status
 
 
+@pytest.mark.full
 def test_a_preview_shows_a_mistake_recovers_and_counts_own_presets(page, tmp_path):
     folder = shutil.copytree(FORMAT_1, tmp_path / "my site")
     (tmp_path / "temporary").mkdir()

@@ -104,6 +104,7 @@ def test_a_second_paste_takes_the_place_of_the_first(visitor, page):
     visitor.sees(LLAMA, layers=2)
 
 
+@pytest.mark.full
 def test_a_name_goes_into_the_link_the_comparison_and_the_image(visitor, page):
     name = "R&D, <b>v2</b>: 100%"
     small = "llama-3-8b:width=576:layers=17:heads=8"
@@ -158,6 +159,7 @@ def test_in_an_embed_keys_pass_over_the_menu_and_enter_adds_one(visitor, page):
     expect(panel.locator(".compare-bars a")).to_have_text(["GPT-2 small", "GPT-2 XL", title])
 
 
+@pytest.mark.full
 def test_a_design_is_shaped_like_a_language_model_or_a_config(visitor, page):
     visitor.open("#view=design")
     panel = visitor.panel("design")

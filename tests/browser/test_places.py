@@ -45,6 +45,7 @@ def test_explore_is_short_on_a_phone_and_the_dock_is_small(visitor, page):
         expect(link).to_be_in_viewport(ratio=1)
 
 
+@pytest.mark.full
 def test_links_have_the_names_of_the_headings_that_they_lead_to(visitor, page):
     visitor.open()
     visitor.sees_engine("ready")
@@ -121,7 +122,8 @@ def test_the_last_valid_figure_leads_to_the_reason(visitor, page):
     expect(visitor.alert).to_contain_text("must divide")
 
 
-@pytest.mark.parametrize("width", [375, pytest.param(360, marks=pytest.mark.full), 1280])
+@pytest.mark.parametrize("width", [375, 360, 1280])
+@pytest.mark.full
 def test_the_switches_stay_under_the_finger(visitor, page, width):
     page.set_viewport_size({"width": width, "height": 720})
     visitor.open()
@@ -147,6 +149,7 @@ def test_back_puts_a_typed_option_back_in_its_field(visitor, page):
     expect(batch).to_have_value("")
 
 
+@pytest.mark.full
 def test_a_budget_may_be_in_words(visitor):
     visitor.open("#view=design")
     panel = visitor.panel("design")

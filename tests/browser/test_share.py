@@ -63,6 +63,7 @@ def test_the_snippet_fits_every_column_and_loads_no_runtime(visitor, page, view)
         expect(embed("html")).to_have_attribute("data-engine", "idle")
 
 
+@pytest.mark.full
 def test_from_a_file_it_asks_where_the_site_will_be(visitor, dist):
     visitor.page.goto((dist / "index.html").as_uri())
     dialog = opened(visitor, "bar")

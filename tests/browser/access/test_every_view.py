@@ -5,7 +5,7 @@ import pytest
 from scripts.npm_tools import npm_file
 from scripts.views import VIEWS, WHOLE_PAGE
 
-QUICK = ("embed", "model-page", "plan-place", "picker")
+QUICK = ("embed", "model-page")
 each_view = pytest.mark.parametrize(
     "view",
     [pytest.param(WHOLE_PAGE, id="whole-page")]
