@@ -183,6 +183,7 @@ def test_a_saved_figure_that_does_not_fit_its_link_is_ignored(visitor):
             expect(embed.alert).to_have_count(0)
 
 
+@pytest.mark.full
 def test_ten_embeds_share_one_runtime_even_when_its_frame_goes(visitor):
     downloads = []
     visitor.page.route("**/wasm-*.js", lambda route: (downloads.append(1), route.continue_()))

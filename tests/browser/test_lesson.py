@@ -121,6 +121,7 @@ def test_it_is_listed_and_kept_offline(dist):
 
 
 @pytest.mark.parametrize("from_file", [False, True])
+@pytest.mark.full
 def test_the_menu_returns_to_the_readers_model(visitor, page, site, dist, from_file):
     page.goto(f"{dist.as_uri() + '/' if from_file else site}index.html#model=llama-3-8b")
     visitor.sees("llama-3-8b")

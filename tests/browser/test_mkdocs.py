@@ -38,6 +38,7 @@ def mkdocs_build(folder, post):
 
 
 @pytest.mark.usefixtures("dist")
+@pytest.mark.full
 def test_figures_come_alive_on_touch_and_share_one_engine(page, tmp_path):
     done = mkdocs_build(tmp_path, POST)
     assert done.returncode == 0, done.stderr

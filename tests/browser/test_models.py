@@ -91,6 +91,7 @@ def test_dropping_and_pasting(visitor, page, dist):
     visitor.sees_total(LLAMA_TOTAL)
 
 
+@pytest.mark.full
 def test_every_encoding_is_read_by_the_trimmed_runtime(visitor):
     visitor.open()
     encodings = (

@@ -126,6 +126,7 @@ def test_a_name_goes_into_the_link_the_comparison_and_the_image(visitor, page):
     expect(page.locator("[data-share=link]")).to_contain_text("title=R%26D")
 
 
+@pytest.mark.full
 def test_a_model_that_is_removed_from_a_comparison_stays_out(visitor, page):
     visitor.open("#view=compare")
     panel = visitor.panel("compare")
@@ -179,6 +180,7 @@ def test_a_design_is_shaped_like_a_language_model_or_a_config(visitor, page):
     visitor.sees("gpt2")
 
 
+@pytest.mark.full
 def test_a_pasted_config_is_completed_with_enter_and_the_line_that_is_asked_for(visitor, page):
     visitor.open()
     box = visitor.picker()

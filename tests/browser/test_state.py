@@ -41,6 +41,7 @@ def test_ffn_follows_the_width_until_set_and_again_when_reset(visitor):
     expect(visitor.field("ffn")).to_have_value("2,400")
 
 
+@pytest.mark.full
 def test_a_drag_is_one_step_through_valid_values(visitor, page):
     visitor.open()
     visitor.sees_engine("ready")
