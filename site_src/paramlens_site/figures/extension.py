@@ -46,6 +46,7 @@ class FigureExtension(Extension):
             "folder": [".", "Where a figure's config.json is looked for"],
             "theme": ["auto", "light, dark, or auto to follow the reader's system"],
             "isolated": [True, "Whether a figure brings its own styles, apart from the page's"],
+            "stylesheet": ["", "The address of those styles, if many pages share one copy"],
         }
         super().__init__(**options)
 

@@ -21,6 +21,7 @@ class Setting(NamedTuple):
     folder: str
     theme: str
     isolated: bool
+    stylesheet: str
 
 
 def figure_html(block: Block, setting: Setting) -> str:
@@ -41,7 +42,9 @@ def figure_html(block: Block, setting: Setting) -> str:
         data_live=subject,
     )
     if setting.isolated:
-        styles = el("style", Markup(_styles(link.view)))
+        styles = el("style", Markup(figure_styles(link.view)))
+        if setting.stylesheet:
+            styles = el("link", rel="stylesheet", href=setting.stylesheet)
         theme = setting.theme if link.theme == "auto" else link.theme
         figure = el("div", el("template", styles, figure, shadowrootmode="open"), data_theme=theme)
     caption = el("figcaption", block.caption) if block.caption else None
@@ -50,7 +53,7 @@ def figure_html(block: Block, setting: Setting) -> str:
 
 
 @cache
-def _styles(view: str) -> str:
+def figure_styles(view: str) -> str:
     """Joined here and not by esbuild, so that still figures need no Node."""
     shared = [STATIC / f"css/{name}.css" for name in ("base", "controls", "options", "figure")]
     files = [*shared, *stylesheets(VIEWS[view]), STATIC / "css/live.css"]
