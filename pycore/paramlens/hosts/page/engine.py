@@ -90,6 +90,7 @@ def resolve(wanted: Params, good: Params, slid: Sequence[str]) -> tuple[Model, l
         if problems[0].key in STARTING_POINTS and fallback:
             params, fallback = fallback, {}
             continue
+        refused = params
         # At once, so that a link with thousands of unknown keys is refused as fast as any other.
         params = {
             key: text
@@ -97,7 +98,10 @@ def resolve(wanted: Params, good: Params, slid: Sequence[str]) -> tuple[Model, l
             if key in SETTINGS or key in (*STARTING_POINTS, TITLE)
         }
         for problem in problems:
-            _undo(params, fallback, problem)
+            _undo(params, fallback, [problem.key, problem.conflicts_with])
+        if params == refused:
+            # The blame fell on values that the link lacks, as when `auto` brings a rule into force.
+            _undo(params, fallback, [key for key in reversed(params) if key in SETTINGS])
 
 
 def _advised(problem: Problem, model: Model, wanted: Params) -> Problem:
@@ -112,11 +116,9 @@ def _advised(problem: Problem, model: Model, wanted: Params) -> Problem:
     return problem
 
 
-def _undo(params: dict[str, str], fallback: dict[str, str], problem: Problem) -> None:
+def _undo(params: dict[str, str], fallback: dict[str, str], suspects: Sequence[str | None]) -> None:
     """Take back one value. Each is restored once and dropped once at most, so `resolve` ends."""
-    keys = [
-        key for key in (problem.key, problem.conflicts_with) if key in params and key is not None
-    ]
+    keys = [key for key in suspects if key and key in params]
     if not keys:
         return
     key = next((key for key in keys if params[key] != fallback.get(key)), keys[0])
