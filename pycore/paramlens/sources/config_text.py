@@ -4,13 +4,22 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..errors import MissingSizeError
 from ..model.config import refuse
 from ..model.model import Model
 from . import wrong_files
 from .configs import from_config
+
+if TYPE_CHECKING:  # A codec ships to the browser only if an import statement names it.
+    import encodings.utf_8_sig
+    import encodings.utf_16
+    import encodings.utf_16_be
+    import encodings.utf_16_le
+    import encodings.utf_32
+    import encodings.utf_32_be
+    import encodings.utf_32_le  # noqa: F401
 
 LARGEST_BYTES = 4_000_000
 DEEPEST = 32
@@ -67,23 +76,11 @@ def _text(raw: bytes) -> str:
     wrong_files.check_bytes(raw)
     if len(raw) > LARGEST_BYTES:
         refuse(TOO_LARGE)
-    text = re.sub("\r\n?", "\n", _decode(raw))
+    # Every key that we read is ASCII, so a stray byte in a label or a path does no harm.
+    text = raw.decode(json.detect_encoding(raw), errors="replace")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     wrong_files.check_text(text)
     return text
-
-
-def _decode(raw: bytes) -> str:
-    # In the browser a codec is only there if an import statement names it.
-    import encodings.utf_8_sig
-    import encodings.utf_16
-    import encodings.utf_16_be
-    import encodings.utf_16_le
-    import encodings.utf_32
-    import encodings.utf_32_be
-    import encodings.utf_32_le  # noqa: F401
-
-    # Every key that we read is ASCII, so a stray byte in a label or a path does no harm.
-    return raw.decode(json.detect_encoding(raw), errors="replace")
 
 
 def _parse(text: str) -> object:
