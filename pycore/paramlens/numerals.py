@@ -48,6 +48,8 @@ def parse_whole(text: str) -> int:
         raise NumeralError("is empty")
     if len(text) > LONGEST_NUMBER:
         raise NumeralError(f"is longer than {LONGEST_NUMBER} characters")
+    if text.isdecimal():
+        return int(text)
     if re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", text):
         # 32.000 is thirty-two to some readers and thirty-two thousand to others.
         reason = f"must be a whole number, and the dot in {quote(text)} may be a decimal point"

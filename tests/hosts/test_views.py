@@ -12,7 +12,7 @@ from paramlens.model.editing import edit
 from paramlens.model.parts import parts
 from paramlens.render import arithmetic, words
 from paramlens.render.palette import PALETTE
-from paramlens.sources.presets import preset
+from paramlens.sources.presets import entries, model_of, preset
 from tests.reference.gpt2_shapes import random_settings
 
 
@@ -57,6 +57,24 @@ def test_segments_are_as_wide_as_their_shares(seed):
         p.key: 100 * p.total / model.inventory.total for p in parts(model.inventory) if p.total
     }
     assert {key: float(width) for key, width in drawn.items()} == pytest.approx(shares, abs=0.001)
+
+
+@pytest.mark.parametrize("name", ["opt-125m", "deepseek-v3", "gemma-4-e2b"])
+def test_a_view_does_not_depend_on_the_one_before_it(name):
+    """A blueprint keeps its tensors' counts, and a sum its layout, from one step to the next."""
+    width = preset(name).value("width")
+    steps = [{"width": 2 * width}, {"layers": 3}, {"ffn": width}, {"tied": 0}, {"width": 3 * width}]
+    for settings in steps:
+        fresh = edit(model_of(name, entries()[name]), settings)
+        assert complete_view(edit(preset(name), settings)) == complete_view(fresh)
+
+
+def test_auto_is_taken_back_if_the_other_settings_do_not_allow_it():
+    """The 24 heads do not divide the width, and the refusal blames neither key of the link."""
+    wanted = {"model": "qwen3.5-27b", "layers": "8", "head_dim": "auto"}
+    link, refused = ask(wanted, [["model", "qwen3.5-27b"], ["layers", "8"]])
+    assert link == "model=qwen3.5-27b&layers=8"
+    assert refused
 
 
 def test_a_mixture_draws_its_active_share_to_the_same_scale():

@@ -22,6 +22,12 @@ def test_markup_in_an_attribute_is_escaped():
     assert el("p", title=el("i.a")) == '<p title="&lt;i class=&quot;a&quot;&gt;&lt;/i&gt;"></p>'
 
 
+def test_a_filled_hole_escapes_text_and_keeps_markup():
+    template = el("p", "{text}{inner}{0:,}", title="{text}")
+    filled = template.fill(1000, text=AWKWARD, inner=el("i", "{text}"))
+    assert filled == el("p", AWKWARD, el("i", "{text}"), "1,000", title=AWKWARD)
+
+
 def test_children_are_flattened_and_zero_is_kept():
     assert el("p.a.b", 0, None, False, ["x", (c for c in "<y")]) == '<p class="a b">0x&lt;y</p>'
     assert join("a", None, ["", "b"], separator="&") == "a&amp;b"

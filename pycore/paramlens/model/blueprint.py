@@ -46,6 +46,7 @@ class Blueprint:
     """Whose config this is, if it is not transformers'. `data` is then our translation of it."""
     foreign: Mapping[str, Any] | None = None
     """That config in its own keys, which is what a link carries."""
+    _last_counted: tuple[Fields, list[tuple[TensorSpec, int]]] = ({}, [])
 
     def __init__(self, data: Mapping[str, Any]) -> None:
         self.data = data
@@ -152,29 +153,39 @@ class Blueprint:
         family = self.family
         return Config(self.data, family.facts).section(family.text_section if family.text else "")
 
-    @cached_property
-    def _tensor_specs(self) -> list[tuple[TensorSpec, Field[Values] | None, Any, list[Any]]]:
-        """Unpacked once, since a design or a sweep builds thousands of inventories."""
-        return [
-            (spec, spec.repeat.scope, spec.repeat.copies.compute, [s.compute for s in spec.sizes])
-            for spec in self.specs
-            if isinstance(spec, TensorSpec)
-        ]
-
     def given(self, key: str, value: Any) -> "Model":  # noqa: ANN401
         """The model, once one of the `unknown` settings is known."""
         raise NotImplementedError
 
     def build(self, values: Values) -> Inventory:
         tensors = []
-        for spec, scope, copies, sizes in self._tensor_specs:
+        for spec, count in self._counted_specs(values):
+            scope = spec.repeat.scope
             own = values[scope] if scope else values
-            if count := copies(own):
-                shape = tuple([size(own) for size in sizes])
-                tensors.append(Tensor(spec.name, spec.label, shape, spec.role, count, (spec, own)))
-        if any(tensor.role == "experts" and tensor.total for tensor in tensors):
+            shape = tuple(map(own.__getitem__, spec.sizes))
+            tensors.append(Tensor(spec.name, spec.label, shape, spec.role, count, (spec, own)))
+        if any(tensor.total for tensor in tensors if tensor.role == "experts"):
             return Inventory(tensors, routing=(values[f.experts_per_token], values[f.experts]))
         return Inventory(tensors)
+
+    def _counted_specs(self, values: Values) -> list[tuple[TensorSpec, int]]:
+        """The tensors that exist, and their copies.
+
+        Most settings change only shapes, and a drag or a design builds hundreds of inventories.
+        So the last answer is kept until one of the fields that it read changes.
+        """
+        read, counted = self._last_counted
+        if counted and [*map(values.fields.get, read)] == [*read.values()]:
+            return counted
+        watched, counted = Values.on_demand(values.fields), []
+        for spec in self.specs:
+            if isinstance(spec, TensorSpec):
+                scope = spec.repeat.scope
+                if count := spec.repeat.copies.compute(watched[scope] if scope else watched):
+                    counted.append((spec, count))
+        read = {key: values.fields.get(key) for key in watched if isinstance(key, Field)}
+        self._last_counted = read, counted
+        return counted
 
     def caches(self, values: Values) -> list[Attention | State]:
         """What the language model's layers keep from one token to the next."""

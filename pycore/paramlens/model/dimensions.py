@@ -69,6 +69,8 @@ def _product(one: Term, other: Term) -> Term:
 
 
 def _collected(found: list[Term]) -> list[Term]:
+    if len(found) == 1:
+        return found
     sums: dict[object, Term] = {}
     for term in found:
         key = (*sorted(map(id, term.factors)), None, *sorted(map(id, term.divisors)))

@@ -156,9 +156,8 @@ def _check_buildable(model: Model, order: list[str]) -> None:
     """The last line of defence, for sizes that are each valid but together leave nothing."""
     try:
         inventory = model.base.inventory
-        sound = inventory.total > 0 and all(
-            min(t.count, *t.shape, 1) > 0 for t in inventory.tensors
-        )
+        sizes = [size for tensor in inventory.tensors for size in (tensor.count, *tensor.shape)]
+        sound = inventory.total > 0 and min(sizes) > 0
     except ZeroDivisionError:
         sound = False
     if not sound:

@@ -95,6 +95,13 @@ class Values(dict[Expr[Any], Any]):
         self.outer = outer
         """Inside a tower, the values of the model that it belongs to."""
 
+    @classmethod
+    def on_demand(cls, fields: Mapping[Field[Any], object]) -> "Values":
+        """Empty at first, so that its keys tell which fields have been read."""
+        values = cls({})
+        values.fields = fields
+        return values
+
     if TYPE_CHECKING:
 
         def __getitem__(self, key: Expr[T]) -> T: ...

@@ -49,10 +49,11 @@ class Model:
         self.changes: dict[str, Value] = {}
         if blueprint is not self.source:
             self._fields[f.labels] = 0
-        for key in (*blueprint.settings, *LORA_SETTINGS) if changes else ():
-            value = changes.get(key)
+        in_order = (*blueprint.settings, *LORA_SETTINGS) if changes else ()
+        for key in filter(changes.__contains__, in_order):
+            value = changes[key]
             field, new = f.BY_NAME[key], blueprint.can_follow[key] if value == AUTO else value
-            if value is not None and new != self._fields.get(field, field.default):
+            if new != self._fields.get(field, field.default):
                 self.changes[key], self._fields[field] = value, new
         self.values = Values(self._fields)
 
@@ -66,7 +67,7 @@ class Model:
     @property
     def base(self) -> "Model":
         """Without LoRA."""
-        return self._base if any(key in self.changes for key in LORA_SETTINGS) else self
+        return self if self.changes.keys().isdisjoint(LORA_SETTINGS) else self._base
 
     @cached_property
     def _base(self) -> "Model":

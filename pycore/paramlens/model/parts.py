@@ -19,6 +19,7 @@ GROUPS: dict[str, tuple[str, tuple[Role, ...]]] = {
 }
 TABLES = ("embeddings", "head")
 """The parts that grow with the vocabulary."""
+_PART_OF_ROLE = {role: key for key, (_, roles) in GROUPS.items() for role in roles}
 
 
 class Part(NamedTuple):
@@ -33,14 +34,14 @@ class Part(NamedTuple):
 @lru_cache(maxsize=1)  # The headline, the bar and the table all ask, on every step of a drag.
 def parts(inventory: Inventory) -> Sequence[Part]:
     """The parts that this model has, in the order that data meets them. A tied head is one."""
+    grouped: dict[str, list[Tensor]] = {key: [] for key in GROUPS}
+    for tensor in inventory.tensors:
+        key = "unclassified" if tensor.unclassified else _PART_OF_ROLE[tensor.role]
+        grouped[key].append(tensor)
     found = []
     has_other = inventory.roles["other"] > inventory.unclassified
-    for key, (label, roles) in GROUPS.items():
-        tensors = [
-            tensor
-            for tensor in inventory.tensors
-            if (not roles if tensor.unclassified else tensor.role in roles)
-        ]
+    for key, tensors in grouped.items():
+        label, roles = GROUPS[key]
         reuses = inventory.head_reuses if key == "head" else None
         if tensors or reuses:
             name = f"{label} and other" if "other" in roles and has_other else label
@@ -49,5 +50,8 @@ def parts(inventory: Inventory) -> Sequence[Part]:
 
 
 def total_of(inventory: Inventory, *keys: str) -> int:
-    by_role = sum(inventory.roles[role] for key in keys for role in GROUPS[key][1])
-    return by_role + inventory.unclassified * (("unclassified" in keys) - ("rest" in keys))
+    total = inventory.unclassified * (("unclassified" in keys) - ("rest" in keys))
+    for key in keys:
+        for role in GROUPS[key][1]:
+            total += inventory.roles[role]
+    return total

@@ -61,18 +61,21 @@ def nearest(model: Model, setting: Number, wanted: int) -> int | None:
 
 def stops(model: Model, setting: Number, span: tuple[int, int] | None = None) -> list[int]:
     """Valid values across `span`, evenly spaced on a log scale, with the model's own among them."""
-    allowed = _allowed(model, setting)
-    low, high = span or setting.usual
-    allowed = allowed._replace(low=max(low, allowed.low), high=min(high, allowed.high))
-    field = f.BY_NAME[setting.key]
-    own = (model.value(setting.key), model.blueprint.start.get(field))
+    own = (model.value(setting.key), model.blueprint.start.get(f.BY_NAME[setting.key]))
+    return list(_spread(_allowed(model, setting), span or setting.usual, own))
+
+
+@lru_cache(maxsize=64)
+def _spread(allowed: _Allowed, span: tuple[int, int], own: tuple[object, ...]) -> list[int]:
+    """Cached, because a drag leaves most other sliders' stops as they were."""
+    allowed = allowed._replace(low=max(span[0], allowed.low), high=min(span[1], allowed.high))
     return sorted(
-        {*_spread(allowed), *(n for n in own if isinstance(n, int) and allowed.includes(n))}
+        {*_rungs(allowed), *(n for n in own if isinstance(n, int) and allowed.includes(n))}
     )
 
 
 @lru_cache(maxsize=64)
-def _spread(allowed: _Allowed) -> tuple[int, ...]:
+def _rungs(allowed: _Allowed) -> tuple[int, ...]:
     step, whole, low, high = allowed
     found = _divisors(whole) if whole else [low, high, *(step * n for n in _ladder(high // step))]
     return tuple(filter(allowed.includes, found))

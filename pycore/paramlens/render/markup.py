@@ -10,7 +10,6 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import TypeAlias
 
-_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;"})
 _VOID = ("br", "col", "hr", "img", "input", "link", "meta", "wbr")
 _SVG_SHAPES = ("circle", "ellipse", "line", "path", "polygon", "polyline", "rect", "stop", "use")
 
@@ -22,6 +21,16 @@ class Markup(str):
     """
 
     __slots__ = ()
+
+    def fill(self, *numbers: int, **holes: str) -> "Markup":
+        """Like `str.format`, but text is escaped. Quicker than `el` for a shape that recurs.
+
+        The markup itself must be ours: a brace in a user's text would be taken for a hole.
+        """
+        for name, text in holes.items():
+            if type(text) is not Markup:
+                holes[name] = escape(text)
+        return Markup(self.format(*numbers, **holes))
 
 
 Child: TypeAlias = "str | int | Iterable[Child] | None"
@@ -69,7 +78,8 @@ def table_head(*headings: Child) -> Markup:
 
 @lru_cache(maxsize=1024)  # The same labels recur on every move of a slider.
 def escape(text: str) -> str:
-    return text.translate(_ESCAPES)
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return text.replace('"', "&quot;").replace("'", "&#39;")
 
 
 def hundredths(fraction: float, decimals: int = 2) -> str:
@@ -108,4 +118,4 @@ def _attribute(keyword: str, value: Attribute) -> str:
         return f' {name}="{str(value).lower()}"'
     if value is None or isinstance(value, bool):
         return f" {name}" if value else ""
-    return f' {name}="{str(value).translate(_ESCAPES)}"'
+    return f' {name}="{escape(str(value))}"'

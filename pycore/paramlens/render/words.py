@@ -1,5 +1,6 @@
 """The finding, the model's name and a switch's effect, in plain words."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..model.inventory import Inventory
@@ -174,7 +175,8 @@ def label(model: Model) -> str:
         return model.nickname
     if not is_custom(model.base):
         return model.title.replace("your ", "Your ", 1)
-    shape = [exact(model.value(key)) for key in ("layers", "width") if key in model.settings]
+    known = model.blueprint.settings
+    shape = [exact(model.value(key)) for key in ("layers", "width") if key in known]
     return f"Custom {model.family.title}" + (f", {' × '.join(shape)}" if len(shape) == 2 else "")
 
 
@@ -243,9 +245,10 @@ def as_text(sentence: Sentence | str) -> str:
 def as_html(sentence: Sentence | str) -> Markup:
     if isinstance(sentence, str):
         return join(sentence)
-    return join(piece if isinstance(piece, str) else _span(piece) for piece in sentence)
+    return join(*[piece if isinstance(piece, str) else _span(piece) for piece in sentence])
 
 
+@lru_cache(maxsize=64)
 def _span(mention: Mention) -> Markup:
     text, part, term = mention
     if term:

@@ -44,6 +44,9 @@ def format_link(params: Params) -> str:
 
 
 def escaped(text: str, keep: str = "") -> str:
+    if text.isascii() and text.isalnum():
+        return text
+
     def codes(found: re.Match[str]) -> str:
         return "".join(f"%{byte:02X}" for byte in found[0].encode(errors="replace"))
 

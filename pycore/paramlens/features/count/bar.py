@@ -1,6 +1,7 @@
 """The labelled bar. Widths are true shares; each label sits as near its segment as it can."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...model.inventory import Inventory
@@ -13,6 +14,15 @@ MAX_LABELS_PER_PHONE_ROW = 4
 SLIVER = 0.01
 ROOMY = 0.16
 """A segment this wide has room for its percentage, even on a 320 px screen."""
+_MARK = el("i", "{text}", data_part="{key}", style="{style}")
+_SLIVER_MARK = el("i", "{text}", data_part="{key}", style="{style}", class_="sliver")
+_LABEL = el(
+    "button",
+    join(el("b", "{label}"), el("strong", "{share}"), el("span", "{count}"), separator=" "),
+    type="button",
+    data_part="{key}",
+    style="--size:{size}%",
+)
 
 
 class Segment(NamedTuple):
@@ -22,7 +32,8 @@ class Segment(NamedTuple):
     share: str
 
 
-def segments(inventory: Inventory) -> list[Segment]:
+@lru_cache(maxsize=1)  # The labels and each strip ask for them.
+def segments(inventory: Inventory) -> Sequence[Segment]:
     found, before, total = [], 0, inventory.total
     for part in parts(inventory):
         found.append(Segment(part, before / total, part.total / total, percent(part.total, total)))
@@ -50,8 +61,8 @@ def _active_html(inventory: Inventory) -> Markup:
 
 
 def _mark(key: str, start: float, size: float, text: str = "") -> Markup:
-    kind = "sliver" if size < SLIVER else None
-    return el("i", text, data_part=key, style=placement(start, size), class_=kind)
+    mark = _SLIVER_MARK if size < SLIVER else _MARK
+    return mark.fill(text=text, key=key, style=placement(start, size))
 
 
 def strip_html(inventory: Inventory, with_shares: bool = False) -> Markup:
@@ -97,7 +108,7 @@ def experts_caption(inventory: Inventory) -> str:
     return f"{experts}, routers {percent(roles['router'], total)}" if roles["router"] else experts
 
 
-def _callouts(inventory: Inventory, drawn: list[Segment]) -> list[Markup]:
+def _callouts(inventory: Inventory, drawn: Sequence[Segment]) -> list[Markup]:
     found = [callout for callout in map(_callout, drawn) if callout]
     if inventory.roles["experts"]:
         keys = {"data_part": "ffn", "data_term": "mixture"}
@@ -120,9 +131,8 @@ def _callout(segment: Segment) -> Markup | None:
 
 def _label(segment: Segment) -> Markup:
     part, _, size, share = segment
-    text = el("b", part.label), " ", el("strong", share), " ", el("span", short(part.total))
-    style = f"--size:{hundredths(size)}%"
-    return el("button", *text, type="button", data_part=part.key, style=style)
+    figures = {"share": share, "count": short(part.total), "size": hundredths(size)}
+    return _LABEL.fill(key=part.key, label=part.label, **figures)
 
 
 def active_spans(inventory: Inventory) -> Iterator[tuple[Part, float, float]]:

@@ -20,12 +20,29 @@ from .conventions import worth_showing
 
 WRAP_DIGITS_FROM = 10**15
 """Longer counts would overflow a phone's screen."""
+_FIGURES = join(el("td", "{count}"), el("td", "{share}"))
+_PART = el(
+    "tbody",
+    el(
+        "tr.part",
+        el("th", el("button", "{label}", type="button", aria_expanded=False), scope="row"),
+        "{figures}",
+    ),
+    el("tr.part.working", el("td", "{working}", colspan=3)),
+    "{rows}",
+    data_part="{key}",
+)
+_CONVENTION = el(
+    "tr",
+    el("th", "{term} ", el("span", "({used_by})"), el("small", "{rule}"), scope="row"),
+    el("td", "{before}{digits}{after}"),
+)
 
 
 def table_html(inventory: Inventory, *, tensors: bool = True) -> Markup:
     """Without `tensors`, each part has a comment as a placeholder for its `tensor_rows`."""
     total, found, namer = inventory.total, parts(inventory), factors.Namer()
-    rows = tensor_rows(inventory) if tensors else {p.key: comment(p.key) for p in found}
+    rows = tensor_rows(inventory, namer) if tensors else {p.key: comment(p.key) for p in found}
     counts = inventory.heading("Parameters").replace("at least", "at\xa0least")
     footer = el("tr", el("th", inventory.heading("Total"), scope="row"), _figures(total, total))
     return el(
@@ -36,7 +53,7 @@ def table_html(inventory: Inventory, *, tensors: bool = True) -> Markup:
     )
 
 
-def tensor_rows(inventory: Inventory) -> dict[str, Markup]:
+def tensor_rows(inventory: Inventory, namer: factors.Namer | None = None) -> dict[str, Markup]:
     from ..picture.glossary import of_tensor
 
     def row(tensor: Tensor, count: int, working: Child) -> Markup:
@@ -44,7 +61,7 @@ def tensor_rows(inventory: Inventory) -> dict[str, Markup]:
         below = el("td", working, " ", el("code", tensor.name), colspan=3)
         return join(el("tr.tensor", name, _figures(count, total)), el("tr.tensor.working", below))
 
-    total, rows, namer = inventory.total, {}, factors.Namer()
+    total, rows, namer = inventory.total, {}, namer or factors.Namer()
     for part in parts(inventory):
         own = [row(t, t.total, factors.tensor_html(t, namer)) for t in part.tensors]
         if part.reuses:
@@ -56,43 +73,32 @@ def tensor_rows(inventory: Inventory) -> dict[str, Markup]:
 def conventions_html(model: Model) -> Markup:
     rows = []
     for c in worth_showing(model):
-        term = _term(c.term, c.used_by, c.rule)
         before, digits, after = model.inventory.marked(c.value).partition(exact(c.value))
-        rows.append(el("tr", term, el("td", before, digits and _digits(c.value), after)))
+        figure = {"before": before, "digits": digits and _digits(c.value), "after": after}
+        rows.append(_CONVENTION.fill(term=c.term, used_by=c.used_by, rule=c.rule, **figure))
     return (
         el("table.conventions", rows) if rows else el("p.note", "We know of none for this model.")
     )
 
 
 def _part(part: Part, total: int, rows: Markup, namer: factors.Namer) -> Markup:
-    figures = _figures(part.total, total) if part.total else (el("td", 0), el("td", "shared"))
-    summary = el("tr.part", _part_name(part.label), *figures)
+    figures = (
+        _figures(part.total, total) if part.total else _FIGURES.fill(count="0", share="shared")
+    )
     working = factors.tensors_html(part.tensors, namer)
     if part.reuses and not part.tensors:
         working = join("shared with the embeddings: ", factors.tensor_html(part.reuses, namer))
-    below = el("tr.part.working", el("td", working, colspan=3))
-    return el("tbody", summary, below, rows, data_part=part.key)
+    return _PART.fill(key=part.key, label=part.label, figures=figures, working=working, rows=rows)
 
 
-def _figures(count: int, total: int) -> tuple[Markup, Markup]:
-    return el("td", _digits(count)), el("td", percent(count, total, 1))
+def _figures(count: int, total: int) -> Markup:
+    return _FIGURES.fill(count=_digits(count), share=percent(count, total, 1))
 
 
 def _digits(count: int) -> str:
     return breakable(exact(count), ",") if count >= WRAP_DIGITS_FROM else exact(count)
 
 
-# Cached, since most cells stay the same while a slider is dragged.
 @cache
 def _head(counts: str) -> Markup:
     return table_head("Part", counts, "Share")
-
-
-@cache
-def _term(term: str, used_by: str, rule: str) -> Markup:
-    return el("th", term, " ", el("span", f"({used_by})"), el("small", rule), scope="row")
-
-
-@cache
-def _part_name(label: str) -> Markup:
-    return el("th", el("button", label, type="button", aria_expanded=False), scope="row")

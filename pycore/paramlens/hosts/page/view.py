@@ -76,14 +76,14 @@ def _field(model: Model, key: str) -> dict[str, Any]:
     if isinstance(setting, Number):
         # A typed value beyond the slider's range becomes its last stop.
         off = () if model.blueprint is model.source or key != "labels" else (0,)
-        values = tuple(sorted({*stops(model, setting), value, *off}))
-        field |= {"stops": _written(values), "at": values.index(value)}
+        field["stops"], field["at"] = _slider(value, *stops(model, setting), *off)
     if key in model.blueprint.can_follow:
         field |= {"rule": model.blueprint.can_follow[key].text, "follows": model.follows(key)}
     return field
 
 
 @lru_cache(maxsize=64)
-def _written(values: tuple[int, ...]) -> str:
-    """Cached, because a drag leaves every other slider's stops as they were."""
-    return " ".join(map(exact, values))
+def _slider(value: int, *others: int) -> tuple[str, int]:
+    """The stops as text, and the position of `value`. A drag leaves most sliders as they were."""
+    values = sorted({value, *others})
+    return " ".join(map(exact, values)), values.index(value)
