@@ -67,18 +67,23 @@ def _site_files(site: Site, progress: Progress) -> Files:
     script = assets.paths["figures"]
     templates = _templates(site, packages)
     progress("Drawing the pages")
-    models = model_pages(templates, script)
+    models = model_pages(site, templates, script, bundle(packages, "css/reading.css"))
     files: Files = {**assets.files, **models}
     pages, page_script = render_pages(site, templates, packages, assets)
+    if not site.single_file:
+        del pages["paramlens.html"]
     files |= {**pages, **offline.app_files(site)}
 
     listed = [
         "index.html",
+        site.visualiser,
         "learn.html",
-        *post_paths(site),
+        site.post_list or "index.html",
+        *(post.path for post in site.posts),
         *(name for name in models if name.endswith(".html")),
     ]
-    files["sitemap.xml"] = templates.render("sitemap.xml", urls=list(map(url_of, listed)))
+    urls = list(map(url_of, dict.fromkeys(listed)))
+    files["sitemap.xml"] = templates.render("sitemap.xml", urls=urls)
     files["robots.txt"] = templates.render("robots.txt")
     # A host shows this page at any depth, so its links cannot be relative.
     lost = Page("404.html", "Page not found", site.description)

@@ -1,6 +1,7 @@
 """The gallery's cards, and the catalogue that the page's model picker lists."""
 
 import json
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from paramlens.features.count.bar import strip_html
@@ -71,8 +72,9 @@ def featured() -> list[str]:
     return list(names)[: max(len(own), len(FEATURED))]
 
 
-def legend() -> dict[str, str]:
-    shown = {part.key for name in entries() for part in parts(preset(name).inventory)}
+def legend(names: Iterable[str] = ()) -> dict[str, str]:
+    """Of the parts that these presets have, or that any has."""
+    shown = {part.key for name in names or entries() for part in parts(preset(name).inventory)}
     return {key: label for key, (label, _) in GROUPS.items() if key in shown - {"rest"}}
 
 

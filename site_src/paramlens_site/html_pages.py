@@ -50,7 +50,7 @@ def render_pages(
     }
     states = page_states()
     title = f"{site.title}: where a language model’s parameters live"
-    place = {"page": Page("index.html", title, site.description), "root": ""}
+    place = {"page": Page(site.visualiser, title, site.description), "root": ""}
     index = place | {
         "styles": bundle(packages, "css/index.css"),
         "whole_table": table_html(preset(DEFAULT).inventory),
@@ -66,8 +66,10 @@ def render_pages(
     for_embeds = assets.paths | {"gallery": assets.paths["gallery"] | {"subfolder": FOR_EMBEDS}}
     return {
         path: script,
-        **lesson_page(lesson, templates, packages, assets.paths["payloads"]),
-        "index.html": templates.render("index.html", **index, script_path=path, inline_payloads=[]),
+        **lesson_page(lesson, templates, packages, assets.paths["payloads"], site.visualiser),
+        site.visualiser: templates.render(
+            "index.html", **index, script_path=path, inline_payloads=[]
+        ),
         "paramlens.html": templates.render(
             "index.html",
             **index,

@@ -86,7 +86,11 @@ def read_lesson() -> Lesson:
 
 
 def lesson_page(
-    lesson: Lesson, templates: Templates, packages: Path, payloads: Mapping[str, str]
+    lesson: Lesson,
+    templates: Templates,
+    packages: Path,
+    payloads: Mapping[str, str],
+    visualiser: str,
 ) -> dict[str, str]:
     data = json.dumps(prerendered_stops(lesson), separators=(",", ":"), ensure_ascii=False)
     names = f"const payloadPaths={json.dumps(payloads)},lessonStops={data};"
@@ -94,7 +98,7 @@ def lesson_page(
         templates,
         "learn.html",
         PAGE,
-        lesson=lesson.leading_to("index.html"),
+        lesson=lesson.leading_to(visualiser),
         styles=bundle(packages, "css/learn.css") + lesson.figure_styles,
         script=f"{{{names}{bundle(packages, 'js/learn.js')}}}",
     )

@@ -13,7 +13,8 @@ from .templating import Templates
 
 
 def post_paths(site: Site) -> list[str]:
-    return [INDEX, *(post.path for post in site.posts)] if site.posts else []
+    lists = dict.fromkeys([site.post_list, INDEX]) if site.post_list else ()
+    return [*lists, *(post.path for post in site.posts)]
 
 
 def post_pages(
@@ -22,11 +23,18 @@ def post_pages(
     files: Files = {}
     posts = []
     for post in site.posts:
-        prose = render_post(post, script, published, progress, site.has_default_model)
+        prose = render_post(post, script, published, progress, site)
         posts.append(post._replace(description=post.description or prose.summary))
         page = Page(post.path, post.title, posts[-1].description, _image(post, published))
         files |= render_page(templates, "post.html", page, post=posts[-1], content=prose.html)
-    if posts:
+    if site.home == "posts":
+        home = Page("index.html", site.title, site.description)
+        # The list keeps its other address too, and names the home page as the canonical one.
+        files[INDEX] = templates.render("posts.html", page=home, root="../", posts=posts)
+        listing = templates.render("posts.html", page=home, root="", posts=posts)
+        head, end, body = listing.partition("</head>")
+        files[home.path] = head + templates.render("forward.html") + end + body
+    elif posts:
         page = Page(INDEX, "Posts", site.description)
         files |= render_page(templates, "posts.html", page, posts=posts)
     return files

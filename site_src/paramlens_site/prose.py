@@ -14,16 +14,19 @@ from markdown import Markdown
 from markdown.treeprocessors import Treeprocessor
 
 from paramlens.errors import closest, quote
+from paramlens.sources.presets import entries
 
 from .errors import Progress, SiteError
 from .figures.extension import FigureError, FigureExtension
 from .folder.posts import Post
+from .folder.site import SETTINGS_FILE, Site
 from .folder.text import line_at
 from .page import root_from
 
 EXTENSIONS = ("extra", "sane_lists", "smarty", "toc")
 LINKS = {"a": "href", "img": "src"}
 LONGEST_SUMMARY = 200
+PLAIN_SITE = Site()
 ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]+:|//|#|\x02|$")
 """Another site, this page, or an email address, which Markdown has disguised by now."""
 
@@ -39,18 +42,18 @@ def render_post(
     figures_script: str,
     published: Collection[str],
     warn: Progress = print,
-    has_default_model: bool = False,
+    site: Site = PLAIN_SITE,
 ) -> Prose:
     root = root_from(post.path)
     figures = FigureExtension(
         script=root + figures_script,
-        visualiser=f"{root}index.html",
+        visualiser=root + site.visualiser,
         folder=str(post.front.file.parent),
         warn=lambda line, cause: warn(str(SiteError(post.front.file, line, cause))),
-        has_default_model=has_default_model,
+        has_default_model=site.has_default_model,
     )
     reader = Markdown(extensions=[*EXTENSIONS, figures], output_format="html")
-    reader.treeprocessors.register(_Links(post, published), "site_links", -10)
+    reader.treeprocessors.register(_Links(post, published, site.visualiser), "site_links", -10)
     try:
         body = reader.convert(post.markdown)
     except FigureError as error:
@@ -72,6 +75,11 @@ def published_path(post: Post, link: str, published: Collection[str]) -> str:
     ):
         if meaning in published:
             return meaning
+    if (page := re.fullmatch(r"models/(.+)\.(html|png)", path)) and page[1] in entries():
+        raise LookupError(
+            f"{SETTINGS_FILE} leaves this model's page out. "
+            f'Keep it with gallery = ["{page[1]}"], or link to /#model={page[1]}.'
+        )
     same_name = (p for p in published if posixpath.basename(p) == posixpath.basename(path))
     meant = next(same_name, None) or closest(path, published)
     advice = f"Did you mean /{meant}?" if meant else "For another site, start with https://."
@@ -79,9 +87,9 @@ def published_path(post: Post, link: str, published: Collection[str]) -> str:
 
 
 class _Links(Treeprocessor):
-    def __init__(self, post: Post, published: Collection[str]) -> None:
+    def __init__(self, post: Post, published: Collection[str], visualiser: str) -> None:
         super().__init__()
-        self._post, self._published = post, published
+        self._post, self._published, self._visualiser = post, published, visualiser
 
     def run(self, root: Element) -> None:
         for element in root.iter():
@@ -97,6 +105,8 @@ class _Links(Treeprocessor):
             written = re.search(rf"(\]\(|\]:)\s*<?{re.escape(link)}", post.markdown)
             position = written.end() if written else max(post.markdown.find(link), 0)
             raise SiteError(post.front.file, line_at(post.markdown, position), str(error)) from None
+        if path == "index.html" and "=" in link.partition("#")[2]:
+            path = self._visualiser
         relative = posixpath.relpath(f"/{path}", f"/{posixpath.dirname(post.path)}")
         return url_quote(relative) + link[len(target) :]
 

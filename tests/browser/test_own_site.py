@@ -75,7 +75,7 @@ def test_a_preview_shows_a_mistake_recovers_and_counts_own_presets(page, tmp_pat
 def test_the_404_page_finds_its_way_home_without_a_base_address(page, site, dist):
     lost = site + "no/such/page"
     page.route(lost, lambda route: route.fulfill(status=404, path=dist / "404.html"))
-    page.route(site + "paramlens.html", lambda route: route.fulfill(body=""))
+    page.route(site + "embed.html", lambda route: route.fulfill(body=""))
     page.goto(lost)
     models = page.get_by_role("link", name="the list of models")
     expect(models).to_have_attribute("href", site + "models/index.html")

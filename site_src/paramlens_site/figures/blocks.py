@@ -26,7 +26,7 @@ from .fences import Fence
 ENTRY = re.compile(r"(?P<key>[\w.-]+)\s*[:=]\s*(?P<value>.*)")
 PROSE = ("caption", "open", "headline")
 MODEL_PAGE = re.compile(r"(?:^|/)models/(?!index\b)([^/]+?)(?:\.html|\.png|/)?$")
-VISUALISER = re.compile(r"https?://[^/]+$|(?:^|/)(?:(?:index|embed|paramlens)\.html)?$")
+VISUALISER = re.compile(r"https?://[^/]+$|(?:^|/)(?:(?:index|explore|embed|paramlens)\.html)?$")
 QUOTES = ('""', "''", "“”")
 
 

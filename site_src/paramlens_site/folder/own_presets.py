@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,9 @@ NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,59}")
 RESERVED = {spelling(name) for name in (*SIZES, "index")}
 
 
-def read_presets(presets: Table, publisher: str) -> dict[str, Entry]:
+def read_presets(
+    presets: Table, publisher: str, site_keys: Collection[str] = ()
+) -> dict[str, Entry]:
     own: dict[str, Entry] = {}
     for name in presets.data:
         table = presets.table(name)
@@ -37,6 +40,10 @@ def read_presets(presets: Table, publisher: str) -> dict[str, Entry]:
             )
         if spelling(name) in RESERVED | set(map(spelling, own)):
             raise table.error(None, f"The name {quote(name)} is taken. Choose another.")
+        for key in table.data:
+            if key in site_keys and key not in KEYS:
+                cause = f"{key} is a key of the whole site. Move it above the first [heading]."
+                raise table.error(key, cause)
         with using_presets(own):
             own[name] = _entry(name, table, publisher)
     return own

@@ -12,7 +12,7 @@ from paramlens.sources.presets import Entry, preset
 from ..errors import BuildError
 from ..site_presets import using_presets
 from .own_presets import read_presets
-from .posts import Post, read_posts
+from .posts import INDEX, Post, read_posts
 from .table import Table, toml_table
 from .text import read_text
 
@@ -26,10 +26,15 @@ KEYS = (
     "language",
     "base_url",
     "default_model",
+    "home",
+    "gallery",
+    "single_file",
+    "math",
     "trusted_hosts",
     "presets",
     "extra",
 )
+HOMES = ("visualiser", "posts")
 SOURCE_FOLDERS = ("posts", "static", "templates")
 ADDRESS = re.compile(r"https?://(?:[\w.-]+|\[[\da-f:]+])(?::\d+)?(?:/[^?#\\]*)?", re.IGNORECASE)
 HOST = re.compile(r"(?:(?:https?|wss?)://)?(?:\*\.)?[\w.-]+(?::\d+)?/?", re.ASCII)
@@ -60,14 +65,33 @@ class Site(NamedTuple):
     """The drafts, unless they are among the posts."""
     has_default_model: bool = False
     """Whether the author chose it, so that a figure need not name its model."""
+    home: str = "visualiser"
+    """What index.html is: one of HOMES."""
+    gallery: Sequence[str] | None = None
+    """The models that have a page, the site's own among them. None for all."""
+    single_file: bool = True
+    """Whether there is a paramlens.html."""
+    math: bool | None = None
+    """Whether dollars in a post hold TeX. None if the author has not said, which means no."""
+
+    @property
+    def visualiser(self) -> str:
+        """Its page, from the site's root."""
+        return "explore.html" if self.home == "posts" else "index.html"
+
+    @property
+    def post_list(self) -> str:
+        """The page that lists the posts, if there is one."""
+        return "index.html" if self.home == "posts" else INDEX if self.posts else ""
+
+    @property
+    def has_model_pages(self) -> bool:
+        return self.gallery is None or bool(self.gallery)
 
 
 def read_site(folder: Path, drafts: bool = False) -> Site:
     folder = site_folder(folder)
-    file = folder / SETTINGS_FILE
-    table = toml_table(read_text(file), file)
-    _check_format(table)
-    table.allow_only(KEYS)
+    table = read_settings(folder)
     title = table.text("title")
     if not title:
         raise table.error("title", 'The site needs a title: title = "My site".')
@@ -78,32 +102,40 @@ def read_site(folder: Path, drafts: bool = False) -> Site:
         base_url = checked_address(table.text("base_url"))
     except BuildError as error:
         raise table.error("base_url", str(error)) from None
-    presets = read_presets(table.table("presets"), title)
-    try:
-        with using_presets(presets):
-            default = str(preset(table.text("default_model", "gpt2")).name)
-    except ModelError as error:
-        raise table.error("default_model", str(error)) from None
+    presets = read_presets(table.table("presets"), title, KEYS)
+    with using_presets(presets):
+        default = _preset_name(table, "default_model", table.text("default_model", "gpt2"))
+        gallery = _gallery(table, list(presets))
+    home = table.text("home", HOMES[0]).lower().replace("visualizer", "visualiser")
+    if home not in HOMES:
+        raise table.error("home", 'A site opens on home = "visualiser", or on home = "posts".')
     written = read_posts(folder)
-    posts = [post for post in written if drafts or not post.draft]
-    left_out = [post for post in written if post.draft and not drafts]
-    description = table.text("description", Site().description)
-    extra = table.table("extra").data
-    hosts = _trusted_hosts(table)
     return Site(
         folder,
         title,
-        description,
+        table.text("description", Site().description),
         language,
         base_url,
         default,
         presets,
-        posts,
-        extra,
-        hosts,
-        left_out,
-        "default_model" in table.data,
+        posts=[post for post in written if drafts or not post.draft],
+        extra=table.table("extra").data,
+        trusted_hosts=_trusted_hosts(table),
+        left_out=[post for post in written if post.draft and not drafts],
+        has_default_model="default_model" in table.data,
+        home=home,
+        gallery=gallery,
+        single_file=table.switch("single_file") is not False,
+        math=table.switch("math"),
     )
+
+
+def read_settings(folder: Path) -> Table:
+    file = folder / SETTINGS_FILE
+    table = toml_table(read_text(file), file)
+    _check_format(table)
+    table.allow_only(KEYS)
+    return table
 
 
 def site_folder(path: Path) -> Path:
@@ -123,6 +155,23 @@ def checked_address(text: str) -> str:
         )
     scheme, _, host, path = (text.removesuffix("/index.html").rstrip("/") + "/").split("/", 3)
     return f"{scheme.lower()}//{host}/{url_quote(path, safe='/%@:+,=')}"
+
+
+def _preset_name(table: Table, key: str, name: str) -> str:
+    try:
+        return str(preset(name).name)
+    except ModelError as error:
+        raise table.error(key, str(error)) from None
+
+
+def _gallery(table: Table, own: list[str]) -> list[str] | None:
+    chosen = table.data.get("gallery", True)
+    if isinstance(chosen, bool):
+        return None if chosen else own
+    if not isinstance(chosen, list) or not all(isinstance(name, str) for name in chosen):
+        cause = 'The gallery is true, false, or the models to keep: gallery = ["gpt2", "t5-small"].'
+        raise table.error("gallery", cause)
+    return list(dict.fromkeys([*own, *(_preset_name(table, "gallery", name) for name in chosen)]))
 
 
 def _trusted_hosts(table: Table) -> list[str]:

@@ -46,6 +46,12 @@ class Table(NamedTuple):
             raise self.error(key, f"The {key} must be text, in quotes.")
         return " ".join(value.split()) or default
 
+    def switch(self, key: str) -> bool | None:
+        value = self.data.get(key)
+        if not isinstance(value, bool | None):
+            raise self.error(key, f"Write {key} = true or {key} = false, with no quotes.")
+        return value
+
     def table(self, key: str) -> "Table":
         value, keys = self.data.get(key, {}), (*self.within, key)
         if not isinstance(value, dict):

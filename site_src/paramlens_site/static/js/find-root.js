@@ -1,5 +1,5 @@
 // The 404 page of a site with no base address: its root is the nearest folder that holds this.
-const LANDMARK = "paramlens.html";
+const LANDMARK = "embed.html";
 
 async function findRoot() {
   const folders = location.pathname.split("/").slice(0, -1);

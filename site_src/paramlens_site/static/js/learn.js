@@ -45,6 +45,6 @@ function leadBack() {
     const link = parse(state);
     link.delete("view");
     if (anchor.dataset.returns) link.set("view", anchor.dataset.returns);
-    anchor.setAttribute("href", `index.html#${format(link)}`);
+    anchor.setAttribute("href", `${anchor.getAttribute("href")?.split("#")[0]}#${format(link)}`);
   }
 }

@@ -70,8 +70,9 @@ export function listenForSharing(dialog) {
     part("advice").textContent = advice;
     for (const element of all("[data-needs-site]", dialog)) element.hidden = !site;
     for (const element of all("[data-lacks-site]", dialog)) element.hidden = Boolean(site);
+    const visualiser = site + (dialog.dataset.visualiser ?? "");
     // The page in one file has no index.html beside it.
-    const page = assets.payloads || !hosted ? site : location.href.replace(/[#?].*/, "");
+    const page = assets.payloads || !hosted ? visualiser : location.href.replace(/[#?].*/, "");
     part("link").textContent = site && share ? `${page}#${share.link}` : "";
     part("snippet").textContent = site && share ? snippet(site, share, height) : "";
     part("resize").textContent = site && resizeScript(site);

@@ -15,6 +15,7 @@ from ...page.link import Link
 from ...page.validate_options import validate_options
 
 BUILT = Path("dist/index.html")
+BESIDE_IT = ("paramlens.html", "embed.html")
 SERVED = "http://localhost:8000/"
 """Where `paramlens serve` puts the visualiser."""
 
@@ -78,7 +79,7 @@ def checked_link(model: Model, view: str, theme: str, options: Mapping[str, obje
 
 def _address(model: Model, base_url: str | None, view: str, options: Mapping[str, object]) -> str:
     if base_url is None:
-        is_built = BUILT.is_file() and BUILT.with_name("paramlens.html").is_file()
+        is_built = BUILT.is_file() and any(BUILT.with_name(name).is_file() for name in BESIDE_IT)
         base_url = BUILT.resolve().as_uri() if is_built else SERVED
     fragment = format_link(checked_link(model, view, "auto", options).subject())
     return f"{base_url.partition('#')[0]}#{fragment}"
