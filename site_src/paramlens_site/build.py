@@ -30,6 +30,7 @@ from .templating import Templates
 REPLACEABLE = (
     "404.html",
     "learn.html",
+    "feed.xml",
     "sitemap.xml",
     "robots.txt",
     ".nojekyll",

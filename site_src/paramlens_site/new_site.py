@@ -2,8 +2,8 @@
 
 import datetime
 import json
+import re
 from pathlib import Path
-from string import Template
 
 from .errors import BuildError
 from .folder.site import SETTINGS_FILE, checked_address, site_folder
@@ -31,7 +31,7 @@ def new_site(folder: Path, title: str = "", base_url: str = "") -> list[str]:
         "month": f"{today:%Y-%m}",
     }
     files = {
-        place: Template((STARTER / source).read_text("utf-8")).safe_substitute(values).encode()
+        place: _filled((STARTER / source).read_text("utf-8"), values).encode()
         for source, place in PLACES.items()
     }
     if not (folder / ".gitignore").exists():
@@ -56,6 +56,11 @@ def upgrade_site(folder: Path) -> Path:
     for older in set(wheel.parent.glob("paramlens-*.whl")) - {wheel}:
         older.unlink()
     return wheel
+
+
+def _filled(text: str, values: dict[str, str]) -> str:
+    """Not by string.Template, which would turn a formula's $$ into $."""
+    return re.sub(rf"\$({'|'.join(values)})\b", lambda found: values[found[1]], text)
 
 
 def _toml_text(text: str) -> str:

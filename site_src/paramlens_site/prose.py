@@ -4,7 +4,7 @@ import html
 import posixpath
 import re
 import textwrap
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 from urllib.parse import quote as url_quote
 from urllib.parse import unquote
@@ -17,16 +17,20 @@ from paramlens.errors import closest, quote
 from paramlens.sources.presets import entries
 
 from .errors import Progress, SiteError
+from .figures.blocks import Block
 from .figures.extension import FigureError, FigureExtension
 from .folder.posts import Post
 from .folder.site import SETTINGS_FILE, Site
 from .folder.text import line_at
+from .formulas import LOOKS_LIKE_TEX, FormulaExtension
+from .highlighting import highlighted
 from .page import root_from
 
 EXTENSIONS = ("extra", "sane_lists", "smarty", "toc")
 LINKS = {"a": "href", "img": "src"}
 LONGEST_SUMMARY = 200
 PLAIN_SITE = Site()
+NOT_SHOWN_AS_PROSE = re.compile(r"(?s)<(code|figure|script|style)\b.*?</\1>|<[^>]*>")
 ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]+:|//|#|\x02|$")
 """Another site, this page, or an email address, which Markdown has disguised by now."""
 
@@ -35,6 +39,8 @@ class Prose(NamedTuple):
     html: str
     summary: str
     """The first paragraph, as text."""
+    figures: Mapping[str, Block]
+    """By their HTML."""
 
 
 def render_post(
@@ -52,7 +58,8 @@ def render_post(
         warn=lambda line, cause: warn(str(SiteError(post.front.file, line, cause))),
         has_default_model=site.has_default_model,
     )
-    reader = Markdown(extensions=[*EXTENSIONS, figures], output_format="html")
+    formulas = [FormulaExtension(figures.number, post.markdown)] if site.math else []
+    reader = Markdown(extensions=[*EXTENSIONS, figures, *formulas], output_format="html")
     reader.treeprocessors.register(_Links(post, published, site.visualiser), "site_links", -10)
     try:
         body = reader.convert(post.markdown)
@@ -60,7 +67,11 @@ def render_post(
         raise SiteError(post.front.file, error.line, error.cause) from None
     except RecursionError:
         raise SiteError(post.front.file, 1, "This is nested too deeply to read.") from None
-    return Prose(body, _summary(body))
+    if site.math is None and (tex := LOOKS_LIKE_TEX.search(NOT_SHOWN_AS_PROSE.sub("", body))):
+        line = line_at(post.markdown, max(post.markdown.find(tex[0][:4]), 0))
+        cause = f"If this is TeX, set math = true in {SETTINGS_FILE}. If not, set math = false."
+        warn(str(SiteError(post.front.file, line, cause)))
+    return Prose(highlighted(body), _summary(body), figures.drawn)
 
 
 def published_path(post: Post, link: str, published: Collection[str]) -> str:
@@ -113,6 +124,8 @@ class _Links(Treeprocessor):
 
 def _summary(body: str) -> str:
     prose = re.sub(r"(?s)<(figure|script|style|sup id)\b.*?</(figure|script|style|sup)>", "", body)
+    prose = re.sub(r'(?s)<p><span class="formula display">.*?</p>', "", prose)
+    prose = re.sub(r'(?s)<math alttext="([^"]*)".*?</math>', r"\1", prose)
     paragraphs = re.findall(r"(?s)<p>(.*?)</p>", prose)
     texts = (html.unescape(re.sub("<[^>]*>", "", paragraph)).strip() for paragraph in paragraphs)
     return textwrap.shorten(next(filter(None, texts), ""), LONGEST_SUMMARY, placeholder="…")

@@ -51,11 +51,20 @@ class FigureExtension(Extension):
         super().__init__(**options)
 
     def extendMarkdown(self, md: Markdown) -> None:  # noqa: N802
-        blocks = _Blocks(md, self)
+        self._blocks = blocks = _Blocks(md, self)
         # Before fenced code takes the blocks, and after inline code has been recognised.
         md.preprocessors.register(blocks, "paramlens", 28)
         md.treeprocessors.register(_Numbers(md, blocks), "paramlens", 19)
         md.postprocessors.register(_Script(md, blocks), "paramlens", 1)
+
+    def number(self, text: str) -> str:
+        """An inline number of the page that is being read, which may name one of its figures."""
+        return number(text, self._blocks.named, Path(self._blocks.setting().folder))
+
+    @property
+    def drawn(self) -> dict[str, Block]:
+        """The figures of the page that was last read, by their HTML."""
+        return self._blocks.drawn
 
 
 class _Blocks(Preprocessor):
@@ -64,6 +73,7 @@ class _Blocks(Preprocessor):
         self.extension = extension
         self.source: list[str] = []
         self.named: dict[str, Params] = {}
+        self.drawn: dict[str, Block] = {}
         self.has_figures = False
 
     def setting(self) -> Setting:
@@ -72,7 +82,7 @@ class _Blocks(Preprocessor):
 
     def run(self, lines: list[str]) -> list[str]:
         extension, setting = self.extension, self.setting()
-        self.source, self.named = lines, {}
+        self.source, self.named, self.drawn = lines, {}, {}
         blocks = []
         for fence in find_blocks(lines):
             block = read_block(fence, Path(setting.folder), extension.has_default_model)
@@ -89,7 +99,9 @@ class _Blocks(Preprocessor):
         self.has_figures = bool(blocks)
         result, copied = [], 0
         for fence, block in blocks:  # Only now, since a caption may name a later figure.
-            stashed = self.md.htmlStash.store(figure_html(self._with_numbers(block), setting))
+            block = self._with_numbers(block)
+            self.drawn[html := figure_html(block, setting)] = block
+            stashed = self.md.htmlStash.store(html)
             result += [*lines[copied : fence.start], *fence.replaced_by(stashed)]
             copied = fence.end + 1
         return result + lines[copied:]

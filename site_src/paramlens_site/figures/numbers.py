@@ -1,6 +1,9 @@
-"""A computed number for a sentence: `gpt2 tied=0 | embeddings+head percent`."""
+"""A computed number for a sentence: `gpt2 tied=0 | embeddings+head percent`, or a ratio."""
 
+import re
 from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 from typing import NoReturn
 
@@ -17,23 +20,79 @@ from .blocks import starting_point
 
 FORMS = {"exact": numerals.exact, "short": numerals.short, "words": numerals.in_words}
 EXAMPLE = "as in `paramlens: gpt2 tied=0 | attention percent`"
+RATIO_EXAMPLE = "as in `paramlens: gpt2 | ffn / attention` or `paramlens: gpt2-xl / gpt2`"
+MULTIPLES = ("three", "four", "five", "six", "seven", "eight", "nine", "ten")
+RATIO_WORDS = {
+    Fraction(1, 2): "half",
+    Fraction(2): "twice",
+    **{Fraction(value): f"{word} times" for value, word in enumerate(MULTIPLES, 3)},
+}
 
 
 def number(text: str, named: Mapping[str, Params], folder: Path) -> str:
     # In a table, the bar has to be written with a backslash before it.
     subject, _, question = text.replace("\\|", "|").partition("|")
-    model = _model(subject.split(), named, folder)
-    words = question.replace(" + ", "+").split()
-    form = words.pop() if words and words[-1] in (*FORMS, "percent") else "exact"
+    # A path has slashes too, so the one between two models has spaces around it.
+    models = [_model(side.split(), named, folder) for side in re.split(r"\s/\s", subject)]
+    words = re.sub(r"\s*([+/])\s*", r"\1", question).split()
+    form = words.pop() if words and words[-1] in (*FORMS, "percent", "times") else ""
     if len(words) > 1:
-        _refuse(f"A number's form is exact, short, words or percent, not {quote(words[-1])}.")
-    inventory, value = model.inventory, _sum(model, (words or ["total"])[0].split("+"))
+        forms = "exact, short, words, percent or times"
+        _refuse(f"A number's form is {forms}, not {quote(words[-1])}.")
+    quantities = [side.split("+") for side in (words or ["total"])[0].split("/")]
+    if len(models) > 1 or len(quantities) > 1 or form == "times":
+        return _ratio(models, quantities, form or "times")
+    inventory, value = models[0].inventory, _sum(models[0], quantities[0])
     if form != "percent":
-        return inventory.marked(value, FORMS[form])
+        return inventory.marked(value, FORMS[form or "exact"])
     if inventory.is_lower_bound:
         total = inventory.marked(inventory.total)
         _refuse(f"This model's total is {total}, so we cannot give a share of it.")
     return inventory.heading(numerals.percent(value, inventory.total))
+
+
+def _ratio(models: list[Model], quantities: list[list[str]], form: str) -> str:
+    """A model or a quantity that is named once is on both sides."""
+    if max(len(models), len(quantities)) != 2:
+        _refuse(f"A ratio is of two quantities or two models, {RATIO_EXAMPLE}.")
+    if form not in ("times", "words", "percent"):
+        _refuse(f"A ratio's form is times, words or percent, not {quote(form)}.")
+    for inventory in (model.inventory for model in models):
+        if inventory.is_lower_bound:
+            total = inventory.marked(inventory.total)
+            _refuse(f"This model's total is {total}, so we cannot give a ratio.")
+    above, below = (_sum(models[side], quantities[side]) for side in (0, -1))
+    if not below:
+        name = quote("+".join(quantities[-1]))
+        _refuse(f"{name} is 0 in {models[-1].title}, so nothing can be divided by it.")
+    text = ratio_text(above, below, form)
+    for inventory in {model.inventory.certainty: model.inventory for model in models}.values():
+        text = inventory.heading(text)
+    return text
+
+
+def ratio_text(above: int, below: int, form: str) -> str:
+    """2.0×, twice or 200%. A word stands for a ratio only if it is within 1% of it."""
+    ratio = Fraction(above, below)
+    if form == "percent":
+        return numerals.percent(above, below) if ratio <= 1 else _rounded(ratio, 0, 100) + "%"
+    for value, word in RATIO_WORDS.items() if form == "words" else ():
+        if abs(ratio - value) * 100 <= value:
+            return word
+    decimals = 0
+    while 0 < ratio * 10**decimals < Fraction(199, 20):  # Two figures at least: 0.31, 2.0, 13.
+        decimals += 1
+    return _rounded(ratio, decimals) + ("×" if form == "times" else " times")
+
+
+def _rounded(ratio: Fraction, decimals: int, scale: int = 1) -> str:
+    """With more decimals if two unequal numbers would look equal."""
+    while True:
+        unit = 10**decimals
+        units = int(ratio * scale * unit + Fraction(1, 2))
+        if units != scale * unit or ratio == 1:
+            return f"{Decimal(units).scaleb(-decimals):,f}"
+        decimals += 1
 
 
 def _sum(model: Model, names: list[str]) -> int:

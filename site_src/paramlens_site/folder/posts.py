@@ -39,6 +39,10 @@ class Post(NamedTuple):
         return url_quote(self.path)
 
     @property
+    def is_in_feed(self) -> bool:
+        return bool(self.date) and not self.draft
+
+    @property
     def meta(self) -> Mapping[str, Any]:
         return self.front.data
 
@@ -47,11 +51,15 @@ def read_posts(folder: Path) -> list[Post]:
     """From the newest. Those with no date come last."""
     posts: dict[str, Post] = {}
     for file in filter(is_markdown, files_under(folder / "posts")):
-        path = published_name(file, folder).removesuffix(file.suffix) + ".html"
+        path = page_of(file, folder)
         if path.lower() == INDEX or path.lower() in posts:
             raise SiteError(file, 1, f"Another page is already {path}. Rename this file.")
         posts[path.lower()] = _post(file, path)
     return sorted(posts.values(), key=lambda post: post.date or datetime.date.min, reverse=True)
+
+
+def page_of(file: Path, folder: Path) -> str:
+    return published_name(file, folder).removesuffix(file.suffix) + ".html"
 
 
 def _post(file: Path, path: str) -> Post:

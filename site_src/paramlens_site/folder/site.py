@@ -85,6 +85,10 @@ class Site(NamedTuple):
         return "index.html" if self.home == "posts" else INDEX if self.posts else ""
 
     @property
+    def has_feed(self) -> bool:
+        return any(post.is_in_feed for post in self.posts)
+
+    @property
     def has_model_pages(self) -> bool:
         return self.gallery is None or bool(self.gallery)
 
@@ -102,7 +106,7 @@ def read_site(folder: Path, drafts: bool = False) -> Site:
         base_url = checked_address(table.text("base_url"))
     except BuildError as error:
         raise table.error("base_url", str(error)) from None
-    presets = read_presets(table.table("presets"), title, KEYS)
+    presets = own_presets(table)
     with using_presets(presets):
         default = _preset_name(table, "default_model", table.text("default_model", "gpt2"))
         gallery = _gallery(table, list(presets))
@@ -136,6 +140,10 @@ def read_settings(folder: Path) -> Table:
     _check_format(table)
     table.allow_only(KEYS)
     return table
+
+
+def own_presets(settings: Table) -> dict[str, Entry]:
+    return read_presets(settings.table("presets"), settings.text("title"), KEYS)
 
 
 def site_folder(path: Path) -> Path:

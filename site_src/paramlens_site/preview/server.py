@@ -56,7 +56,8 @@ def serve(
             while True:
                 time.sleep(PAUSE_SECONDS)
                 if rebuilder.refresh():
-                    say(rebuilder.outcome.mistake or "Rebuilt.")
+                    _, mistake, changed = rebuilder.outcome
+                    say(mistake or "\n".join(f"Rebuilt {post}" for post in changed) or "Rebuilt.")
         finally:
             server.shutdown()
 

@@ -1,9 +1,10 @@
 """Arguments, exit codes and refusals."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import AbstractContextManager, nullcontext, redirect_stderr, redirect_stdout
 from functools import partial
 from importlib import import_module
 from types import ModuleType
@@ -28,6 +29,8 @@ COMMANDS = {
     "serve": "preview a site, and reload it on changes",
     "build": "build a site, or the visualiser",
 }
+WITHOUT_PRESETS = ("types", "new", "serve", "build")
+SITE_FILE = "paramlens.toml"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -64,13 +67,35 @@ def _run(words: Sequence[str]) -> int:
         parser.print_help()
         return 0
     try:
-        args.run(args)
+        with _own_presets(args, words):
+            args.run(args)
     except ModelError as error:
         print(f"paramlens: {error}", file=sys.stderr)
         return REFUSED
     except KeyboardInterrupt:
         return INTERRUPTED
     return 0
+
+
+def _own_presets(args: argparse.Namespace, words: Sequence[str]) -> AbstractContextManager[None]:
+    site = "presets_of" in args and (args.presets_of or _enclosing_site())
+    if not site:
+        return nullcontext()
+    from paramlens_site.command_presets import presets_of
+
+    return presets_of(site, words, bool(args.presets_of), args.command == "models")
+
+
+def _enclosing_site() -> str:
+    """The settings file in the working directory, or in the nearest folder above it."""
+    try:
+        folder = os.getcwd()
+    except OSError:  # It has been deleted.
+        return ""
+    while not os.path.isfile(file := os.path.join(folder, SITE_FILE)):
+        if folder == (folder := os.path.dirname(folder)):
+            return ""
+    return os.path.relpath(file)
 
 
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
@@ -83,6 +108,9 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
         if name == asked:
             module = command_module(name)
             module.add_arguments(command)
+            if name not in WITHOUT_PRESETS:
+                purpose = "know this site's presets too (default: the site that you are in)"
+                command.add_argument("--site", dest="presets_of", metavar="SITE", help=purpose)
             command.set_defaults(run=module.run)
     return parser
 
