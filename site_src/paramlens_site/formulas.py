@@ -130,7 +130,7 @@ class _MathML(Treeprocessor):
                 text = self._number(found[1])
             except ModelError as error:
                 raise FigureError(_line_of(tex, found.start(), self._source), str(error)) from None
-            return wrapper % text.replace("%", r"\%")
+            return wrapper % text.removesuffix("×").replace("%", r"\%")
 
         return IN_PROSE.sub(counted, tex)
 

@@ -25,7 +25,8 @@ def previewing(folder, temporary):
         command, stdout=subprocess.PIPE, encoding="utf-8", env=environment
     ) as run:
         try:
-            yield next(line.split()[1] for line in run.stdout if line.startswith("Open "))
+            address = next(line.split()[1] for line in run.stdout if line.startswith("Open "))
+            yield address, run.stdout
         finally:
             run.terminate()
             run.communicate()
@@ -45,12 +46,14 @@ def test_a_preview_shows_a_mistake_recovers_and_counts_own_presets(page, tmp_pat
     post = folder / "posts/first.md"
     text = post.read_text()
     post.write_text(text.replace("model: scratch-gpt", "model: scratch"))
-    with previewing(folder, tmp_path / "temporary") as address:
+    with previewing(folder, tmp_path / "temporary") as (address, said):
         assert re.fullmatch(r"http://127\.0\.0\.1:\d+/", address)
         page.goto(address + "posts/first.html")
         expect(page.locator("[data-mistake]")).to_contain_text("first.md:12: There is no model")
         post.write_text(text.replace("Untied.", "Mended."))
         expect(page.locator("figcaption")).to_have_text("Mended.")
+        rebuilt = next(line for line in said if line.startswith("Rebuilt"))
+        assert rebuilt == f"Rebuilt {address}posts/first.html\n"
         expect(page.locator("[data-mistake]")).to_have_count(0)
         page.locator("figure [data-setting=tied]").click()
         expect(page.locator("figure")).to_contain_text("124,412,160")

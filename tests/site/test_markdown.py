@@ -213,7 +213,7 @@ def test_every_option_that_a_view_offers_may_be_written(view):
         (block("view: design", "design.budget: lots"), 5, "lots"),
         ("```paramlens\nmodel: gpt2", 3, "no closing fence"),
         ("One\n`paramlens: gpt2 | atention`", 4, 'Did you mean "attention"'),
-        ("`paramlens: gpt2 | total huge`", 3, "exact, short, words or percent"),
+        ("`paramlens: gpt2 | total huge`", 3, "exact, short, words, percent or times"),
         ("`paramlens: gpt2 total`", 3, "Name a model"),
     ],
 )

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import zipfile
@@ -19,9 +20,18 @@ def test_the_starter_site_reads_and_its_post_is_true(tmp_path):
     site = read_site(tmp_path)
     assert (site.title, site.base_url) == (title, "https://a.example/b/")
     with using_presets(site.presets):
-        prose = render_post(site.posts[0], "f.js", ["index.html", "models/my-tiny-gpt.html"])
+        published = ["index.html", "models/my-tiny-gpt.html"]
+        prose = render_post(site.posts[0], "f.js", published, pytest.fail, site)
     assert prose.summary.startswith("GPT-2 small has 124,439,808 parameters")
     assert '<span class="paramlens-number">65%</span>' in prose.html
+    assert r"\frac{19,691,904}{10,637,568} \approx 1.9" in prose.html
+
+    # Its listing agrees with the core, and with the figure that follows it.
+    listing = {}
+    exec(re.search(r"(?s)```python\n(.*?)```", site.posts[0].markdown)[1], listing)
+    deeper = list(prose.figures.values())[-1].link.model
+    assert (listing["budget"], listing["depth"]) == (30_339_456, deeper.settings["layers"])
+    assert listing["parameters"](8192, listing["depth"]) == deeper.inventory.total
 
 
 def test_nothing_that_is_there_is_overwritten(tmp_path, capsys):

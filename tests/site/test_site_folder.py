@@ -8,9 +8,12 @@ from pathlib import Path
 from urllib.parse import unquote, urljoin
 from xml.etree import ElementTree
 
+import feedparser
 import pytest
+from PIL import Image
 
 from paramlens import count
+from paramlens.render.palette import PALETTE
 from paramlens.sources.links import from_params
 from paramlens.sources.presets import entries, is_preset
 from paramlens_site.build import build_site
@@ -67,6 +70,10 @@ def test_each_masthead_has_the_title_and_leads_to_the_posts(built):
 
 
 def test_every_link_leads_to_a_file_of_the_site(built):
+    check_links(built)
+
+
+def check_links(built):
     for name in (name for name in built if name.endswith(".html") and name != "paramlens.html"):
         markup = re.sub(r"(?s)(<script[^>]*>).*?</script>", r"\1", built[name])
         for link in re.findall(r' (?:href|src)="([^"]*)"', markup):
@@ -90,6 +97,28 @@ def test_each_model_has_a_page_a_preview_and_a_place_in_the_sitemap(out, built):
         size = struct.unpack(">II", (out / f"models/{name}.png").read_bytes()[16:24])
         assert size == (1200, 630)
     assert 'href="/lab/index.html"' in built["404.html"]
+
+
+def test_the_models_pages_are_small_and_their_previews_keep_each_colour(out, built):
+    sizes = [file.stat().st_size for file in (out / "models").iterdir()]
+    assert sum(sizes) / len(entries()) < 36_000
+    worker = built["service-worker.js"]
+    sheets = set(re.findall(r'"\.\./(assets/[^"]*\.css)"', built["models/gpt2.html"]))
+    assert [f'"{sheet}":"sha256-' in worker for sheet in sheets] == [True, True]
+    # Its towers are under 1% of the bar.
+    with Image.open(out / "models/llama-4-scout.png") as image:
+        colours = {f"#{bytes(rgb).hex()}" for _, rgb in image.convert("RGB").getcolors()}
+    parts = ("embeddings", "attention", "ffn", "head", "towers")
+    assert {PALETTE[part].light for part in parts} <= colours
+
+
+def test_pages_lead_to_a_feed_of_the_published_posts(built):
+    for name, root in (("index.html", ""), ("posts/first.html", "../")):
+        assert re.search(rf'<link rel="alternate"[^>]* href="{root}feed.xml">', built[name])
+    feed = feedparser.parse(built["feed.xml"])
+    assert [entry.title for entry in feed.entries] == ["The second", "First: a count"]
+    (picture,) = re.findall(r'src="[^"]*/(assets/[^"]*)"', feed.entries[1].content[0].value)
+    assert picture in built
 
 
 def test_own_presets_are_gone_after_the_build(out):

@@ -21,7 +21,10 @@ def write(folder, files):
 
 def read_all(folder):
     site = read_site(folder)
-    return [render_post(post, "f.js", ["index.html", "img/cat.png"]).html for post in site.posts]
+    return [
+        render_post(post, "f.js", ["index.html", "img/cat.png"], print, site).html
+        for post in site.posts
+    ]
 
 
 @pytest.mark.parametrize(
@@ -39,6 +42,12 @@ def read_all(folder):
         (TOML, 'description = """\nbaseurl = 1\n"""\nbaseurl = "x"', 4, "Did you mean base_url?"),
         (TOML, TITLED + 'base_url = "me.github.io"', 2, "must look like https://"),
         (TOML, TITLED + 'default_model = "gtp2"', 2, 'Did you mean "gpt2"?'),
+        (TOML, TITLED + 'home = "blog"', 2, 'home = "posts"'),
+        (TOML, TITLED + 'gallery = "false"', 2, "true, false, or the models to keep"),
+        (TOML, TITLED + 'gallery = ["gtp2"]', 2, 'Did you mean "gpt2"?'),
+        (TOML, TITLED + 'math = "yes"', 2, "math = true or math = false"),
+        (TOML, TITLED + "maths = true", 2, "Did you mean math?"),
+        (TOML, LIKE + "gallery = false", 6, "Move it above the first [heading]"),
         (TOML, TITLED + "[[presets]]\n", 2, "[presets.NAME]"),
         (TOML, PRESET, 3, "one of like"),
         (TOML, PRESET + 'like = "nothing"', 5, "There is no model"),
@@ -66,6 +75,7 @@ def read_all(folder):
         (POST, "---\ntitle: T\n---\n\n```paramlens\nmodel: gtp2\n```", 6, "There is no model"),
         (POST, "\n# T\n\nOne.\n\nTwo `paramlens: gpt2 | totl`.", 6, 'Did you mean "total"?'),
         (POST, "# T\n\ncat.png is\n\n![A cat](cat.png)", 5, "Did you mean /img/cat.png?"),
+        (POST, "# T\n\n[It](/models/gpt2.html)", 3, 'Keep it with gallery = ["gpt2"]'),
         ("posts/index.md", "# T", 1, "Rename this file"),
     ],
     ids=lambda value: str(value)[-24:],
