@@ -27,6 +27,27 @@ Object.assign(window, {
   engineReady: whenAttribute("data-engine", (root) => root.getAttribute("data-engine") === "ready"),
 
   /**
+   * Milliseconds from a move to the first frame that has its total and, in an article, its panel.
+   * @param {HTMLInputElement} control @param {string} value A stop, or text. @param {string} total
+   */
+  async timeMove(control, value, total) {
+    const figure = control.closest("[data-live]") ?? document.querySelector(".figure");
+    const panel = control.closest("[data-live]")?.querySelector("[data-panel]:not(.when-wide)");
+    const before = panel?.lastElementChild?.innerHTML;
+    const isDrawn = () =>
+      figure?.textContent?.includes(total) &&
+      (!panel || panel.lastElementChild?.innerHTML !== before);
+    const start = performance.now();
+    if (value) {
+      control.value = String(control.dataset.stops?.split(" ").indexOf(value) ?? value);
+      control.dispatchEvent(new Event("input", { bubbles: true }));
+    } else control.click();
+    do await new Promise(requestAnimationFrame);
+    while (!isDrawn());
+    return performance.now() - start;
+  },
+
+  /**
    * Milliseconds from each input to Python's reply, and to the new total. The bar and table
    * change in the same task.
    * @param {string} key @param {number[]} values

@@ -3,8 +3,8 @@
 import sys
 from importlib import import_module
 
-MODULES = ("start_up", "response", "command", "picture", "design", "site", "checkpoints",
-           "checkpoint_page", "live")  # fmt: skip
+MODULES = ("start_up", "first_move", "response", "command", "picture", "design", "site",
+           "checkpoints", "checkpoint_page", "live")  # fmt: skip
 
 
 def main(names: list[str]) -> int:

@@ -39,10 +39,11 @@ class Conditions(NamedTuple):
     budget: float | None = None
 
 
+SLOW = Conditions("4× slower, 10 Mbit/s", 3, slower=4, bytes_per_second=1_250_000)
 CONDITIONS = (
-    Conditions("hosted", 7, budget=0.6),
+    Conditions("hosted", 7, budget=0.45),
     Conditions("file://", 5, hosted=False),
-    Conditions("4× slower, 10 Mbit/s", 3, slower=4, bytes_per_second=1_250_000),
+    SLOW,
 )
 
 
@@ -66,7 +67,7 @@ def measure() -> Iterator[Result]:
                         hosted, local = f"{server.address}/{name}/", folder / "index.html"
                         address = hosted if conditions.hosted else local.as_uri()
                         flags = [STOCK_FROM_A_FILE] * (name == "stock" and not conditions.hosted)
-                        with _new_profile(playwright, chromium, flags) as profile:
+                        with new_profile(playwright, chromium, flags) as profile:
                             visits = [_visit(profile, address, server, conditions) for _ in "12"]
                         runs[name].append(visits)
                 yield from _results(conditions, runs["site"], runs["stock"])
@@ -83,7 +84,7 @@ def _stock() -> Iterator[Path]:
 
 
 @contextmanager
-def _new_profile(
+def new_profile(
     playwright: Playwright, chromium: str, flags: list[str]
 ) -> Iterator[BrowserContext]:
     """A new process with empty caches on disk, which a private window would not have."""

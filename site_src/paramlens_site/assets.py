@@ -6,17 +6,15 @@ from typing import Any, NamedTuple
 
 from paramlens.hosts.page.share import PRERENDERED_PANELS
 from paramlens.model.settings import MAIN_SWITCHES
+from paramlens.render.controls import SIZES
+from paramlens.sources.presets import DEFAULT, entries, preset
 
 from .bundle import bundle
 from .cache import fingerprint
 from .errors import Progress
 from .gallery import catalogue_script
-from .prerender import figures_only, gallery_states, states_script
-from .prerender_panels import panel_scripts
+from .prerender import gallery_scripts, slider_script
 from .runtime.payloads import payload_scripts
-
-FOR_EMBEDS = "figure/"
-"""Where each preset's states are again without its table, which is most of their size."""
 
 
 class Assets(NamedTuple):
@@ -40,16 +38,13 @@ def figure_assets(packages: Path, progress: Progress) -> Assets:
 
 def site_assets(packages: Path, progress: Progress) -> Assets:
     files, paths, payloads = figure_assets(packages, progress)
-    models, scripts = gallery_states(), panel_scripts(progress)
-    for name, states in models.items():
-        scripts[name] = states_script(states)
-        scripts[f"{FOR_EMBEDS}{name}"] = states_script(figures_only(states))
+    scripts = gallery_scripts(progress)
     folder = f"assets/models-{_hash(*scripts.values())}"
     files |= {f"{folder}/{name}.js": script for name, script in scripts.items()}
     gallery = {
         "folder": folder,
         "subfolder": "",
-        "names": list(models),
+        "names": [name for name in entries() if name not in SIZES],
         "keys": ["model", *MAIN_SWITCHES],
         "panels": PRERENDERED_PANELS,
     }
@@ -62,6 +57,12 @@ def site_assets(packages: Path, progress: Progress) -> Assets:
     catalogue = catalogue_script()
     paths = paths | {"catalogue": hashed_path("catalogue", catalogue)}
     files[paths["catalogue"]] = catalogue
+    sliders = slider_script()
+    paths["sliders"] = {
+        "names": [preset(DEFAULT).name, *SIZES],
+        "path": hashed_path("sliders", sliders),
+    }
+    files[paths["sliders"]["path"]] = sliders
     inline = {"catalogue": catalogue, **payloads}
     return Assets(files, paths | {"gallery": gallery, "sanitizer": path}, inline)
 

@@ -21,12 +21,13 @@ from paramlens.sources.links import LONGEST_TITLE
 from paramlens.sources.presets import DEFAULT, entries, preset
 
 from . import gallery
-from .assets import FOR_EMBEDS, Assets, hashed_path
+from .assets import Assets, hashed_path
 from .bundle import bundle
 from .folder.site import Site
 from .lesson import lesson_page, read_lesson
 from .page import Page
-from .prerender import States, figures_only, page_states
+from .prerender import FOR_EMBEDS, page_stops, slider_script
+from .stops import Stops
 from .templating import Templates
 
 
@@ -48,7 +49,7 @@ def render_pages(
         "early_script": bundle(packages, "js/early.js"),
         "licences": _licences(packages),
     }
-    states = page_states()
+    stops, embed_stops = page_stops()
     title = f"{site.title}: where a language model’s parameters live"
     place = {"page": Page(site.visualiser, title, site.description), "root": ""}
     index = place | {
@@ -60,9 +61,10 @@ def render_pages(
         "largest_config": LARGEST_BYTES,
     }
     later_styles = bundle(packages, "css/later.css")
-    script = _script(packages, assets.paths, states, later_styles)
+    script = _script(packages, assets.paths, stops, later_styles)
     path = hashed_path("page", script)
     lesson = read_lesson()
+    held = {"sliders": assets.paths["sliders"] | {"path": ""}}
     for_embeds = assets.paths | {"gallery": assets.paths["gallery"] | {"subfolder": FOR_EMBEDS}}
     return {
         path: script,
@@ -74,7 +76,7 @@ def render_pages(
             "index.html",
             **index,
             script_path="",
-            script=_script(packages, {}, states, later_styles),
+            script=f"{slider_script()};{_script(packages, held, stops, later_styles)}",
             inline_payloads=assets.payloads.values(),
             lesson=lesson,
             lesson_styles=bundle(packages, "css/lesson.css") + lesson.figure_styles,
@@ -85,15 +87,15 @@ def render_pages(
             **place,
             styles=bundle(packages, "css/embed.css"),
             script_path="",
-            script=_script(packages, for_embeds, figures_only(states), ""),
+            script=_script(packages, for_embeds, embed_stops, ""),
         ),
         "licences.txt": _licences(packages),
     }, path
 
 
-def _script(packages: Path, assets: Mapping[str, Any], states: States, styles: str) -> str:
+def _script(packages: Path, assets: Mapping[str, Any], stops: Stops, styles: str) -> str:
     """See `Prepared` in static/js/types.d.ts. It is safe inside a script element."""
-    prepared = {"assets": assets, "states": states, "styles": styles}
+    prepared = {"assets": assets, "stops": stops.as_json(), "styles": styles}
     text = json.dumps(prepared, separators=(",", ":"))
     safe = re.sub("<(?=!--|/?script)", r"\\u003c", text, flags=re.IGNORECASE)
     return f"self.paramlensStart=()=>{{const prepared={safe};{bundle(packages, 'js/main.js')}}}"

@@ -1,21 +1,17 @@
-"""The lesson: pages/lesson.md cut into steps, with every stop of their controls drawn ahead."""
+"""The lesson: pages/lesson.md cut into steps."""
 
 import html
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from markdown import Markdown
 
 from paramlens.features.registry import VIEWS
-from paramlens.features.tally.panel import choices
 from paramlens.hosts.page.link import Link
-from paramlens.hosts.page.panels import draw_panel
-from paramlens.hosts.page.view import view
-from paramlens.model.settings import SETTINGS
-from paramlens.sources.links import format_link, from_params, to_link, to_params
+from paramlens.sources.links import format_link
 
 from .bundle import bundle, stylesheets
 from .figures.blocks import read_block
@@ -92,8 +88,7 @@ def lesson_page(
     payloads: Mapping[str, str],
     visualiser: str,
 ) -> dict[str, str]:
-    data = json.dumps(prerendered_stops(lesson), separators=(",", ":"), ensure_ascii=False)
-    names = f"const payloadPaths={json.dumps(payloads)},lessonStops={data};"
+    names = f"const payloadPaths={json.dumps(payloads)};"
     return render_page(
         templates,
         "learn.html",
@@ -102,34 +97,3 @@ def lesson_page(
         styles=bundle(packages, "css/learn.css") + lesson.figure_styles,
         script=f"{{{names}{bundle(packages, 'js/learn.js')}}}",
     )
-
-
-def prerendered_stops(lesson: Lesson) -> dict[str, Any]:
-    """`LessonStops` in static/js/types.d.ts."""
-    links, views, panels = {}, {}, {}
-    for link in (step.link for step in lesson.steps):
-        changes = list(_changes(link))
-        start = dict(to_params(link.model))
-        models = [from_params(start | change) for change in changes]
-        for model in models:
-            name, params = to_link(model), dict(to_params(model))
-            drawn = view(model)
-            fields = {key: {"text": field["text"]} for key, field in drawn["fields"].items()}
-            views[name] = drawn | {"slots": {}, "fields": fields}
-            state = format_link(params | dict(link.view_options))
-            panels[f"{link.view} {state}"] = draw_panel(model, link.options(), strict=True)
-            # The page looks a state up as the last one's link, with the change that was made.
-            for change, other in zip(changes, models, strict=True):
-                links[format_link(dict(sorted((params | change).items())))] = to_link(other)
-            links[format_link(dict(sorted(params.items())))] = name
-    return {"links": links, "views": views, "panels": panels}
-
-
-def _changes(link: Link) -> Iterator[dict[str, str]]:
-    """Each stop of the step's control."""
-    for key in link.shown_controls():
-        if key in SETTINGS:
-            yield from ({key: state} for state in "01")
-    if link.view == "tally":
-        options = link.options()
-        yield from ({options.text("key"): value} for value in choices(link.model, options))

@@ -47,6 +47,7 @@ def service_worker(
     """`files` is the finished site; `paths` are those of `Assets`."""
     contents = {name: c.encode() if isinstance(c, str) else c for name, c in sorted(files.items())}
     at_once = [*paths["payloads"].values(), paths["figures"], paths["page"], paths["catalogue"]]
+    at_once.append(paths["sliders"]["path"])
     at_once += [name for name in files if name.startswith("assets/") and name.endswith(".css")]
     pages = {site.visualiser: paths["page"], "embed.html": paths["payloads"]["library"]}
     pages.setdefault("index.html", site.visualiser)  # A home page of posts forwards links to it.

@@ -51,7 +51,7 @@ from paramlens.hosts.page.panels import PANELS
 from paramlens.hosts.page.share import share
 from paramlens_site.bundle import bundle
 from paramlens_site.packages import fetch_packages
-from paramlens_site.prerender_panels import _scripts
+from paramlens_site.prerender import _preset_scripts
 from paramlens_site.runtime.core_modules import core_files, starting_files
 from paramlens_site.templating import Templates
 
@@ -62,7 +62,7 @@ print(json.dumps({
     "post": markdown.markdown(block, extensions=["paramlens"]),
     "share": share({"model": "gpt2", "view": "depth"}),
     "styles": bundle(fetch_packages(lambda _: None), "css/later.css"),
-    "prerendered": list(json.loads(_scripts("gpt2"))),
+    "prerendered": list(json.loads(_preset_scripts("gpt2", lambda: None))),
     "late": sorted(core_files().keys() - starting_files(core_files()).keys()),
 }))
 """  # noqa: E501

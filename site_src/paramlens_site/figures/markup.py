@@ -11,6 +11,7 @@ from paramlens.sources.links import format_link
 from ..bundle import STATIC, stylesheets
 from ..palette import palette_css
 from .blocks import Block
+from .stops import figure_stops
 
 
 class Setting(NamedTuple):
@@ -39,6 +40,7 @@ def figure_html(block: Block, setting: Setting) -> str:
         el("div", block.html),
         el("div", data_alerts=True),
         el("p.onward", status, reset, onward),
+        _stops(block) if setting.script or not setting.isolated else None,
         data_live=subject,
     )
     if setting.isolated:
@@ -50,6 +52,12 @@ def figure_html(block: Block, setting: Setting) -> str:
     caption = el("figcaption", block.caption) if block.caption else None
     style = "display:block;width:auto;margin-inline:0;text-align:start"
     return el("figure.paramlens", figure, caption, style=style)
+
+
+def _stops(block: Block) -> Markup:
+    """Last, so that the figure is not kept waiting behind them."""
+    stops = figure_stops(block.link)
+    return el("i", hidden=True, data_stops=stops.packed, data_whole=not stops.needs_engine)
 
 
 @cache

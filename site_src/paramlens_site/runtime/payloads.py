@@ -4,13 +4,12 @@ A file:// page or a sandboxed frame can neither fetch nor import its neighbours,
 a script. Every host gets the engine this way, so there is one start-up path to keep working.
 """
 
-import base64
-import gzip
 from pathlib import Path
 
 from ..bundle import bundle
-from ..cache import cached_folder, fingerprint
+from ..cache import cached_bytes, cached_folder, fingerprint
 from ..errors import Progress
+from ..stops import packed
 from .library import library_zips, recipe
 from .slimming import slim_script, slim_wasm
 
@@ -37,9 +36,8 @@ def _runtime(pyodide: Path, worker: str) -> dict[str, bytes]:
 
 
 def _packed(name: str, content: bytes, progress: Progress) -> str:
-    def compress(folder: Path) -> None:
+    def compress() -> bytes:
         progress(f"Compressing the engine's {name}")
-        (folder / "content.gz").write_bytes(gzip.compress(content, mtime=0))
+        return packed(content).encode()
 
-    packed = cached_folder(f"gzip-{fingerprint(content)}", compress) / "content.gz"
-    return base64.b64encode(packed.read_bytes()).decode()
+    return cached_bytes(compress, "packed", content).decode()

@@ -13,7 +13,7 @@ for (const host of all("figure.paramlens > div")) {
   const template = host.querySelector("template");
   if (template && !host.shadowRoot) host.attachShadow({ mode: "open" }).append(template.content);
   for (const element of all("[data-live]:not([data-alive])", host.shadowRoot ?? host)) {
-    startFigure(element, { payloads });
+    startFigure(element, payloads);
     listenForHighlights(element);
     listenForTakeaways(element);
   }

@@ -70,7 +70,7 @@ export class Display {
    * effect of the setting `key`.
    */
   mark(standing, { text = "", flip, key } = {}) {
-    this.#drawEffect(key, flip);
+    this.#drawEffect(key, standing === "waiting" ? "Starting Python to count this…" : flip);
     this.#root.dataset.figure = standing;
     for (const badge of own("[data-badge]", this.#root)) {
       badge.textContent = BADGES[standing];

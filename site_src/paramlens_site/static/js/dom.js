@@ -47,7 +47,7 @@ export function makeButton(label, data, value = "") {
 }
 
 /** Attributes that record what the reader did, which new markup must not undo. */
-const READER_STATE = new Set(["aria-expanded", "data-lit", "data-sized", "open"]);
+const READER_STATE = new Set(["aria-expanded", "data-lit", "data-sized", "data-touched", "open"]);
 
 /** @type {WeakMap<Element, string>} */
 const lastPatch = new WeakMap();

@@ -65,7 +65,7 @@ export class Figure {
     this.#form = new Form(root, this);
     this.engine = new EngineClient(resources.payloads, (state, cause) => {
       root.dataset.engine = state;
-      this.#form.drawEngineFailure(state === "failed" ? cause : null, !!resources.prerendered);
+      this.#form.drawEngineFailure(state === "failed" ? cause : null, !this.#isInArticle);
       if (state === "failed" && this.#pending) this.#markUncountable();
       if (state === "ready") this.onReady();
     });
@@ -73,6 +73,10 @@ export class Figure {
       listenForOptions(panel, (key, value, typed) => this.#choose(key, value, typed));
     }
     for (const name of ["click", "keyup"]) root.addEventListener(name, () => this.#recountSaved());
+  }
+
+  get #isInArticle() {
+    return "live" in this.#root.dataset;
   }
 
   /** Take up the store's state, and follow it. */
@@ -84,7 +88,7 @@ export class Figure {
   get panels() {
     if (!this.#panels) {
       this.display.keepOneLayout();
-      this.#panels = new Panels(this.engine, this.#root, this.options, this.#resources.prerendered);
+      this.#panels = new Panels(this.engine, this.#root, this.options, this.#resources);
       if (this.link) this.#panels.show(this.link);
     }
     return this.#panels;
@@ -180,8 +184,11 @@ export class Figure {
   }
 
   /** Start the engine, with a count that nobody sees: the first loads the family, and is slow. */
-  warmUp() {
-    if (this.engine.state === "idle") this.#count();
+  async warmUp() {
+    if (this.engine.state !== "idle") return;
+    // The stops come first: they are a fiftieth of its size, and answer meanwhile.
+    await this.#resources.load(this.#wanted, "slider");
+    if (this.engine.state === "idle" && !this.#resources.hasEveryStop) this.#count();
   }
 
   retry() {
@@ -243,7 +250,7 @@ export class Figure {
   }
 
   #prerendered() {
-    return this.#resources.prerendered?.view(this.#wanted);
+    return this.#resources.stops.view(this.#wanted);
   }
 
   /** Leave no other model's numbers on screen while a link is being counted. */
@@ -258,22 +265,28 @@ export class Figure {
   /** @param {Cause} cause */
   async #update(cause) {
     const ticket = ++this.#asked;
-    const { prerendered } = this.#resources;
     clearTimeout(this.#timer);
     this.#delayedRefusal = undefined;
     this.#pending = cause;
     let view = this.#prerendered();
-    const loading = !view && this.engine.state !== "ready" && prerendered?.load(this.#wanted);
+    const isNumber = this.#form.isNumber(cause.key);
+    const loading =
+      !view &&
+      this.engine.state !== "ready" &&
+      this.#resources.load(this.#wanted, isNumber ? "slider" : undefined);
     if (loading) {
       await loading;
       if (ticket < this.#asked) return;
       view = this.#prerendered();
     }
-    // Only Python can say what a number's change added.
-    const lacksEffect = view?.fields[cause.key ?? ""]?.stops && this.engine.state === "ready";
-    if (view && !lacksEffect) return this.#accept(view, cause);
-    // With nothing prerendered, a touch is of no use without the engine, so each one tries again.
-    if (!prerendered) this.engine.start();
+    // A stop can only say what a number's change added to the model that it was drawn from.
+    const lacksEffect = isNumber && view?.since !== this.#lastValid?.link;
+    if (view && !(lacksEffect && this.engine.state === "ready")) {
+      this.#accept(lacksEffect ? { ...view, flips: {} } : view, cause);
+      return isNumber ? this.warmUp() : undefined;
+    }
+    // An article's figure has little to show without the engine, so each touch tries again.
+    if (this.#isInArticle) this.engine.start();
     if (this.engine.state === "failed") this.#markUncountable();
     else this.#askPython(ticket, cause);
   }
@@ -295,7 +308,7 @@ export class Figure {
     if (this.engine.state !== "ready") {
       this.#form.drawProblems([]);
       const text = "Starting Python to count this model…";
-      this.display.mark(this.link ? "waiting" : "blank", { text });
+      this.display.mark(this.link ? "waiting" : "blank", { text, key: cause.key });
     }
     const { view, problems = [], notice } = (await this.#count(cause.key)) ?? {};
     if (!view || ticket < this.#drawn) return;
@@ -359,8 +372,11 @@ export class Figure {
   async #addTensors() {
     const view = this.#view;
     if (!view || view.tensors || !this.display.showsTensors) return;
-    const wanted = [...parse(view.link)];
-    Object.assign(view, await this.engine.ask({ kind: "extras", wanted, extras: ["tensors"] }));
+    const model = parse(view.link);
+    if (this.engine.state !== "ready") await this.#resources.load(model, "slider");
+    view.tensors =
+      this.#resources.stops.view(model)?.tensors ??
+      (await this.engine.ask({ kind: "extras", wanted: [...model], extras: ["tensors"] }))?.tensors;
     if (view === this.#view) this.display.draw(view);
   }
 

@@ -36,6 +36,7 @@ export class Form {
       root.addEventListener(name, (event) => {
         if (event.target instanceof Element && ownerOf(event.target) === root) listener(event);
       });
+    for (const name of ["input", "click"]) on(name, (event) => this.#markTouched(event));
     on("input", (event) => this.#onInput(event));
     on("click", (event) => this.#onClick(event));
     on("change", (event) => {
@@ -57,6 +58,11 @@ export class Form {
         if (!isTouch && closest(event, ".field")) figure.warmUp();
       });
     }
+  }
+
+  /** @param {string} [key] */
+  isNumber(key) {
+    return this.#fields.some((f) => f.key === key && f.inputs.some((i) => i.type === "range"));
   }
 
   endGesture() {
@@ -142,6 +148,14 @@ export class Form {
       `Your settings are kept${sizesWork ? ", and the GPT-2 sizes still work" : ""}.`;
     const retry = makeButton("Try again", { retry: "" });
     own("[data-alerts]", this.#root)[0]?.append(makeAlert("failure", message, [retry]));
+  }
+
+  /** Its styles show progress there, if the figure has to wait. @param {Event} event */
+  #markTouched(event) {
+    const control = closest(event, "[data-field],label.option,button[data-option]");
+    if (control?.hasAttribute("data-touched")) return;
+    for (const old of own("[data-touched]", this.#root)) old.removeAttribute("data-touched");
+    control?.setAttribute("data-touched", "");
   }
 
   /** The input that was being typed in or dragged can be tidied now. @param {EventTarget | null} input */

@@ -1,9 +1,8 @@
-// The script of learn.html. Each stop of a step's control was drawn by the build.
-/** @import { Prerendered } from "./types" */
+// The script of learn.html.
 import { all } from "./dom.js";
 import { listenForHighlights } from "./highlight.js";
 import { keepOffline } from "./keep-offline.js";
-import { format, parse, withOptions } from "./link.js";
+import { format, parse } from "./link.js";
 import { startFigure, withStorage } from "./live.js";
 import { addressesOf } from "./payloads.js";
 import "./steps.js";
@@ -11,19 +10,10 @@ import { listenForTakeaways } from "./takeaway.js";
 
 const STATE_KEY = `paramlens state ${location.pathname}`;
 
-const { links, views, panels } = lessonStops;
-
-/** @type {Prerendered} */
-const prerendered = {
-  view: (params) => views[links[format([...params].sort(([a], [b]) => (a < b ? -1 : 1)))] ?? ""],
-  load: () => undefined,
-  panel: async () => undefined,
-  panelWith: (name, link, options) => panels[`${name} ${withOptions(link, options)}`],
-};
 const payloads = addressesOf(payloadPaths, location.href);
 
 for (const element of all("[data-live]")) {
-  startFigure(element, { payloads, prerendered }).onReady = keepOffline;
+  startFigure(element, payloads).onReady = keepOffline;
 }
 for (const step of all(".lesson-step")) listenForHighlights(step);
 listenForTakeaways(document);

@@ -18,7 +18,7 @@ listenForHighlights();
 listenForTakeaways(document);
 startPage();
 // A site's own template may have figures of its own.
-for (const element of all("[data-live]")) startFigure(element, resources);
+for (const element of all("[data-live]")) startFigure(element, resources.payloads);
 for (const dialog of document.querySelectorAll("dialog")) {
   if (dialog.matches("[data-picker]")) listenToPicker(dialog);
   else if (dialog.querySelector("[data-share]")) listenForSharing(dialog);

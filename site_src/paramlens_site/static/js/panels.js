@@ -1,6 +1,6 @@
 // Keeps a figure's panels in step with the model on screen, without slowing a drag.
 /** @import { EngineClient } from "./engine.js" */
-/** @import { Panel, Params, Prerendered } from "./types" */
+/** @import { Panel, Params, Resources } from "./types" */
 import { own } from "./dom.js";
 import { isEmbed } from "./embed.js";
 import { relight } from "./highlight.js";
@@ -28,18 +28,18 @@ export class Panels {
   #engine;
   #root;
   #options;
-  #prerendered;
+  #resources;
   #conditional;
 
   /**
    * @param {EngineClient} engine @param {HTMLElement} root The figure's.
-   * @param {Params} options The figure's, as they change. @param {Prerendered} [prerendered]
+   * @param {Params} options The figure's, as they change. @param {Resources} resources
    */
-  constructor(engine, root, options, prerendered) {
+  constructor(engine, root, options, resources) {
     this.#engine = engine;
     this.#root = root;
     this.#options = options;
-    this.#prerendered = prerendered;
+    this.#resources = resources;
     this.#conditional = own("[data-needs]", root);
     this.#slots = own("[data-panel]", root).map((element) => ({
       element,
@@ -118,10 +118,10 @@ export class Panels {
   /** @param {Slot} slot @param {string} link */
   async #fetch({ name, narrow }, link) {
     const options = optionsOf(this.#options, name);
-    const drawn = this.#prerendered?.panelWith?.(name, link, options);
-    if (drawn) return drawn;
-    const isPlain = !options.length && this.#engine.state !== "ready";
-    const ready = this.#saved ?? (isPlain ? await this.#prerendered?.panel(name, link) : undefined);
+    const { stops, load } = this.#resources;
+    const held = () => this.#saved ?? stops.panel(name, link, options);
+    if (!held() && this.#engine.state !== "ready") await load(parse(link), name, options);
+    const ready = held();
     if (ready?.length) return ready.at(narrow ? -1 : 0);
     const request = { name, wanted: [...parse(link)], options, narrow };
     return (await this.#engine.ask({ kind: "panel", ...request }, name))?.panel;

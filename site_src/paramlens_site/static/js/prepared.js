@@ -1,45 +1,47 @@
-// What the build left in the page and beside it: the prerendered states, and the engine's payloads.
-/** @import { Panel, Params, Resources } from "./types" */
-import { format, parse } from "./link.js";
+// What the build left in the page and beside it: the stops, and the engine's payloads.
+/** @import { Resources } from "./types" */
+import { format } from "./link.js";
 import { addressesOf, restOfPage, runScript } from "./payloads.js";
+import { Stops } from "./stops.js";
 
-export const { assets, states, styles } = prepared;
+/** Stops that take longer than this to arrive are not waited for, and the engine is asked. */
+const PATIENCE_MS = 2000;
 
-/** The view that the build drew for this state, if it is here. @param {Params} params */
-function view(params) {
-  const sorted = format([...params].sort(([a], [b]) => (a < b ? -1 : 1)));
-  for (const { links, views } of [states, ...(self.paramlensStates ?? [])]) {
-    const index = links[sorted];
-    if (index !== undefined) return views[index];
+export const { assets, styles } = prepared;
+
+const stops = new Stops(prepared.stops);
+/** @type {Map<string, Promise<unknown>>} */
+const fetched = new Map();
+/** @type {Promise<unknown>[]} */
+const unpacking = [];
+
+/** @param {string} address Empty for those that this page holds. */
+function fetchStops(address) {
+  const unpackAll = () => {
+    unpacking.push(...(self.paramlensStops?.splice(0) ?? []).map((packed) => stops.add(packed)));
+    return Promise.all(unpacking);
+  };
+  if (!fetched.has(address)) {
+    const arrived = address ? runScript(address) : Promise.resolve();
+    const done = arrived.then(unpackAll, () => fetched.delete(address));
+    fetched.set(address, Promise.race([done, new Promise((end) => setTimeout(end, PATIENCE_MS))]));
   }
+  return fetched.get(address);
 }
 
-/**
- * Fetch a gallery model's states, which are a thousandth of the engine's size.
- * @param {Params} params @returns {Promise<unknown> | undefined} Nothing if no script has this one.
- */
-function load(params) {
-  const { gallery } = assets;
+/** @type {Resources["load"]} */
+function load(params, purpose, options = []) {
+  const { gallery, sliders } = assets;
   const name = params.get("model") ?? "";
-  if (!gallery?.names.includes(name)) return;
-  if (![...params.keys()].every((key) => gallery.keys.includes(key))) return;
-  return runScript(`${gallery.folder}/${gallery.subfolder}${name}.js`).catch(() => {});
-}
-
-/**
- * A preset's panel as the build drew it, if it did.
- * @param {string} name @param {string} link @returns {Promise<Panel[] | undefined>} Wide, then narrow.
- */
-async function panel(name, link) {
-  const { gallery } = assets;
-  const params = parse(link);
-  const key = `${name} ${link}`;
-  const fits =
-    gallery?.panels.includes(name) && [...params.keys()].every((k) => gallery.keys.includes(k));
-  if (fits && !self.paramlensPanels?.[key]) {
-    await runScript(`${gallery?.folder}/${name}/${link.replace(/[&=]/g, "-")}.js`).catch(() => {});
+  const isSwitched = [...params.keys()].every((key) => gallery?.keys.includes(key));
+  if (purpose === "slider" && sliders.names.includes(name)) return fetchStops(sliders.path);
+  if (!gallery || !isSwitched || options.length) return;
+  if (purpose && purpose !== "slider") {
+    const file = `${purpose}/${format(params).replace(/[&=]/g, "-")}`;
+    if (gallery.panels.includes(purpose)) return fetchStops(`${gallery.folder}/${file}.js`);
+  } else if (gallery.names.includes(name)) {
+    return fetchStops(`${gallery.folder}/${gallery.subfolder}${name}.js`);
   }
-  return self.paramlensPanels?.[key];
 }
 
 /** Every preset's card. Undefined if it does not arrive, and the next call tries again. */
@@ -53,5 +55,6 @@ export async function loadCatalogue() {
 /** @type {Resources} */
 export const resources = {
   payloads: addressesOf(assets.payloads ?? {}, location.href),
-  prerendered: { view, load, panel },
+  stops,
+  load,
 };

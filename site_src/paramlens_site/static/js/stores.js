@@ -63,8 +63,11 @@ export function elementStore(element) {
   const reset = element.querySelector("[data-reset]");
   const onward = element.querySelector(".onward a");
   const visualiser = onward?.getAttribute("href")?.split("#")[0];
+  let onTouch = () => {};
   return {
     connect(figure) {
+      // The first move was a stop, but the next may be a combination.
+      onTouch = () => figure.warmUp();
       figure.adopt(parse(authorsLink));
       element.setAttribute("data-alive", "");
       // Its one panel is the figure itself, so it does not wait for a pause in the input.
@@ -84,6 +87,7 @@ export function elementStore(element) {
     },
     record(link) {
       reset?.toggleAttribute("hidden", link === authorsLink);
+      onTouch();
       onward?.setAttribute("href", `${visualiser}#${link}`);
     },
   };

@@ -21,6 +21,8 @@ export interface View {
   /** Each part's rows, for the comment that names it in the table slot. */
   tensors?: Record<string, string>;
   flips: Record<string, string>;
+  /** On a slider's stop: the link of the model that its flips are measured from. */
+  since?: string;
   fields: Record<string, Field>;
 }
 
@@ -63,30 +65,27 @@ export interface Store {
   record(link: string, step: number): void;
 }
 
-/** What the build drew, which a figure can show with no engine. */
-export interface Prerendered {
-  view(model: Params): View | undefined;
-  /** Fetch a model's views, if the build drew them. */
-  load(model: Params): Promise<unknown> | undefined;
-  panel(name: string, link: string): Promise<Panel[] | undefined>;
-  /** A panel that the build drew with these options, for any width. */
-  panelWith?(name: string, link: string, options: [string, string][]): Panel | undefined;
-}
-
-/** Every stop of the lesson's controls: see lesson.py. */
-export interface LessonStops {
-  /** From each way to spell a state, as its sorted parameters, to its link. */
-  links: Record<string, string>;
-  views: Record<string, View>;
-  /** By the view's name, a space, and the link with its options. */
-  panels: Record<string, Panel>;
+/** See paramlens_site/stops.py. Keys are links with their parameters sorted. */
+export interface Drawn {
+  /** From each way to spell a model to its place in `views`. */
+  links: Record<string, number>;
+  views: View[];
+  /** Wide, then narrow, by the model with `view` and its options. */
+  panels: Record<string, Panel[]>;
 }
 
 /** What a figure draws with. */
 export interface Resources {
   /** The addresses of the engine's scripts; none if they are in the page. */
   payloads: Record<string, string>;
-  prerendered?: Prerendered;
+  stops: import("./stops.js").Stops;
+  /**
+   * Add to `stops` those that may have this model: its views, those of its sliders if `purpose` is
+   * "slider", or the panel that `purpose` names. Nothing if the build drew none.
+   */
+  load(model: Params, purpose?: string, options?: Pairs): Promise<unknown> | undefined;
+  /** Whether the figure's controls lead to stops alone, so that it never needs the engine. */
+  hasEveryStop?: boolean;
 }
 
 /** Bytes of a file, up to but not including `end`. */
@@ -150,11 +149,6 @@ export type ToWorker =
 export type FromWorker =
   { ready: true } | { working: true } | { needs: string } | { reply: string } | { failure: string };
 
-export interface States {
-  links: Record<string, number>;
-  views: View[];
-}
-
 /** What paramlens_site/gallery.py says of a preset. `strip` is HTML; the rest is plain text. */
 export interface Preset extends Record<PresetText, string> {
   /** Its label among the sizes of its series. */
@@ -179,6 +173,8 @@ export interface Prepared {
     catalogue?: string;
     /** DOMPurify's script. */
     sanitizer?: string;
+    /** More stops for these presets: see `slider_script`. No path if the page holds them. */
+    sliders: { names: string[]; path: string };
     /** A script for each name, for links with only these keys. */
     gallery?: {
       folder: string;
@@ -188,7 +184,7 @@ export interface Prepared {
       panels: string[];
     };
   };
-  states: States;
+  stops: Drawn;
   /** Those that the first figure does not need. */
   styles: string;
 }
@@ -236,14 +232,13 @@ declare global {
   };
   var paramlensPayloads: Record<string, string> | undefined;
   var paramlensCatalogue: Catalogue | undefined;
-  var paramlensStates: States[] | undefined;
-  var paramlensPanels: Record<string, Panel[]> | undefined;
+  /** Packed, until prepared.js takes them. */
+  var paramlensStops: string[] | undefined;
   var paramlensEngine: import("./engine.js").Engine | undefined;
   /** main.js, which the build wraps in this function, with `prepared`. */
   var paramlensStart: (() => void) | undefined;
   const prepared: Prepared;
   /** The build defines this around article.js. */
   const payloadPaths: Record<string, string>;
-  const lessonStops: LessonStops;
   function _createPyodideModule(settings: object): Promise<CPython>;
 }
