@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from markdown import markdown
 from playwright.sync_api import Playwright, sync_playwright
@@ -21,7 +21,6 @@ from .start_up import SLOW, new_profile
 BUDGET_MS = 300
 MOMENTS_MS = (0, 1000, 2000, 3500)
 """After the page has loaded. The later ones meet the visualiser's engine arriving and starting."""
-PHONE = {"width": 375, "height": 667}
 POSTS = {"bar": "controls: switches, sliders", "picture": "view: picture\ncontrols: width"}
 
 
@@ -32,7 +31,7 @@ class Move(NamedTuple):
     value: str
     """Empty for a click."""
     source: str
-    settings: dict[str, int]
+    settings: dict[str, Any]
 
 
 WIDTH = ("1,536", "gpt2", {"width": 1536})
@@ -56,8 +55,10 @@ def measure() -> Iterator[Result]:
         peer = _time(playwright, server, TYPED, 0)
         for move in MOVES:
             times = [_time(playwright, server, move, moment) for moment in MOMENTS_MS]
-            detail = f"median {median(times):.0f} ms; {max(times) / peer:.3f}× the engine's {peer:,.0f} ms"
-            yield Result(f"First move, slowest: {move.name}", max(times), "ms", BUDGET_MS, detail)
+            slowest = max(times)
+            ratio = f"{slowest / peer:.3f}× the engine's {peer:,.0f} ms"
+            detail = f"median {median(times):.0f} ms; {ratio}"
+            yield Result(f"First move, slowest: {move.name}", slowest, "ms", BUDGET_MS, detail)
 
 
 def _post(block: str, script: str) -> bytes:
@@ -71,7 +72,7 @@ def _time(playwright: Playwright, server: Server, move: Move, moment: int) -> fl
     with new_profile(playwright, ensure_chromium(), []) as profile:
         browser, page = profile.browser, profile.new_page()
         assert browser is not None
-        page.set_viewport_size(PHONE)
+        page.set_viewport_size({"width": 375, "height": 667})
         page.wait_for_timeout(1000)  # The browser's own start-up is not the page's.
         with slowed(browser, SLOW.slower):
             page.goto(f"{server.address}/{move.page}")

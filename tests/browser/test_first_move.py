@@ -50,7 +50,7 @@ def test_a_slider_answers_at_once_and_a_combination_waits_in_sight(visitor, page
     status = visitor.locator("[data-status]")
     visitor.slider("layers").evaluate(SLIDE, "24")
     visitor.sees("gpt2", layers=24)
-    expect(status).to_contain_text("+85.1M")
+    expect(status).to_contain_text("+85,054,464")
     # Its words are about a change from 12 layers, which this is not.
     visitor.slider("layers").evaluate(SLIDE, "6")
     visitor.sees("gpt2", layers=6)
@@ -85,7 +85,7 @@ def test_a_move_made_before_the_script_arrives_is_not_lost(page, post):
     held = []
     page.route("**/figures-*.js", lambda route: held.append(route))
     post("controls: tied, layers", wait_until="commit")
-    page.locator("[data-setting=tied]").click()
+    page.locator("[data-setting=tied]").press("Space")
     page.locator("[data-setting=layers]").evaluate(SLIDE, "24")
     held[0].continue_()
     expect(page.locator(".total")).to_contain_text(total(tied=0, layers=24))

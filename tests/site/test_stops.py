@@ -39,8 +39,8 @@ def engine(kind, params, **request):
         ("model=llama-3-8b&controls=positions,tied", False),
         ("model=gpt2&view=tally&tally.key=heads&tally.values=1,4", False),
         ("model=gpt2&controls=layers,heads", True),
-        # 24 heads do not divide the other sizes' widths.
-        ("model=gpt2&heads=24&controls=sizes", True),
+        # 128 heads do not divide GPT-2 XL's width.
+        ("model=gpt2&heads=128&controls=sizes", True),
         ("model=gpt2&view=costs", True),
     ],
 )
