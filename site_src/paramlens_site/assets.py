@@ -47,6 +47,7 @@ def site_assets(packages: Path, progress: Progress) -> Assets:
         "names": [name for name in entries() if name not in SIZES],
         "keys": ["model", *MAIN_SWITCHES],
         "panels": PRERENDERED_PANELS,
+        "apart": sorted({name.rpartition("/")[0] for name in scripts if name.count("/") == 2}),
     }
     # Other people's pages name this one, so it has no hash.
     files["resize.js"] = bundle(packages, "js/resize.js")

@@ -24,6 +24,8 @@ from .stops import Stops, both_layouts
 NOT_IN_AN_EMBED = ("detail", "table", "credit", "conventions", "label", "sizes")
 FOR_EMBEDS = "figure/"
 """Where each preset's stops are again without its table, which is most of their size."""
+MOST_IN_A_SCRIPT = 14_000
+"""A preset's panels pack best together. Larger ones go apart, to keep an embed under 60 kB."""
 
 
 def page_stops() -> tuple[Stops, Stops]:
@@ -75,10 +77,15 @@ def _preset_scripts(name: str, announce: Callable[[], None]) -> bytes:
         whole, figures = _switched(_spellings(name))
         scripts = {name: whole.script(), FOR_EMBEDS + name: figures.script()}
     models = {to_link(model): model for model in map(from_params, _spellings(name))}
-    for panel, (link, model) in product(PRERENDERED_PANELS, models.items()):
-        drawn = Stops()
-        drawn.add_panels(panel, model, {}, both_layouts(panel, model, {}))
-        scripts[f"{panel}/{re.sub('[&=]', '-', link)}"] = drawn.script()
+    for panel in PRERENDERED_PANELS:
+        together, apart = Stops(), {}
+        for link, model in models.items():
+            drawn = Stops()
+            drawn.add_panels(panel, model, {}, both_layouts(panel, model, {}))
+            together.panels |= drawn.panels
+            apart[f"{panel}/{name}/{re.sub('[&=]', '-', link)}"] = drawn.script()
+        script = together.script()
+        scripts |= {f"{panel}/{name}": script} if len(script) <= MOST_IN_A_SCRIPT else apart
     return json.dumps(scripts).encode()
 
 

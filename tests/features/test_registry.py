@@ -109,7 +109,7 @@ def test_a_new_feature_reaches_the_page_posts_and_the_browser(python):
         assert piece in found["post"]
     assert found["share"]["embed"] == "model=gpt2&view=depth"
     assert ".depth{opacity" in found["styles"]
-    assert "depth/model-gpt2" in found["prerendered"]
+    assert "depth/gpt2" in found["prerendered"]
     assert "paramlens/features/depth/panel.py" in found["late"]
     assert "paramlens/features/depth/command.py" not in found["late"]
 

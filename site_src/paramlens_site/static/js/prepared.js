@@ -37,7 +37,9 @@ function load(params, purpose, options = []) {
   if (purpose === "slider" && sliders.names.includes(name)) return fetchStops(sliders.path);
   if (!gallery || !isSwitched || options.length) return;
   if (purpose && purpose !== "slider") {
-    const file = `${purpose}/${format(params).replace(/[&=]/g, "-")}`;
+    const whole = `${purpose}/${name}`;
+    const state = format(params).replace(/[&=]/g, "-");
+    const file = gallery.apart.includes(whole) ? `${whole}/${state}` : whole;
     if (gallery.panels.includes(purpose)) return fetchStops(`${gallery.folder}/${file}.js`);
   } else if (gallery.names.includes(name)) {
     return fetchStops(`${gallery.folder}/${gallery.subfolder}${name}.js`);

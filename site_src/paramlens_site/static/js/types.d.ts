@@ -182,6 +182,8 @@ export interface Prepared {
       names: string[];
       keys: string[];
       panels: string[];
+      /** As "panel/name": those that have a script for each state. */
+      apart: string[];
     };
   };
   stops: Drawn;
