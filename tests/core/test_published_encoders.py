@@ -55,6 +55,8 @@ LARGE = stacks(1024, 12, 16, 4096)
 
 @pytest.mark.parametrize(
     ("config", "total"),
+    # As people report them for DeBERTa-v3 base with two labels, ModernBERT base, nomic-embed-text
+    # v1.5, arctic-embed-m v2.0, mT5 small, OPUS-MT, NLLB 600M, mBART-50, XGLM 564M and GPT-1.
     [
         (DEBERTA_V3, 184_423_682),
         (MODERNBERT, 149_655_232),

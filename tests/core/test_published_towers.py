@@ -26,6 +26,7 @@ ASR = {
     },
     "text_config": sizes("qwen3", 1024, 3072, 28, 16, 8, 151_936, tie_word_embeddings=True),
 }
+# The totals are those that people report for the released models.
 PUBLISHED = {
     # Its top level keeps the first PaliGemma's sizes.
     "paligemma": (3_032_242_416, {
@@ -47,6 +48,7 @@ PUBLISHED = {
         "vision_config": {"model_type": "siglip2_vision_model", "vision_use_head": False},
     }),
     "fuyu": (9_408_238_592, {"qk_layernorm": True, "text_config": {"model_type": "persimmon"}}),
+    # transformers' own count. The Hub's is 32 more: the files also hold a rotary table.
     "qwen2_5_omni": (10_732_225_408, {
         "architectures": ["Qwen2_5OmniModel"],
         "thinker_config": {"vision_config": {"embed_dim": 1280, "hidden_size": 1280}},
