@@ -57,3 +57,8 @@ def test_the_lora_fields_stand_under_the_answer_that_they_change(visitor, page, 
     expect(answer).to_be_in_viewport()
     said, fold = answer.bounding_box(), question.locator("summary").bounding_box()
     assert said["y"] + said["height"] <= rank.bounding_box()["y"] < fold["y"]
+    expect(rank).to_be_focused()
+    page.keyboard.press("Shift+Tab")
+    expect(page.locator("[data-key='To run it'] summary")).to_be_focused()
+    visitor.follow("model=gpt2&lora=4&view=costs")
+    expect(question.locator("[name=lora]").first).to_have_value("4")

@@ -192,3 +192,28 @@ def test_a_pasted_config_is_completed_with_enter_and_the_line_that_is_asked_for(
     expect(count).to_have_css("border-top-style", "solid")
     count.click()
     visitor.sees_total(10_770_816)
+
+
+def test_back_closes_the_picker_and_is_never_spent_on_a_closed_one(visitor, page):
+    visitor.open("#model=gpt2-xl")
+    visitor.sees("gpt2-xl")
+    box = visitor.picker()
+    page.go_back()
+    expect(box).to_be_hidden()
+    visitor.sees("gpt2-xl")
+    visitor.choose("llama-3-8b")
+    visitor.sees("llama-3-8b")
+    visitor.picker().press("Escape")
+    page.go_back()
+    visitor.sees("gpt2-xl")
+
+
+@pytest.mark.parametrize("address", ["learn.html", "paramlens.html#view=learn"])
+def test_the_lesson_leads_to_the_picker(visitor, page, address):
+    visitor.open(address)
+    page.get_by_role("link", name="Choose a model").click()
+    expect(visitor.locator("[data-picker]")).to_be_visible()
+    visitor.choose("llama-3-8b")
+    visitor.sees("llama-3-8b")
+    expect(visitor.locator(".figure .total")).to_be_in_viewport()
+    assert "picker" not in page.url

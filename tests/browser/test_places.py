@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from paramlens.hosts.page.panels import PANELS
+from paramlens.sources.presets import entries
 
 PHONE = {"width": 375, "height": 667}
 CONTROLS = """() => [...document.querySelectorAll(
@@ -43,6 +44,37 @@ def test_explore_is_short_on_a_phone_and_the_dock_is_small(visitor, page):
     assert dock["y"] + dock["height"] <= PHONE["height"] / 8
     for link in page.locator(".dock a").all():
         expect(link).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.full
+def test_explore_is_short_for_the_models_with_most_to_show(visitor, page):
+    page.set_viewport_size(PHONE)
+    page.emulate_media(reduced_motion="reduce")
+    visitor.open()
+    for name in ("qwen3.5-4b", "qwen3.5-122b-a10b", "gemma-4-e2b", "nemotron-3-ultra"):
+        visitor.follow(f"model={name}")
+        visitor.sees(name)
+        expect(visitor.panel("picture")).to_contain_text(entries()[name].title)
+        assert page.evaluate("document.documentElement.scrollHeight") <= 3600, name
+        assert page.evaluate(CONTROLS) <= 60, name
+
+
+def test_what_a_phone_folds_away_is_one_tap_off(visitor, page):
+    page.set_viewport_size(PHONE)
+    visitor.open("#model=deepseek-v3")
+    expect(visitor.field("experts")).to_be_visible()
+    expect(visitor.field("heads")).to_be_hidden()
+    page.get_by_text("More settings").click()
+    visitor.field("heads").fill("64")
+    visitor.sees("deepseek-v3", heads=64)
+    factor = visitor.locator("tbody[data-part=attention] var").first
+    expect(factor).to_be_hidden()
+    visitor.locator("tbody[data-part=attention] .long").click()
+    expect(factor).to_be_visible()
+    visitor.follow("model=gpt2")
+    expect(visitor.locator(".workbench section > .fields > :visible label")).to_contain_text(
+        ["Vocabulary", "Context", "Width", "Layers", "Heads", "FFN width"]
+    )
 
 
 @pytest.mark.full

@@ -75,7 +75,8 @@ def _to_run(costs: Costs, options: Options) -> Markup:
             ]
     more = _folded("The cache, and the work for one token", el("div.costs-blocks", blocks))
     rest = more if blocks else el("p.note", costs.withheld)
-    return _answer(questions.to_run(costs), fields, figures.memory_html(costs, setter), rest)
+    memory = figures.memory_html(costs, setter)
+    return _answer(questions.to_run(costs), el("div.options", fields), memory, rest)
 
 
 def _to_fine_tune(costs: Costs, tuning: Tuning, options: Options) -> Markup:
@@ -87,7 +88,9 @@ def _to_fine_tune(costs: Costs, tuning: Tuning, options: Options) -> Markup:
         blocks.append(_block("Adding tokens", [added], el("div.options", field)))
     title = "Part by part, and adding tokens" if added else "Part by part"
     rest = _folded(title, el("div.costs-blocks", blocks))
-    return _answer(questions.to_fine_tune(costs, tuning), [], figures.floors_html(tuning), rest)
+    settings = el("div", data_settings=True)  # The page puts the model's LoRA fields here.
+    said = questions.to_fine_tune(costs, tuning)
+    return _answer(said, settings, figures.floors_html(tuning), rest)
 
 
 def _to_train(costs: Costs, options: Options) -> Markup:
@@ -109,12 +112,13 @@ def _to_train(costs: Costs, options: Options) -> Markup:
         for card in CARDS.values()
     )
     rest = _folded("FLOPs, and each card’s peak", (el("p", _FLOPS_DEFINED), el("ul", sources)))
-    return _answer(questions.to_train(costs), fields, figures.hours_html(costs, setter), rest)
+    hours = figures.hours_html(costs, setter)
+    return _answer(questions.to_train(costs), el("div.options", fields), hours, rest)
 
 
-def _answer(sentence: Sentence, fields: list[Markup], figure: Markup, rest: Markup) -> Markup:
+def _answer(sentence: Sentence, fields: Markup, figure: Markup, rest: Markup) -> Markup:
     said = el("p.takeaway", as_html(sentence))
-    return join(el("div", said, fields and el("div.options", fields)), el("div", figure), rest)
+    return join(el("div", said, fields), el("div", figure), rest)
 
 
 def _menu(options: Options, key: str, label: str, choices: dict[str, str]) -> Markup:

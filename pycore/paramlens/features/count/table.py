@@ -1,5 +1,6 @@
 """The table of parts, each opening down to its tensors, and the table of other counts."""
 
+import re
 from functools import cache
 
 from ...model.inventory import Inventory, Tensor
@@ -20,6 +21,9 @@ from .conventions import worth_showing
 
 WRAP_DIGITS_FROM = 10**15
 """Longer counts would overflow a phone's screen."""
+LONGEST_ON_A_PHONE = 150
+"""Arithmetic of more characters shows there once its part is opened. Norms get half as many."""
+_TAG = re.compile("<[^>]*>")
 _FIGURES = join(el("td", "{count}"), el("td", "{share}"))
 _PART = el(
     "tbody",
@@ -28,7 +32,7 @@ _PART = el(
         el("th", el("button", "{label}", type="button", aria_expanded=False), scope="row"),
         "{figures}",
     ),
-    el("tr.part.working", el("td", "{working}", colspan=3)),
+    el("tr.part.working", el("td", "{working}", colspan=3, class_="{length}")),
     "{rows}",
     data_part="{key}",
 )
@@ -88,7 +92,11 @@ def _part(part: Part, total: int, rows: Markup, namer: factors.Namer) -> Markup:
     working = factors.tensors_html(part.tensors, namer)
     if part.reuses and not part.tensors:
         working = join("shared with the embeddings: ", factors.tensor_html(part.reuses, namer))
-    return _PART.fill(key=part.key, label=part.label, figures=figures, working=working, rows=rows)
+    most = LONGEST_ON_A_PHONE // 2 if part.key == "rest" else LONGEST_ON_A_PHONE
+    length = "long" if len(_TAG.sub("", working)) > most else "short"
+    return _PART.fill(
+        key=part.key, label=part.label, figures=figures, length=length, working=working, rows=rows
+    )
 
 
 def _figures(count: int, total: int) -> Markup:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from ...model.inventory import Inventory
+from ...model.layers import Role
 from ...model.model import Model
 from ...model.settings import SETTINGS, Number
 from ...model.valid_values import nearest
@@ -18,8 +19,10 @@ from .layout import Picture, lay_out
 from .marks import Attributes, LeadsTo, Painter
 from .poster import SHEET, poster
 from .scene import NARROW, WIDE, Band, Link
+from .structure import WITHOUT_LAYERS
 
 NUDGES = {"layers": "Layers", "width": "Width", "vocab": "Vocabulary", "experts": "Experts"}
+_EXTRA_ROLES: tuple[Role, ...] = ("experts", "state_space", "tower")
 
 
 def controls(model: Model, options: Options) -> Markup:
@@ -34,13 +37,15 @@ def controls(model: Model, options: Options) -> Markup:
             data_key=key,
         )
         for key, label in NUDGES.items()
-        if key in settings and not (options.narrow and key == "experts")  # Two lines at most.
+        if key in settings
     )
-    if "tied" not in settings:
-        return steppers
-    label, value = ("Untie the head", 0) if settings["tied"] else ("Tie the head", 1)
+    label, value = ("Untie the head", 0) if settings.get("tied") else ("Tie the head", 1)
     tie = el("button", label, type="button", class_="chip", data_set="tied", value=value)
-    return join(tie, steppers)
+    changes = join(tie if "tied" in settings else None, steppers)
+    # A model with more to show leaves a phone no room for them.
+    if options.narrow and changes and any(model.inventory.roles[role] for role in _EXTRA_ROLES):
+        return el("details", el("summary", "Try a change"), el("div.chips", changes))
+    return changes
 
 
 def body(model: Model, options: Options) -> Markup:
@@ -119,6 +124,11 @@ def _band(band: Band, picture: Picture, painter: Painter, leads_to: LeadsTo) -> 
     width, heading = picture.scene.sheet.width, band.heading
     title = el("h3", _button(heading, "", leads_to), heading.note and el("small", heading.note))
     links = el("p", (_button(link, here, leads_to) for link in band.links))
+    if picture.scene.sheet is NARROW and not here:
+        if heading.part == "towers" and len(band.links) > 1:
+            links = el("details", el("summary", "Its parts"), links)
+        elif band.key in WITHOUT_LAYERS:
+            links = el("p", map(_label, band.links))  # The heading leads to the same tables.
     marks = el(
         "svg",
         painter.band(band, picture.chosen),
@@ -134,6 +144,10 @@ def _band(band: Band, picture: Picture, painter: Painter, leads_to: LeadsTo) -> 
         heads = sharing_html(picture.heads) if picture.heads and is_alone else None
         return el("div", title, marks, heads, links, data_key=f"in {band.key}")
     return el("div", title, links, marks, data_key=band.key)
+
+
+def _label(link: Link) -> Markup:
+    return el("span", el("b", link.text), f" {link.figure}", data_part=link.part or None)
 
 
 def _button(link: Link, here: str, leads_to: LeadsTo) -> Markup:

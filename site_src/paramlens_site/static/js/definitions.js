@@ -37,7 +37,7 @@ function moveAlongTable(event) {
   const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
   const table = closest(event, "table.parts");
   if (!step || !table || event.altKey || event.metaKey) return;
-  const stops = all(`button,${DEFINED}`, table).filter((stop) => !stop.matches("tr"));
+  const stops = all(`button,${DEFINED}`, table).filter((s) => s.offsetWidth && !s.matches("tr"));
   const next = stops[stops.indexOf(/** @type {HTMLElement} */ (event.target)) + step];
   if (!next) return;
   event.preventDefault();

@@ -104,7 +104,8 @@ function patchNode(old, node) {
     return;
   }
   if (old.hasAttributes() || node.hasAttributes()) patchAttributes(old, node);
-  patchChildren(old, node);
+  // The page puts its own controls there: see panel.js.
+  if (!node.hasAttribute("data-settings")) patchChildren(old, node);
 }
 
 /** @param {Element} old @param {Element} node */

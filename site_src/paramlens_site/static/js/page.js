@@ -14,13 +14,16 @@ import { addressStore } from "./stores.js";
 const ANNOUNCE_PAUSE_MS = 700;
 /** The dock covers about this much, with the bar's labels left below it. */
 const DOCK_PX = 100;
+const LESSER_SETTINGS = ["context", "heads", "ffn", "state"];
 
 export const figure = new Figure(root, addressStore(openAddress), resources);
 
 export function startPage() {
   const announceTotal = makeAnnouncer();
   const updateLinks = makeLinkUpdater();
+  const foldSettings = makeSettingsFolder();
   figure.onDraw = (view) => {
+    foldSettings(view);
     announceTotal();
     updateLinks(view);
   };
@@ -103,6 +106,29 @@ function makeLinkUpdater() {
       else carrier.hash = withOptions(link, options);
     }
     markCurrent();
+  };
+}
+
+/** On a phone, a mixture's own settings take the room of these, which go under "More settings". */
+function makeSettingsFolder() {
+  const [main, more] = all(".workbench .fields");
+  const usual = all(".workbench section > .fields > *");
+  const lesser = usual.filter(({ dataset }) => LESSER_SETTINGS.includes(dataset.field ?? ""));
+  const phone = matchMedia("(width < 30rem)");
+  let isMixture = false;
+  const place = () => {
+    const folds = isMixture && phone.matches;
+    if (!more || folds === more.contains(lesser[0] ?? null)) return;
+    if (folds) more.prepend(...lesser);
+    else main?.append(...usual);
+    if (folds && LESSER_SETTINGS.some((key) => figure.wanted.has(key))) {
+      more.parentElement?.setAttribute("open", "");
+    }
+  };
+  phone.onchange = place;
+  return (/** @type {View} */ { fields }) => {
+    isMixture = "experts" in fields;
+    place();
   };
 }
 

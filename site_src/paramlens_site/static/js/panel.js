@@ -13,13 +13,13 @@ export const isNarrow = (element) => element.clientWidth < NARROW_PX;
 
 /** With a problem, the last body stays. @param {HTMLElement} element @param {Panel} panel */
 export function paint(element, { controls, body, problem }) {
-  const [top, alerts, bottom] = element.children;
-  if (!top || !alerts || !bottom) return;
+  const [top, alerts] = element.children;
+  if (!top || !alerts) return;
   const scope = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   const hadFocus = element.contains(scope.activeElement);
   const wasAt = all("[data-focus]", element)[0]?.textContent;
   patch(top, controls);
-  if (body !== undefined) patch(bottom, body);
+  if (body !== undefined) setBody(element, body);
   if (alerts.textContent !== (problem ?? "")) {
     alerts.replaceChildren(...(problem ? [makeAlert("option", problem)] : []));
   }
@@ -33,9 +33,23 @@ export function paint(element, { controls, body, problem }) {
   }
 }
 
+/**
+ * The model's settings that belong to this tab stand where the body leaves a place for them, and
+ * otherwise before the panel.
+ * @param {HTMLElement} element @param {string} body
+ */
+export function setBody(element, body) {
+  const fields = element.closest("[data-tab]")?.querySelector(".fields");
+  if (element.lastElementChild) patch(element.lastElementChild, body);
+  const place = element.querySelector("[data-settings]");
+  if (!fields || fields.parentNode === (place ?? element.parentNode)) return;
+  if (place) place.append(fields);
+  else element.before(fields);
+}
+
 /** Patching changes attributes, which an input stops following once it has been used. @param {Element} element */
 function syncInputs(element) {
-  for (const input of all("input,option", element)) {
+  for (const input of all(":is(input,option):not(.fields *)", element)) {
     if (input instanceof HTMLOptionElement) input.selected = input.defaultSelected;
     else if (input instanceof HTMLInputElement) {
       input.checked = input.defaultChecked;

@@ -5,7 +5,7 @@ import { own } from "./dom.js";
 import { isEmbed } from "./embed.js";
 import { relight } from "./highlight.js";
 import { optionsOf, parse } from "./link.js";
-import { isNarrow, paint } from "./panel.js";
+import { isNarrow, paint, setBody } from "./panel.js";
 
 /** A panel is not needed as soon as the figure, so it gives way to further input. */
 const NEAR_PAUSE_MS = 80;
@@ -72,7 +72,7 @@ export class Panels {
     const keys = String([...parse(link ?? "").keys()].filter((key) => key !== "title"));
     for (const element of this.#conditional) element.hidden = keys !== element.dataset.needs;
     for (const slot of link === undefined ? this.#slots : []) {
-      slot.element.lastElementChild?.replaceChildren();
+      setBody(slot.element, "");
       slot.drawn = undefined;
     }
     this.refresh(NEAR_PAUSE_MS);

@@ -8,6 +8,7 @@ import { isConfigText, isHubName, listenForConfigs } from "./own-config.js";
 import { figure } from "./page.js";
 import { loadCatalogue } from "./prepared.js";
 import { isCalled, search } from "./search.js";
+import { showDialog } from "./stores.js";
 
 /** @param {HTMLDialogElement} dialog */
 export function listenToPicker(dialog) {
@@ -46,14 +47,15 @@ export function listenToPicker(dialog) {
     else all("[data-report]")[0]?.append(result);
   }
 
-  /** @param {HTMLElement} opener */
-  function open(opener) {
+  /** @param {HTMLElement} opener @param {boolean} [onArrival] Back then returns to the last page. */
+  function open(opener, onArrival) {
     purpose = { ...opener.dataset };
     part("h2").textContent = purpose.heading ?? usualHeading;
     for (const element of all("[data-any]", dialog)) element.hidden = purpose.takes === "presets";
     nameField.value = figure.wanted.get("title") ?? "";
     nameField.placeholder = all("[data-slot=label]")[0]?.textContent ?? "";
-    dialog.showModal();
+    if (onArrival) dialog.showModal();
+    else showDialog(dialog);
     // A phone's keyboard would cover the list.
     if (matchMedia("(pointer: coarse)").matches) part("[data-close]").focus();
     else box.select();
@@ -116,6 +118,12 @@ export function listenToPicker(dialog) {
     figure.set("title", nameField.value);
   }
 
+  // The lesson's page has no picker of its own, and links to this one.
+  const [inDock] = all(".dock [data-picks]");
+  if (inDock && parse(location.hash).get("view") === "picker") {
+    open(inDock, true);
+    if (parent === window) history.replaceState(null, "", location.hash.replace(/&?view=\w+/, ""));
+  }
   addEventListener("click", (event) => {
     const opener = closest(event, "[data-picks]");
     if (opener) open(opener);

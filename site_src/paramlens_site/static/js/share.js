@@ -5,6 +5,7 @@ import { optionsOf, parse } from "./link.js";
 import { figure } from "./page.js";
 import { assets } from "./prepared.js";
 import { measureEmbed, resizeScript, siteAddress, snippet } from "./snippet.js";
+import { showDialog } from "./stores.js";
 import { pngOf, save } from "./takeaway.js";
 
 const { engine, options } = figure;
@@ -84,7 +85,7 @@ export function listenForSharing(dialog) {
     view = opener.dataset.shares ?? "bar";
     part("theme").value = options.get("theme") ?? "auto";
     part("result").hidden = true;
-    dialog.showModal();
+    showDialog(dialog);
     ask();
   });
   dialog.addEventListener("input", ({ target }) => {

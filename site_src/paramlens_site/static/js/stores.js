@@ -7,6 +7,19 @@ import { parse } from "./link.js";
 const WINDOW_MS = 30_000;
 const PROMPT_WRITES = 60;
 const LATE_WRITE_MS = 1000;
+// A frame's entries would land in its host's history, and take over the reader's Back button.
+const framed = window.parent !== window;
+
+/** The address, while the history is at an entry that a dialog added. Only those have a state. */
+const dialogEntry = () => history.state && location.href;
+let lastDialogEntry = dialogEntry();
+
+/** Adds an entry for Back to close it with. The next change takes that over. @param {HTMLDialogElement} dialog */
+export function showDialog(dialog) {
+  dialog.showModal();
+  if (!framed && !history.state) history.pushState(1, "");
+  lastDialogEntry = dialogEntry();
+}
 
 /**
  * The visualiser's and the embed's. The writes of one step, such as a drag, share a history entry.
@@ -14,8 +27,6 @@ const LATE_WRITE_MS = 1000;
  * @returns {Store}
  */
 export function addressStore(open) {
-  // A frame's entries would land in its host's history, and take over the reader's Back button.
-  const framed = window.parent !== window;
   let recentWrites = 0;
   let recordedStep = -1;
   let timer = 0;
@@ -27,7 +38,9 @@ export function addressStore(open) {
     recentWrites++;
     setTimeout(() => recentWrites--, WINDOW_MS);
     try {
-      history[step === recordedStep || framed ? "replaceState" : "pushState"](null, "", hash);
+      const replaces = step === recordedStep || framed || history.state;
+      history[replaces ? "replaceState" : "pushState"](null, "", hash);
+      lastDialogEntry = null;
       recordedStep = step;
     } catch {
       // Some sandboxes forbid it. The figure works without an address.
@@ -41,7 +54,17 @@ export function addressStore(open) {
         open(location.hash);
       };
       // Not hashchange, which would miss a step back from a refused value to the same address.
-      addEventListener("popstate", read);
+      addEventListener("popstate", () => {
+        const dialog = /** @type {HTMLDialogElement | null} */ (
+          document.querySelector("dialog:modal")
+        );
+        const leftDialogEntry = lastDialogEntry === location.href && !history.state;
+        lastDialogEntry = dialogEntry();
+        dialog?.close();
+        if (!leftDialogEntry) read();
+        // The dialog was closed in some other way, so this Back has done nothing yet.
+        else if (!dialog) history.back();
+      });
       read();
     },
     record(link, step) {
