@@ -1,4 +1,4 @@
-"""What a model family declares. docs/families.md shows how to add one."""
+"""What a model family declares. docs/extending.md shows how to add one."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import lru_cache

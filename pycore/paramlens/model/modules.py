@@ -20,7 +20,7 @@ from .inventory import Inventory, Tensor
 from .registry import FAMILIES
 
 Record = dict[str, Any]
-"""See "Modules" in docs/families.md."""
+"""See "Modules" in docs/extending.md."""
 
 
 class Module(NamedTuple):

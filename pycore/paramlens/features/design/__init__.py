@@ -1,4 +1,4 @@
-"""Shapes of one family that fit a budget. Start at `search.design`; docs/design.md says how."""
+"""Shapes of one family that fit a budget. Start at `search.design`; see docs/planning.md."""
 
 from collections.abc import Collection
 
