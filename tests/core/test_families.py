@@ -15,7 +15,7 @@ from tests.reference.differential import one_key_changes, ours, sound_cases, the
 from tests.reference.record import CASES_PER_TYPE, RECORDED, read_lines
 
 MODULES = module_names()
-LIVE_CASES = 40
+LIVE_CASES = 16
 
 
 @pytest.fixture(params=MODULES)

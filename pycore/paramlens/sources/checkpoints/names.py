@@ -110,7 +110,8 @@ def is_buffer(name: str, endings: Mapping[str, bool]) -> bool:
 
 def may_be_fixed(name: str) -> bool:
     """Of what we take for a parameter: whether people also give a buffer this name."""
-    return name.rpartition(".")[2] in ("pos_embedding", "positional_embedding")
+    leaf = name.rpartition(".")[2]
+    return leaf in ("pos_embedding", "positional_embedding") or bool(_ENCODING.search(name))
 
 
 def may_be_learned(name: str, shape: tuple[int, ...]) -> bool:
