@@ -23,6 +23,8 @@ class Server:
         self.cut_off: set[str] = set()
         """Paths whose download ends halfway."""
         self.reachable = True
+        self.failure = 0
+        """If set, the status of every answer."""
         self.max_age = 600
         self.bytes_per_second = 0
         """Shared by all connections; 0 is no limit."""
@@ -55,8 +57,8 @@ def serving(files: Mapping[str, bytes]) -> Iterator[Server]:
             path += "index.html" * path.endswith("/")
             if not site.reachable:
                 return
-            if path not in site.files:
-                self.send_error(404)
+            if site.failure or path not in site.files:
+                self.send_error(site.failure or 404)
                 return
             body = _packed(site.files[path])
             site.sent.append((path, len(body)))

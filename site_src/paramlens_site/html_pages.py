@@ -47,7 +47,8 @@ def render_pages(
         "panels": PANELS,
         "all_panels": ALL_PANELS,
         "early_script": bundle(packages, "js/early.js"),
-        "licences": _licences(packages),
+        "frame_script": bundle(packages, "js/frame.js"),
+        "licences": licences(packages),
     }
     stops, embed_stops = page_stops()
     title = f"{site.title}: where a language model’s parameters live"
@@ -89,7 +90,7 @@ def render_pages(
             script_path="",
             script=_script(packages, for_embeds, embed_stops, ""),
         ),
-        "licences.txt": _licences(packages),
+        "licences.txt": licences(packages),
     }, path
 
 
@@ -101,7 +102,7 @@ def _script(packages: Path, assets: Mapping[str, Any], stops: Stops, styles: str
     return f"self.paramlensStart=()=>{{const prepared={safe};{bundle(packages, 'js/main.js')}}}"
 
 
-def _licences(packages: Path) -> str:
+def licences(packages: Path) -> str:
     folder = Path(__file__).parent / "licences"
     names = ("notice", "paramlens", "pyodide", "cpython")
     texts = [(folder / f"{name}.txt").read_text(encoding="utf-8") for name in names]

@@ -11,6 +11,7 @@ from markdown import Markdown
 
 from paramlens.features.registry import VIEWS
 from paramlens.hosts.page.link import Link
+from paramlens.hosts.page.snippet import ANY_SITE, frame_height, snippet
 from paramlens.sources.links import format_link
 
 from .bundle import bundle, stylesheets
@@ -44,7 +45,11 @@ class Step(NamedTuple):
 
     @property
     def embed(self) -> str:
-        return format_link(self.link.subject() | self.link.presentation())
+        return format_link(self.link.subject() | self.link.presentation() | {"theme": "page"})
+
+    @property
+    def snippet(self) -> str:
+        return snippet(ANY_SITE, f"embed.html#{self.embed}", self.title, frame_height(self.link))
 
 
 class Lesson(NamedTuple):

@@ -16,11 +16,11 @@ Content = str | bytes
 Files = dict[str, Content]
 
 
-def write_site(out: Path, files: Mapping[str, Content]) -> None:
+def write_site(out: Path, files: Mapping[str, Content], manifest: str = MANIFEST) -> None:
     """Write every file aside, then rename each in order: a full disk leaves the old site whole."""
     if out.exists() and not out.is_dir():
         raise BuildError(f"{out} is a file. Choose a folder with --out.")
-    before = _written_before(out)
+    before = _written_before(out, manifest)
     for name in sorted(files.keys() - before):
         _refuse_to_overwrite(out, name, before)
     for name in before & files.keys():
@@ -34,13 +34,13 @@ def write_site(out: Path, files: Mapping[str, Content]) -> None:
         final.write_text(json.dumps(sorted(files)))
         with _uninterrupted():
             # First a manifest that covers both builds, so that a killed one can be run again.
-            both.replace(out / MANIFEST)
+            both.replace(out / manifest)
             for name in before - files.keys():
                 _remove(out, name)
             for name, draft in drafts.items():
                 on_disk(out, name).parent.mkdir(parents=True, exist_ok=True)
                 draft.replace(on_disk(out, name))
-            final.replace(out / MANIFEST)
+            final.replace(out / manifest)
 
 
 @contextmanager
@@ -96,9 +96,9 @@ def _in_the_way(path: Path) -> BuildError:
     )
 
 
-def _written_before(out: Path) -> set[str]:
+def _written_before(out: Path, manifest: str) -> set[str]:
     try:
-        names, root = json.loads((out / MANIFEST).read_bytes()), out.resolve()
+        names, root = json.loads((out / manifest).read_bytes()), out.resolve()
         return {name for name in names if on_disk(out, name).resolve().is_relative_to(root)}
     except (FileNotFoundError, ValueError, TypeError, AttributeError):
         return set()

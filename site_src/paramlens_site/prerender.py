@@ -21,7 +21,7 @@ from .errors import Progress
 from .runtime.core_modules import source_files
 from .stops import Stops, both_layouts
 
-NOT_IN_AN_EMBED = ("detail", "table", "credit", "conventions", "label", "sizes")
+NOT_IN_AN_EMBED = ("detail", "table", "credit", "conventions", "label")
 FOR_EMBEDS = "figure/"
 """Where each preset's stops are again without its table, which is most of their size."""
 MOST_IN_A_SCRIPT = 14_000

@@ -198,35 +198,25 @@ def test_ten_embeds_share_one_runtime_even_when_its_frame_goes(visitor):
         embeds[0].sees("gpt2", layers=20)
 
 
-@sandboxed_or_not
-def test_the_optional_script_fits_the_frame_to_its_figure(visitor, sandbox):
-    script = f'<script src="{visitor.site}resize.js"></script>'
-    with post_with(visitor, ["controls=none", "model=mixtral-8x7b"], sandbox, script) as embeds:
-        for embed, frame in zip(embeds, visitor.locator("iframe").all(), strict=True):
-            expect(embed.locator("html")).to_have_attribute("data-figure", "current")
-            height = embed.locator("body").evaluate(
-                "(body) => Math.ceil(body.getBoundingClientRect().height)"
-            )
-            expect(frame).to_have_css("height", f"{height}px")
+def test_reset_returns_to_the_authors_link_even_after_a_reload(visitor, page):
+    with post_with(visitor, ["model=pythia-160m&tied=1"], 'sandbox="allow-scripts"') as (embed,):
+        embed.pick("pythia-410m")
+        embed.sees("pythia-410m", tied=1)
+        with page.expect_event("framenavigated"):
+            page.frames[1].evaluate("setTimeout(() => location.reload())")
+        embed.sees("pythia-160m", tied=1)
+        embed.field("tied").click()
+        embed.sees("pythia-160m")
+        embed.locator("footer [data-reset]").click()
+        embed.sees("pythia-160m", tied=1)
+        embed.sees_engine("idle")
 
 
 @pytest.mark.full
-@pytest.mark.parametrize(
-    ("link", "height"),
-    [
-        ("model=gpt2", 683),
-        ("model=llama-3-8b", 639),
-        ("model=gpt-oss-20b", 851),
-        ("model=gpt2&view=picture", 1516),
-        ("model=gpt2&view=sweep", 1166),
-    ],
-)
-def test_a_frame_as_tall_as_the_first_release_made_it_cuts_nothing_off(visitor, page, link, height):
-    """Posts hold these heights, so they never change."""
-    for width in (320, 375, 576, 800):
-        page.goto("about:blank")
-        page.set_viewport_size({"width": width, "height": height})
-        visitor.open(f"embed.html#{link}")
-        expect(visitor.locator("html")).to_have_attribute("data-figure", "current")
-        expect(visitor.locator("[aria-busy=true]:visible")).to_have_count(0)
-        expect(visitor.locator("footer a")).to_be_in_viewport(ratio=1)
+def test_a_saved_figure_has_its_own_sizes_and_reset_brings_it_back(visitor):
+    visitor.open("embed.html#" + share({"model": "pythia-160m", "layers": "5"})["embed"])
+    visitor.sees("pythia-160m", layers=5)
+    visitor.pick("pythia-410m")
+    visitor.sees("pythia-410m")
+    visitor.locator("footer [data-reset]").click()
+    visitor.sees("pythia-160m", layers=5)

@@ -63,6 +63,13 @@ def test_it_counts_draws_and_builds_a_site_that_boots(packaged, page, tmp_path):
         assert mark in (work / name).read_bytes()
     notebook = "import paramlens; print(ascii(paramlens.count('gpt2')._repr_html_()))"
     assert "124,439,808" in run(programs / "python", "-c", notebook, cwd=work)
+    snippet = run(paramlens, "embed", "gpt2", "--set", "layers=6", "--out", "a figure", cwd=work)
+    (work / "post.html").write_text(snippet, encoding="utf-8")
+    page.goto((work / "post.html").as_uri())
+    figure = Visitor(page, "", page.frame_locator("iframe"))
+    figure.field("tied").click()
+    figure.slider("layers").press("ArrowRight")
+    figure.sees("gpt2", layers=7, tied=0)
     run(paramlens, "new", "blog", cwd=work)
     run(paramlens, "build", "blog", "--out", "out", cwd=work)
 

@@ -76,8 +76,21 @@ def test_one_visit_is_enough(visitor, host):
 
 
 @pytest.mark.full
+def test_a_page_that_was_read_first_is_there_offline_and_when_the_host_fails(visitor, host):
+    visitor.open("models/gpt2-xl.html")
+    visit_once(visitor)
+    host.reachable = False
+    reopen(visitor, "models/gpt2-xl.html")
+    expect(visitor.locator("h1").first).to_contain_text("GPT-2 XL")
+    host.reachable, host.failure = True, 503
+    reopen(visitor, "#model=gpt2-large")
+    visitor.sees("gpt2-large")
+
+
+@pytest.mark.full
 def test_a_new_deployment_replaces_the_old_one(visitor, host, next_deployment):
     visit_once(visitor)
+    visitor.open("models/gpt2-large.html")
     old = {path for path in host.files if path not in next_deployment}
     assert any("library-" in path for path in old)
     host.files = next_deployment
@@ -90,6 +103,7 @@ def test_a_new_deployment_replaces_the_old_one(visitor, host, next_deployment):
     reopen(visitor, "#layers=3")
     visitor.sees("gpt2-xl", layers=3)
     assert not old & set(asked)
+    assert visitor.page.evaluate("caches.match('models/gpt2-large.html').then(Boolean)")
 
 
 @pytest.mark.full

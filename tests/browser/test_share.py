@@ -1,11 +1,17 @@
+import re
 import struct
 
 import pytest
 from playwright.sync_api import expect
 
-from paramlens.hosts.page.images import WITH_AN_IMAGE, svg_of
+from paramlens.hosts.page.images import svg_of
+from paramlens.hosts.page.link import Link
 from paramlens.hosts.page.panels import PANELS
-from scripts.serving import serving
+from paramlens.hosts.page.share import share
+from paramlens.hosts.page.snippet import ANY_SITE, frame_height
+
+SAVED = re.compile(r"(?<=saved=1\.)[\w=-]+")
+"""The browser's zlib may pack the same figure differently."""
 
 
 def opened(visitor, view, meanwhile=lambda: None):
@@ -45,22 +51,32 @@ def test_a_view_goes_out_as_a_link_an_image_and_alt_text(visitor):
     assert "width" in copied(dialog, "Copy alt text").lower()
 
 
-@pytest.mark.parametrize(
-    "view", ["bar", *(pytest.param(view, marks=pytest.mark.full) for view in WITH_AN_IMAGE[1:])]
-)
-def test_the_snippet_fits_every_column_and_loads_no_runtime(visitor, page, view):
+def test_the_snippet_comes_first_and_is_never_the_last_models(visitor, page):
     visitor.open("#model=gpt-oss-20b&layers=5")
-    snippet = opened(visitor, view).locator("[data-share=snippet]").inner_text()
-    with serving({"/post.html": f"<!doctype html><body style=margin:0>{snippet}".encode()}) as blog:
-        page.goto(f"{blog.address}/post.html")
-        embed = page.frame_locator("iframe").locator
-        expect(embed("html")).to_have_attribute("data-figure", "saved")
-        for width in range(320, 801, 40):
-            page.set_viewport_size({"width": width, "height": 1600})
-            expect(embed("html")).to_have_js_property("scrollWidth", width)
-            height = int(page.locator("iframe").get_attribute("height"))
-            expect(embed("html")).to_have_js_property("scrollHeight", height)
-        expect(embed("html")).to_have_attribute("data-engine", "idle")
+    dialog = opened(visitor, "bar")
+    expected = share({"model": "gpt-oss-20b", "layers": "5", "theme": "page"})["snippet"]
+    first = dialog.locator("[data-takeaway] pre").first
+    assert SAVED.sub("", first.inner_text()) == SAVED.sub("", expected).replace(
+        ANY_SITE, visitor.site
+    )
+    dialog.get_by_text("Preview").click()
+    expect(dialog.frame_locator("iframe").locator("html")).to_have_attribute("data-figure", "saved")
+    page.keyboard.press("Escape")
+    visitor.follow("model=gpt2-xl")
+    visitor.sees("gpt2-xl")
+    at_once = """(button) => (button.click(), [...document.querySelectorAll(
+      "[data-share=link], [data-share=snippet]")].map((text) => text.textContent))"""
+    assert visitor.locator("[data-shares=bar]").evaluate(at_once) == ["", ""]
+    expect(dialog.locator("[data-share=link]")).to_have_text(f"{visitor.site}#model=gpt2-xl")
+
+
+@pytest.mark.full
+def test_the_page_in_one_file_gives_the_same_height(visitor):
+    visitor.open("paramlens.html")
+    height = frame_height(Link.of({"view": "picture"}))
+    expect(opened(visitor, "picture").locator("[data-share=snippet]")).to_contain_text(
+        f'height="{height}"'
+    )
 
 
 @pytest.mark.full
@@ -74,8 +90,8 @@ def test_from_a_file_it_asks_where_the_site_will_be(visitor, dist):
         expect(snippet).to_be_empty()
     site.fill('me.github.io/a"><b>/index.html#x')
     expect(snippet).to_contain_text(
-        'src="https://me.github.io/a%22%3E%3Cb%3E/embed.html#model=gpt2"'
+        'src="https://me.github.io/a%22%3E%3Cb%3E/embed.html#model=gpt2&amp;theme=page"'
     )
-    expect(dialog.locator("[data-share=resize]")).to_have_text(
-        '<script src="https://me.github.io/a%22%3E%3Cb%3E/resize.js" defer=""></script>'
+    expect(snippet).to_contain_text(
+        '<script src="https://me.github.io/a%22%3E%3Cb%3E/resize.js" defer></script>'
     )

@@ -1,3 +1,5 @@
+from paramlens.sources.config_text import from_text
+from paramlens.sources.links import to_params
 import json
 import re
 import struct
@@ -110,3 +112,20 @@ def test_a_links_text_is_escaped_and_its_words_are_checked():
     assert format_link({"a.b": 'x&y="<é'}) == "a.b=x%26y=%22%3C%C3%A9"
     with pytest.raises(ModelError, match='Did you mean "picture"'):
         Link.of({"view": "pictur"})
+
+
+def test_an_image_names_its_model_in_plain_words():
+    changes = {"tied": "0", "vocab": "256k", "layers": "1", "positions": "rotary"}
+    for view in ("bar", "picture", "sweep"):
+        svg = " ".join(re.sub("<[^>]*>", " ", share(changes | {"view": view})["svg"]).split())
+        assert (
+            "GPT-2 small with a vocabulary of 256,000, 1 layer, an untied head and positions set "
+            "to Rotary"
+        ) in svg
+
+
+def test_someones_own_model_is_shared_under_its_name():
+    own = dict(to_params(from_text(b'{"model_type": "gpt2", "n_layer": 5}')))
+    unnamed, named = share(own), share(own | {"title": "Tiny Tim"})
+    assert "in this GPT-2 config" in unnamed["alt"]
+    assert (unnamed["filename"], named["filename"]) == ("gpt-2-config-bar", "Tiny-Tim-bar")

@@ -32,6 +32,8 @@ class Feature(NamedTuple):
     """If set, the panel shows only while the link has this key and no other."""
     controls: str = "options"
     """What an embed shows unless its link has `controls`."""
+    height: int = 0
+    """In a frame, the px that it needs besides its sentences, rows and controls."""
     has_image: bool = False
     """If so, `panel.py` has `drawing(model, options, theme)`."""
     prerendered: bool = False

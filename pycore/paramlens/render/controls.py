@@ -56,8 +56,7 @@ def size_buttons(name: str | None, chosen: str | None = None) -> Markup:
 def size_picker(chosen: str | None, compact: bool = False, follows: bool = False) -> Markup:
     """A `compact` one keeps the other settings when the size changes.
 
-    One that `follows` changes series with the model. Otherwise an embed has GPT-2's alone, since
-    a new row would not fit the frames that authors have already placed.
+    One that `follows` changes series with the model. Any other has GPT-2's alone.
     """
     if not compact:
         group = size_buttons(chosen if follows else SIZES[0], chosen)

@@ -162,11 +162,11 @@ def peft_line(inventory: Inventory) -> str:
     return f"trainable params: {trained:,} || all params: {total:,} || trainable%: {share:.4f}"
 
 
-def describe_changes(model: Model, separator: str = " ") -> str:
+def describe_changes(model: Model) -> str:
     """Like `describe`, but lists a custom model's settings, for output shown without controls."""
     if model.nickname or not is_custom(model):
         return describe(model)
-    return f"{model.title} with {separator.join(f'{k}={v}' for k, v in model.changes.items())}"
+    return f"{model.title} with {' '.join(f'{k}={v}' for k, v in model.changes.items())}"
 
 
 def label(model: Model) -> str:

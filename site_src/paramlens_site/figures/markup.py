@@ -47,7 +47,7 @@ def figure_html(block: Block, setting: Setting) -> str:
         styles = el("style", Markup(figure_styles(link.view)))
         if setting.stylesheet:
             styles = el("link", rel="stylesheet", href=setting.stylesheet)
-        theme = setting.theme if link.theme == "auto" else link.theme
+        theme = setting.theme if link.theme in ("auto", "page") else link.theme
         figure = el("div", el("template", styles, figure, shadowrootmode="open"), data_theme=theme)
     caption = el("figcaption", block.caption) if block.caption else None
     style = "display:block;width:auto;margin-inline:0;text-align:start"

@@ -2,11 +2,11 @@
 
 import io
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 
-def read_zip(path: Path) -> dict[str, bytes]:
+def read_zip(path: Path | io.BytesIO) -> dict[str, bytes]:
     with zipfile.ZipFile(path) as archive:
         return {name: archive.read(name) for name in archive.namelist() if not name.endswith("/")}
 
@@ -18,3 +18,9 @@ def zip_bytes(files: Mapping[str, bytes]) -> bytes:
         for name in sorted(files):
             archive.writestr(zipfile.ZipInfo(name), files[name])
     return buffer.getvalue()
+
+
+def without(archive: bytes, sources: Collection[str]) -> bytes:
+    """Less the bytecode of these source files."""
+    files = read_zip(io.BytesIO(archive))
+    return zip_bytes({name: raw for name, raw in files.items() if name[:-1] not in sources})

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import paramlens
 from paramlens.families import COMMON
+from paramlens.features.registry import VIEWS
 
 CORE = Path(paramlens.__file__).parent
 PUBLIC_API = "paramlens/__init__.py"
@@ -28,6 +29,8 @@ STARTING = (
 """The worker's entry point, and what a link to a common config needs."""
 LATE = ("paramlens/families/*", "paramlens/features/*/panel.py", "*.json")
 """Loaded by name, so no import statement leads to them."""
+VISUALISER_ONLY = ("paramlens/hosts/page/opening.py", "paramlens/hosts/page/share.py")
+"""They answer requests that a figure never makes."""
 REGISTRY = "paramlens/features/registry.py"
 DECLARATIONS = "paramlens/features/*/__init__.py"
 """The registry imports these by name as it loads."""
@@ -51,6 +54,14 @@ def core_files() -> dict[str, bytes]:
 def starting_files(core: Files) -> dict[str, bytes]:
     """STARTING and all that it imports at the top. An import in a function can wait."""
     return _reachable(core, STARTING, at_the_top=True)
+
+
+def unused_by_figure(view: str) -> set[str]:
+    """The core's files that a figure of this view can never come to import."""
+    core = core_files()
+    files = {name: source for name, source in core.items() if name not in VISUALISER_ONLY}
+    late = (pattern.replace("features/*", f"features/{VIEWS[view].name}") for pattern in LATE)
+    return core.keys() - _reachable(files, (*STARTING, *late)).keys()
 
 
 def _reachable(files: Files, patterns: Iterable[str], at_the_top: bool = False) -> dict[str, bytes]:

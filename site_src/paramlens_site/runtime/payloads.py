@@ -10,14 +10,21 @@ from ..bundle import bundle
 from ..cache import cached_bytes, cached_folder, fingerprint
 from ..errors import Progress
 from ..stops import packed
+from .archives import without
+from .core_modules import unused_by_figure
 from .library import library_zips, recipe
 from .slimming import slim_script, slim_wasm
 
 
-def payload_scripts(packages: Path, progress: Progress) -> dict[str, str]:
-    """Each payload's name, as static/js/prepared.js asks for it, and its script."""
+def payload_scripts(packages: Path, progress: Progress, view: str = "") -> dict[str, str]:
+    """Each payload's name, as static/js/prepared.js asks for it, and its script.
+
+    With a `view`, the engine is for one figure, and draws no other view.
+    """
     pyodide = packages / "pyodide"
     contents = _runtime(pyodide, bundle(packages, "js/worker.js")) | library_zips(pyodide, progress)
+    if view:
+        contents["late"] = without(contents["late"], unused_by_figure(view))
     return {
         name: f'(self.paramlensPayloads||={{}}).{name}="{_packed(name, content, progress)}"'
         for name, content in contents.items()

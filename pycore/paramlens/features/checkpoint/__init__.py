@@ -5,6 +5,7 @@ from .. import Feature
 FEATURE = Feature(
     "checkpoint",
     view="checkpoint",
+    height=20,
     title="What the file holds",
     section="total",
     needs="checkpoint",

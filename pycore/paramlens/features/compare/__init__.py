@@ -39,6 +39,7 @@ FEATURE = Feature(
     "compare",
     command="models side by side",
     view="compare",
+    height=70,
     title="Side by side",
     section="compare",
     summary="Up to six models, and exactly where they differ.",

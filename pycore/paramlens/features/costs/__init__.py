@@ -6,6 +6,7 @@ FEATURE = Feature(
     "costs",
     command="what it takes to run, fine-tune and train",
     view="costs",
+    height=530,
     title="Costs",
     section="plan",
     summary="The memory and arithmetic that it takes to run and to train.",

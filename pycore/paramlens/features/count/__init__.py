@@ -6,6 +6,7 @@ FEATURE = Feature(
     "count",
     command="a model's parameters, part by part",
     view="bar",
+    height=145,
     controls="sizes,switches,sliders",
     has_image=True,
 )

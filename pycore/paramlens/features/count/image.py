@@ -6,6 +6,7 @@ from ...model.inventory import Inventory
 from ...model.model import Model
 from ...numerals import short
 from ...render import words
+from ...render.full_name import full_name
 from ...render.markup import Attribute, Markup, el, join
 from ...render.notes import notes
 from ...render.svg import WIDTH, Drawing, Theme, text, text_width
@@ -35,7 +36,7 @@ def bar_drawing(model: Model, theme: Theme) -> Drawing:
     if inventory.idle:
         pieces.append(_active(inventory, height + 12, theme))
         height += 52
-    total = words.total_in(inventory, words.describe_changes(model, ", "))
+    total = words.total_in(inventory, full_name(model))
     alt = f"Bar chart of {'the ' * (inventory.certainty == 'exact')}{total}. {headline} {detail}"
     subtitle = total[0].upper() + total[1:]
     return Drawing(headline, subtitle, join(pieces), height, alt, " ".join(notes(model)))

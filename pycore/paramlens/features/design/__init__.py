@@ -24,6 +24,7 @@ FEATURE = Feature(
     "design",
     command="shapes that fit a budget",
     view="design",
+    height=320,
     title="Design",
     section="plan",
     summary="Shapes that fit a budget of parameters.",

@@ -17,6 +17,7 @@ FEATURE = Feature(
     "export",
     command="a config to train with, or the table",
     view="export",
+    height=400,
     title="Export",
     section="plan",
     summary="A config to train with, or the table of tensors.",

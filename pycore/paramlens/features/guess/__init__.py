@@ -2,4 +2,6 @@
 
 from .. import Feature
 
-FEATURE = Feature("guess", view="guess", has_own_total=True, options=("first", "second", "show"))
+FEATURE = Feature(
+    "guess", view="guess", height=90, has_own_total=True, options=("first", "second", "show")
+)

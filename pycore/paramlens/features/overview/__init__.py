@@ -5,6 +5,7 @@ from .. import Feature
 FEATURE = Feature(
     "overview",
     view="overview",
+    height=440,
     title="Gallery",
     summary="Every preset at once, with your model among them.",
     section="compare",

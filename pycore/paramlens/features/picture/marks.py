@@ -174,7 +174,8 @@ class Painter:
             colour = colours.get(kind.split()[0], theme.muted)
             anchor = "start" if kind == "caption" else "middle"
             return text(x, y, words, self.sheet.font, colour, anchor, kind.endswith("name"))
-        place = f"transform:translate({x:.0f}px,{y:.1f}px)"
+        # A frame that stretches the picture sets --upright, so that words keep their shape.
+        place = f"transform:translate({x:.0f}px,{y:.1f}px) var(--upright,)"
         return el("text", words, class_=kind, data_key=key, style=place)
 
     def _paint(self, mark: Mark, how: str, opacity: float, classes: str = "") -> Attributes:

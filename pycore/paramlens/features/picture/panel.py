@@ -8,6 +8,7 @@ from ...model.model import Model
 from ...model.settings import SETTINGS, Number
 from ...model.valid_values import nearest
 from ...render.controls import option_attributes
+from ...render.full_name import full_name
 from ...render.markup import Markup, el, join
 from ...render.options import Options
 from ...render.svg import Drawing, Theme
@@ -51,18 +52,20 @@ def controls(model: Model, options: Options) -> Markup:
 def body(model: Model, options: Options) -> Markup:
     picture = lay_out(model, options.text("focus"), NARROW if options.narrow else WIDE)
     return figure_html(
-        picture, model.inventory, _name(model), partial(option_attributes, options, "focus")
+        picture,
+        model.inventory,
+        _capitalised(describe(model)),
+        partial(option_attributes, options, "focus"),
     )
 
 
 def drawing(model: Model, options: Options, theme: Theme) -> Drawing:
     picture = lay_out(model, options.text("focus"), SHEET)
-    return poster(picture, model.inventory, _name(model), theme)
+    return poster(picture, model.inventory, _capitalised(full_name(model)), theme)
 
 
-def _name(model: Model) -> str:
-    name = describe(model)
-    return name[0].upper() + name[1:] if name.startswith(("a custom", "your ")) else name
+def _capitalised(name: str) -> str:
+    return name[0].upper() + name[1:] if name.startswith(("a ", "your ", "this ")) else name
 
 
 def _nudge(model: Model, key: str, double: bool) -> Markup:

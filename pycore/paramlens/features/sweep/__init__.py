@@ -7,6 +7,7 @@ FEATURE = Feature(
     "sweep",
     command="the split as one setting varies",
     view="sweep",
+    height=370,
     title="Sweep",
     section="compare",
     summary="What one setting does to the split, over its whole range.",

@@ -1,6 +1,7 @@
 """A sweep as an image that stands alone."""
 
 from ...render import words
+from ...render.full_name import full_name
 from ...render.markup import Attribute, Markup, el, join
 from ...render.svg import WIDTH, Drawing, Theme, text, text_width, wrapped
 from .layout import TOKENIZER_ROWS, Layout, Mark, own_mark, tokenizer_marks
@@ -16,7 +17,7 @@ GUTTER = 130
 
 def sweep_drawing(layout: Layout, theme: Theme) -> Drawing:
     title, detail = map(words.as_text, layout.finding)
-    name = words.describe(layout.model)
+    name = full_name(layout.model)
     subtitle = f"{name[0].upper()}{name[1:]}. {detail}"
     if layout.low == layout.high:
         return Drawing(title, subtitle, Markup(), 0, title)

@@ -5,6 +5,7 @@ from .. import Feature
 FEATURE = Feature(
     "tally",
     view="tally",
+    height=350,
     has_own_total=True,
     options=("upto", "new", "show", "key", "values"),
 )

@@ -10,7 +10,8 @@ from ...model.settings import MAIN_SWITCHES, SETTINGS
 from ...render.options import Options
 from ...sources.links import Params, from_params, is_option, to_params
 
-THEMES = ("auto", "light", "dark")
+THEMES = ("auto", "light", "dark", "page")
+"""The last is light, unless resize.js finds that the page around the frame is dark."""
 MAIN_FIELDS = (
     *("vocab", "context", "width", "layers", "decoder_layers", "heads", "ffn"),
     *("experts", "experts_per_token", "expert_ffn", "state"),

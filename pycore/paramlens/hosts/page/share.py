@@ -1,4 +1,4 @@
-"""What the share dialog hands out: a link, an embed's address, an image and its alt text."""
+"""What the share dialog hands out: a link, an embed's snippet, an image and its alt text."""
 
 import json
 import re
@@ -11,11 +11,12 @@ from ...sources.links import Params, deflated, format_link
 from .images import draw, theme_of
 from .link import OF_MANY_MODELS, Link
 from .panels import PANELS, draw_panel
+from .snippet import ANY_SITE, frame_height, snippet
 from .view import view
 
 SAVED_VERSION = "1"
 """Raise it when markup saved earlier would no longer look right. Such embeds then recompute."""
-SAVED_SLOTS = ("headline", "total", "name", "bar", "notes")
+SAVED_SLOTS = ("headline", "total", "name", "bar", "notes", "sizes")
 PRERENDERED_PANELS = [view for view, feature in PANELS.items() if feature.prerendered]
 
 
@@ -26,20 +27,26 @@ def share(params: Params) -> dict[str, str]:
         drawing = draw(link)
     except ModelError as error:
         return {"problem": str(error)}
-    embed = link.subject() | link.presentation()
-    name = (
-        "paramlens"
-        if link.view in OF_MANY_MODELS
-        else link.model.nickname or link.model.name or "model"
-    )
+    # With no theme at all, resize.js would overrule the reader's.
+    theme = {"theme": link.theme} if params.get("theme") else {}
+    saved = {} if _is_prerendered(link) else {"saved": _saved(link)}
+    embed = format_link(link.subject() | link.presentation() | theme | saved)
     return {
         "link": format_link(link.subject()),
-        "embed": format_link(embed if _is_prerendered(link) else embed | {"saved": _saved(link)}),
+        "embed": embed,
+        "snippet": snippet(ANY_SITE, f"embed.html#{embed}", drawing.title, frame_height(link)),
         "svg": image.standalone(drawing, theme_of(link)),
         "title": drawing.title,
         "alt": drawing.alt,
-        "filename": re.sub(r"[^\w.-]+", "-", f"{name}-{link.view}"),
+        "filename": re.sub(r"[^\w.]+", "-", f"{_file_stem(link)}-{link.view}").strip("-."),
     }
+
+
+def _file_stem(link: Link) -> str:
+    if link.view in OF_MANY_MODELS:
+        return "paramlens"
+    title = link.model.title.removeprefix("your ").removesuffix(".gguf").lower()
+    return link.model.nickname or link.model.name or title
 
 
 def _is_prerendered(link: Link) -> bool:

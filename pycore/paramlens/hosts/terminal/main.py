@@ -22,6 +22,7 @@ FEATURE_OF = {feature.name: feature for feature in FEATURES if feature.command}
 COMMANDS = {
     **{name: feature.command for name, feature in FEATURE_OF.items()},
     "figure": "a standalone SVG or PNG",
+    "embed": "one live figure, as a folder for your blog",
     "link": "the link that opens a model in the page",
     "models": "list the presets",
     "types": "list the model types that can be counted",

@@ -1,4 +1,4 @@
-// What only the embed does: show the view and controls that its link names, and say its height.
+// What only the embed does: show the view and controls that its link names.
 /** @import { Params } from "./types" */
 import { all, root } from "./dom.js";
 
@@ -17,18 +17,3 @@ export function arrange(link) {
   }
 }
 
-export function reportHeight() {
-  const [page] = all("[data-height]");
-  if (!page) return;
-  const report = () => {
-    // Before there is a figure, the height would only make the host's page jump twice.
-    if (root.dataset.figure === "blank" || all(":not([hidden]) > [aria-busy=true]").length) return;
-    // A frame on another origin can run before the browser has laid it out.
-    const { width, height } = page.getBoundingClientRect();
-    if (width && height) parent.postMessage({ paramlensHeight: Math.ceil(height) }, "*");
-  };
-  new ResizeObserver(report).observe(page);
-  const attributeFilter = ["data-figure", "aria-busy"];
-  new MutationObserver(report).observe(root, { attributeFilter, subtree: true });
-  addEventListener("message", ({ data }) => data === "paramlensHeight" && report());
-}

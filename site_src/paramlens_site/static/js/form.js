@@ -227,8 +227,8 @@ const keepsSettings = (sizes) => sizes.hasAttribute("data-keeps-settings");
 
 /** @param {Element} element @param {HTMLInputElement[]} radios @param {View} view */
 function drawSizes(element, radios, { link, size, slots }) {
-  if (element.hasAttribute("data-series")) {
-    patch(element, slots.sizes ?? "");
+  if (element.hasAttribute("data-series") && slots.sizes !== undefined) {
+    patch(element, slots.sizes);
     radios.splice(0, radios.length, .../** @type {HTMLInputElement[]} */ (all("input", element)));
   }
   const related = radios.find(({ value }) => `${link}&`.startsWith(`model=${value}&`));

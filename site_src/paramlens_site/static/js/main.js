@@ -1,6 +1,6 @@
 // The script of the visualiser and of the embed.
 import { all } from "./dom.js";
-import { isEmbed, reportHeight } from "./embed.js";
+import { isEmbed } from "./embed.js";
 import { listenToGallery } from "./gallery.js";
 import { listenForHighlights } from "./highlight.js";
 import { startFigure } from "./live.js";
@@ -26,5 +26,4 @@ for (const dialog of document.querySelectorAll("dialog")) {
 all("[data-gallery]").forEach(listenToGallery);
 
 // Someone who scrolls past an embed should not pay for a runtime.
-if (isEmbed) reportHeight();
-else figure.warmUp();
+if (!isEmbed) figure.warmUp();

@@ -16,6 +16,8 @@ const ANNOUNCE_PAUSE_MS = 700;
 const DOCK_PX = 100;
 const LESSER_SETTINGS = ["context", "heads", "ffn", "state"];
 
+const firstAddress = location.href;
+
 export const figure = new Figure(root, addressStore(openAddress), resources);
 
 export function startPage() {
@@ -49,9 +51,12 @@ function openAddress(address) {
   const link = parseForPage(address);
   const saved = isEmbed && link.get("saved") ? readSaved(link) : undefined;
   link.delete("saved");
-  root.dataset.theme = link.get("theme") || "auto";
-  if (isEmbed) arrange(link);
-  else link.set("view", show(link.get("view"), "history"));
+  if (isEmbed) {
+    arrange(link);
+  } else {
+    root.dataset.theme = link.get("theme") || "auto";
+    link.set("view", show(link.get("view"), "history"));
+  }
   // Drawing leaves alone a field that is being typed in, but the address overrules it.
   const typed = document.querySelector("input[data-option]:focus");
   if (typed instanceof HTMLInputElement) typed.value = link.get(typed.dataset.option ?? "") ?? "";
@@ -61,6 +66,7 @@ function openAddress(address) {
 /** @param {MouseEvent} event */
 function followLink(event) {
   if (closest(event, "[data-badge]")) showReason();
+  if (isEmbed && closest(event, "footer [data-reset]")) reset();
   const anchor = closest(event, "a[data-opens],a[data-goes]");
   // A figure inside the page may have followed it already.
   if (!anchor || event.defaultPrevented || !isPlainClick(event)) return;
@@ -76,6 +82,12 @@ function followLink(event) {
   if (isEmbed) link.delete("view");
   else if (link.has("view")) link.set("view", show(link.get("view"), "link"));
   figure.follow(link);
+}
+
+/** Back to the author's link. In a frame, the address never leaves it. */
+function reset() {
+  if (parent === window) history.replaceState(null, "", firstAddress);
+  openAddress(location.hash);
 }
 
 /** Go from "Last valid figure" to the alert that says why. */

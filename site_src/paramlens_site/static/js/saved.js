@@ -19,8 +19,8 @@ const FIGURE_MARKUP = {
     label li nav ol option optgroup p pre select small span strong summary table tbody td tfoot th
     thead tr u ul wbr circle clipPath defs g line path pattern polygon polyline rect svg text title
     tspan use`.split(/\s+/),
-  ALLOWED_ATTR: `autocapitalize autocomplete class clip-path colspan cx cy d disabled dx dy
-    enterkeyhint fill fill-opacity fill-rule font-size font-weight height hidden href id opacity open
+  ALLOWED_ATTR: `autocapitalize autocomplete checked class clip-path colspan cx cy d disabled dx dy
+    enterkeyhint fill fill-opacity fill-rule font-size font-weight height hidden href id name opacity open
     patternTransform patternUnits points preserveAspectRatio r role rowspan rx scope selected
     spellcheck stroke stroke-dasharray stroke-width style tabindex text-anchor transform type
     vector-effect viewBox width x x1 x2 y y1 y2`
@@ -84,7 +84,8 @@ async function loadSanitizer() {
 function staysInTheFigure(name, value) {
   if (WORDS.includes(name) || name.startsWith("aria-")) return true;
   if (name === "href") return value.startsWith("#");
-  if (name === "type") return value === "button" || value === "text";
+  if (name === "type") return /^(button|text|radio)$/.test(value);
+  if (name === "name") return value === "model";
   // An element's id becomes a global, and ours start so.
   if (name === "id" && value.startsWith("paramlens")) return false;
   return !/[\\"']|url\((?!#)/i.test(value);
@@ -125,5 +126,6 @@ const field = ({ text, stops, at, rule, follows }) => ({
 /** @param {Record<string, unknown>} raw @returns {Panel} */
 const panel = ({ controls, body }) => ({
   controls: sanitize(controls),
-  body: sanitize(body),
+  // A picture that was saved before frames stretched it lacks what keeps its labels upright.
+  body: sanitize(String(body ?? "").replace(/(<text [^<>]*px\))"/g, '$1 var(--upright,)"')),
 });

@@ -4,7 +4,7 @@ import { all, closest, makeAlert, root } from "./dom.js";
 import { optionsOf, parse } from "./link.js";
 import { figure } from "./page.js";
 import { assets } from "./prepared.js";
-import { measureEmbed, resizeScript, siteAddress, snippet } from "./snippet.js";
+import { placed, siteAddress } from "./snippet.js";
 import { showDialog } from "./stores.js";
 import { pngOf, save } from "./takeaway.js";
 
@@ -31,7 +31,6 @@ export function listenForSharing(dialog) {
   /** @type {Share | undefined} */
   let share;
   let view = "bar";
-  let height = 0;
   let asked = 0;
   const hosted = location.protocol.startsWith("http");
   part("site").value ||= hosted ? new URL(".", location.href).href : "";
@@ -40,6 +39,8 @@ export function listenForSharing(dialog) {
   async function ask() {
     const ticket = ++asked;
     dialog.ariaBusy = "true";
+    // What is on show is out of date, so the keyboard must not reach it either.
+    part("result").inert = true;
     if (engine.state === "failed") figure.retry();
     await figureCounted();
     /** @type {[string, string][]} */
@@ -52,18 +53,17 @@ export function listenForSharing(dialog) {
     part("result").hidden = Boolean(problem);
     share = problem ? undefined : reply?.share;
     if (share) {
-      const { svg, alt, embed } = share;
+      const { svg, alt } = share;
       Object.assign(part("image"), { alt, src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
       part("alt").textContent = alt;
-      const measured = await measureEmbed(
-        part("preview"),
-        assets.payloads && `embed.html#${embed}`,
-      );
-      if (ticket < asked) return;
-      height = measured;
+      // The page in one file has no embed beside it.
+      if (assets.payloads) {
+        part("preview").innerHTML = placed(share.snippet, "").replace(/<script.*/, "");
+      }
       drawAddresses();
     }
     dialog.ariaBusy = "false";
+    part("result").inert = false;
   }
 
   function drawAddresses() {
@@ -75,15 +75,16 @@ export function listenForSharing(dialog) {
     // The page in one file has no index.html beside it.
     const page = assets.payloads || !hosted ? visualiser : location.href.replace(/[#?].*/, "");
     part("link").textContent = site && share ? `${page}#${share.link}` : "";
-    part("snippet").textContent = site && share ? snippet(site, share, height) : "";
-    part("resize").textContent = site && resizeScript(site);
+    part("snippet").textContent = site && share ? placed(share.snippet, site) : "";
   }
 
   addEventListener("click", (event) => {
     const opener = closest(event, "[data-shares]");
     if (!opener) return;
     view = opener.dataset.shares ?? "bar";
-    part("theme").value = options.get("theme") ?? "auto";
+    part("theme").value = /^(light|dark)$/.exec(options.get("theme") ?? "")?.[0] ?? "page";
+    share = undefined;
+    drawAddresses();
     part("result").hidden = true;
     showDialog(dialog);
     ask();

@@ -1,14 +1,12 @@
 // The lesson's steps: which one is being read, the tally that follows it, and moving between them.
 import { all, closest, patch } from "./dom.js";
-import { resizeScript, siteAddress, snippet } from "./snippet.js";
+import { ANY_SITE, placed, siteAddress } from "./snippet.js";
 
 /** A step is being read once its top is above this share of the screen's height. */
 const READING_LINE = 0.45;
 /** A figure's new parts wait to grow while its top is between these. */
 const GROWING_LINE = 0.7;
 const NEAR_LINE = 1.3;
-/** Until a snippet's script has measured it. */
-const EMBED_PX = 680;
 /** A smooth scroll has ended by then. */
 const SCROLL_MS = 700;
 const NOTHING_YET = "<p><span>Nothing built yet</span></p><div></div>";
@@ -101,12 +99,10 @@ function followSteps(lesson) {
 function offerEmbeds(lesson) {
   const here = "oneFile" in lesson.dataset ? "" : location.href;
   const found = siteAddress(lesson.dataset.site || here);
-  const site = found.site || "https://you.example/paramlens/";
+  const site = found.site || ANY_SITE;
   const advice = found.site ? found.advice : `Replace ${site} with the site’s address.`;
   for (const details of all("[data-embed]", lesson)) {
-    const { embed = "", title = "" } = details.dataset;
-    const code = `${snippet(site, { embed, title }, EMBED_PX)}\n${resizeScript(site)}`;
-    details.querySelector("pre")?.append(code);
+    details.querySelector("pre")?.append(placed(details.dataset.embed ?? "", site));
     details.querySelector(".note")?.append(advice);
     details.hidden = false;
   }

@@ -1,6 +1,7 @@
 // Where a figure's state lives: in the page's address, or in the figure's own element.
 /** @import { Store } from "./types" */
 import { closest, isPlainClick } from "./dom.js";
+import { isEmbed } from "./embed.js";
 import { parse } from "./link.js";
 
 // Safari throws after 100 history writes in 30 seconds, which a long drag would reach.
@@ -34,7 +35,8 @@ export function addressStore(open) {
   /** @param {string} link @param {number} step */
   function write(link, step) {
     const hash = `#${link}`;
-    if (hash === location.hash) return;
+    // A framed embed keeps its author's link, for a reader who comes back to the post.
+    if (hash === location.hash || (framed && isEmbed)) return;
     recentWrites++;
     setTimeout(() => recentWrites--, WINDOW_MS);
     try {

@@ -44,6 +44,7 @@ export interface Panel {
 export interface Share {
   link: string;
   embed: string;
+  snippet: string;
   svg: string;
   title: string;
   alt: string;

@@ -22,10 +22,12 @@ worker.addEventListener("fetch", (event) => {
     .replace(/[?#].*/, "")
     .replace(/(^|\/)$/, "$1index.html");
   if (mode === "navigate") event.waitUntil(forgetOthers());
+  // Many hosts serve a page without its extension.
+  const file = [path, `${path}.html`].find(
+    (name) => deployment.others.includes(name) || Object.hasOwn(deployment.pages, name),
+  );
   if (path.startsWith("assets/")) event.respondWith(asset(event.request));
-  else if (deployment.others.includes(path) || path in deployment.pages) {
-    event.respondWith(newest(event, path));
-  }
+  else if (file) event.respondWith(newest(event, file));
 });
 
 async function install() {
@@ -48,7 +50,15 @@ async function install() {
   const files = await Promise.all([...assets, ...pages]);
   const cache = await caches.open(CACHE);
   await Promise.all(files.map(({ path, response }) => cache.put(path, response)));
+  await Promise.allSettled(deployment.others.map((path) => keepIfRead(cache, path)));
   await worker.skipWaiting();
+}
+
+/** What was read under an older deployment is kept as it is now. @param {Cache} cache @param {string} path */
+async function keepIfRead(cache, path) {
+  if (!(await caches.match(path))) return;
+  const fetched = await fetch(path, { cache: "no-cache" });
+  if (fetched.ok) await cache.put(path, new Response(fetched.body, fetched));
 }
 
 async function activate() {
@@ -80,10 +90,21 @@ async function newest(event, path) {
     }
     return response;
   });
-  if (!kept) return fetched.catch(() => unvisited(event.request));
+  // What was read before this worker was installed may still be in the HTTP cache.
+  const stored = async () =>
+    kept ??
+    fetch(event.request.url, { cache: "only-if-cached", mode: "same-origin" }).then(
+      (copy) => (copy.ok ? new Response(copy.body, copy) : undefined),
+      () => undefined,
+    );
+  const answer = fetched.then(
+    async (response) => (response.status >= 500 && (await stored())) || response,
+    async () => (await stored()) ?? unvisited(event.request),
+  );
+  if (!kept) return answer;
   /** @type {Promise<Response>} */
   const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, kept));
-  return Promise.race([fetched.catch(() => kept), late]);
+  return Promise.race([answer, late]);
 }
 
 /** @param {Request} request */
