@@ -68,6 +68,8 @@ def test_the_snippet_comes_first_and_is_never_the_last_models(visitor, page):
       "[data-share=link], [data-share=snippet]")].map((text) => text.textContent))"""
     assert visitor.locator("[data-shares=bar]").evaluate(at_once) == ["", ""]
     expect(dialog.locator("[data-share=link]")).to_have_text(f"{visitor.site}#model=gpt2-xl")
+    dialog.get_by_label("Call the model").fill("Big Bird")
+    expect(dialog.locator("[data-share=alt]")).to_contain_text("parameters in Big Bird")
 
 
 @pytest.mark.full

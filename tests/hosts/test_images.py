@@ -1,5 +1,3 @@
-from paramlens.sources.config_text import from_text
-from paramlens.sources.links import to_params
 import json
 import re
 import struct
@@ -13,7 +11,8 @@ from paramlens.hosts.page.images import WITH_AN_IMAGE, social_svg, svg_of
 from paramlens.hosts.page.link import Link
 from paramlens.hosts.page.share import share
 from paramlens.render import svg as image
-from paramlens.sources.links import format_link
+from paramlens.sources.config_text import from_text
+from paramlens.sources.links import format_link, to_params
 from paramlens.sources.presets import presets
 
 from .test_terminal import run
@@ -117,11 +116,10 @@ def test_a_links_text_is_escaped_and_its_words_are_checked():
 def test_an_image_names_its_model_in_plain_words():
     changes = {"tied": "0", "vocab": "256k", "layers": "1", "positions": "rotary"}
     for view in ("bar", "picture", "sweep"):
-        svg = " ".join(re.sub("<[^>]*>", " ", share(changes | {"view": view})["svg"]).split())
         assert (
-            "GPT-2 small with a vocabulary of 256,000, 1 layer, an untied head and positions set "
+            "GPT-2 small with an untied head, a vocabulary of 256,000, 1 layer and positions set "
             "to Rotary"
-        ) in svg
+        ) in words_in(svg_of(changes | {"view": view}))
 
 
 def test_someones_own_model_is_shared_under_its_name():

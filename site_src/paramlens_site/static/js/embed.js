@@ -16,4 +16,3 @@ export function arrange(link) {
     control.toggleAttribute("data-off", !names.some((name) => wanted.includes(name)));
   }
 }
-

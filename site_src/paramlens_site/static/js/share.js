@@ -46,6 +46,7 @@ export function listenForSharing(dialog) {
     /** @type {[string, string][]} */
     const wanted = [...parse(figure.link), ...optionsOf(options, view), ["view", view]];
     wanted.push(["theme", part("theme").value], ["controls", part("controls").value]);
+    if (part("title").value) wanted.push(["title", part("title").value]);
     const reply = await engine.ask({ kind: "share", wanted });
     if (ticket < asked) return;
     const problem = reply ? reply.share?.problem : "Sharing needs the Python engine, which failed.";
@@ -83,6 +84,7 @@ export function listenForSharing(dialog) {
     if (!opener) return;
     view = opener.dataset.shares ?? "bar";
     part("theme").value = /^(light|dark)$/.exec(options.get("theme") ?? "")?.[0] ?? "page";
+    part("title").value = "";
     share = undefined;
     drawAddresses();
     part("result").hidden = true;
