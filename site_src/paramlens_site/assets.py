@@ -1,6 +1,7 @@
 """What stands beside the pages. With a hash in each path, new HTML never meets an old script."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -36,15 +37,18 @@ def figure_assets(packages: Path, progress: Progress) -> Assets:
     return Assets(files | {path: script}, {"payloads": paths, "figures": path}, payloads)
 
 
-def site_assets(packages: Path, progress: Progress) -> Assets:
+def site_assets(packages: Path, progress: Progress, kept: Sequence[str] | None = None) -> Assets:
+    """Of the presets, only those that are `kept` are drawn ahead. The engine draws the others."""
     files, paths, payloads = figure_assets(packages, progress)
-    scripts = gallery_scripts(progress)
+    always = (preset(DEFAULT).name, *SIZES)
+    names = [name for name in entries() if kept is None or name in (*kept, *always)]
+    scripts = gallery_scripts(names, progress)
     folder = f"assets/models-{_hash(*scripts.values())}"
     files |= {f"{folder}/{name}.js": script for name, script in scripts.items()}
     gallery = {
         "folder": folder,
         "subfolder": "",
-        "names": [name for name in entries() if name not in SIZES],
+        "names": [name for name in names if name not in SIZES],
         "keys": ["model", *MAIN_SWITCHES],
         "panels": PRERENDERED_PANELS,
         "apart": sorted({name.rpartition("/")[0] for name in scripts if name.count("/") == 2}),

@@ -64,7 +64,7 @@ def build_site(
 def _site_files(site: Site, progress: Progress) -> Files:
     copied = _own_files(site, progress)
     packages = fetch_packages(progress)
-    assets = site_assets(packages, progress)
+    assets = site_assets(packages, progress, site.gallery)
     script = assets.paths["figures"]
     templates = _templates(site, packages)
     progress("Drawing the pages")

@@ -56,14 +56,15 @@ def slider_script() -> str:
     return cached_bytes(draw, "sliders", preset_version(str(preset(DEFAULT).name))).decode()
 
 
-def gallery_scripts(progress: Progress) -> dict[str, str]:
+def gallery_scripts(names: Iterable[str], progress: Progress) -> dict[str, str]:
     """Each preset's views and panels, by the names that static/js/prepared.js asks for."""
     announce_once = cache(partial(progress, "Drawing each model"))
     # Not the generator's other files: these take seconds to draw, and only the core changes them.
     files = (Path(file).read_bytes() for file in (__file__, stops.__file__))
     code = fingerprint(*source_files().values(), *files)
     scripts: dict[str, str] = {}
-    for name, entry in entries().items():
+    for name in names:
+        entry = entries()[name]
         sizes = [(n, e.size) for n, e in entries().items() if e.series == entry.series != ""]
         draw = partial(_preset_scripts, name, announce_once)
         scripts |= json.loads(cached_bytes(draw, "preset", code, json.dumps([name, entry, sizes])))

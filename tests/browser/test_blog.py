@@ -51,6 +51,8 @@ def test_what_is_left_out_is_not_linked_to(blog):
     ]
     assert listed == ["", "explore.html", "learn.html", POST, "models/", *own]
     assert not {"models/gpt2.html", "models/t5-small.png", "paramlens.html"} & built.keys()
+    assert not [name for name in built if "t5-small" in name]
+    assert sum(file.stat().st_size for file in blog.rglob("*") if file.is_file()) < 8_000_000
     for name in ("index.html", "explore.html", POST, *own):
         assert meta(built[name], "og:image").removeprefix(BASE) in built
     assert meta(built["posts/index.html"], "og:url") == meta(built["index.html"], "og:url") == BASE
@@ -61,6 +63,8 @@ def test_what_is_left_out_is_not_linked_to(blog):
 
 def test_an_earlier_link_still_opens_its_model_and_share_gives_the_new_one(blog, page):
     visitor = Visitor(page, blog.as_uri() + "/")
+    missing = []
+    page.on("requestfailed", lambda request: missing.append(request.url))
     page.goto(visitor.site + "index.html#top")
     expect(page.get_by_role("link", name="Small models are mostly vocabulary")).to_be_visible()
     page.goto(visitor.site + "index.html#model=llama-3-8b")
@@ -68,6 +72,9 @@ def test_an_earlier_link_still_opens_its_model_and_share_gives_the_new_one(blog,
     assert "explore.html#model=llama-3-8b" in page.url
     page.get_by_role("button", name="Share", exact=True).click()
     expect(page.locator("[data-share=link]")).to_have_text(BASE + "explore.html#model=llama-3-8b")
+    page.goto(visitor.site + "embed.html#model=t5-small&view=picture")
+    expect(page.locator("[data-panel=picture] svg").first).to_be_visible()
+    assert [url for url in missing if "/assets/models-" in url] == []
 
 
 def test_an_earlier_link_and_a_models_page_work_offline(blog, browser):

@@ -40,7 +40,9 @@ function load(params, purpose, options = []) {
     const whole = `${purpose}/${name}`;
     const state = format(params).replace(/[&=]/g, "-");
     const file = gallery.apart.includes(whole) ? `${whole}/${state}` : whole;
-    if (gallery.panels.includes(purpose)) return fetchStops(`${gallery.folder}/${file}.js`);
+    const isDrawn = gallery.names.includes(name) || sliders.names.includes(name);
+    if (isDrawn && gallery.panels.includes(purpose))
+      return fetchStops(`${gallery.folder}/${file}.js`);
   } else if (gallery.names.includes(name)) {
     return fetchStops(`${gallery.folder}/${gallery.subfolder}${name}.js`);
   }
