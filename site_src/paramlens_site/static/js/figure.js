@@ -67,7 +67,10 @@ export class Figure {
       root.dataset.engine = state;
       this.#form.drawEngineFailure(state === "failed" ? cause : null, !this.#isInArticle);
       if (state === "failed" && this.#pending) this.#markUncountable();
-      if (state === "ready") this.onReady();
+      if (state !== "ready") return;
+      // Panels that are out of sight do not start the engine, so they have waited for this.
+      this.panels.refresh();
+      this.onReady();
     });
     for (const panel of own("[data-panel]", root)) {
       listenForOptions(panel, (key, value, typed) => this.#choose(key, value, typed));
