@@ -220,3 +220,16 @@ def test_a_saved_figure_has_its_own_sizes_and_reset_brings_it_back(visitor):
     visitor.sees("pythia-410m")
     visitor.locator("footer [data-reset]").click()
     visitor.sees("pythia-160m", layers=5)
+
+
+@pytest.mark.full
+def test_a_picture_that_the_first_release_saved_stretches_with_upright_labels(visitor, page):
+    saved = json.dumps(unpacked(share({"layers": "6", "view": "picture"})["embed"]))
+    released = packed(json.loads(saved.replace(" var(--upright,)", "")))
+    page.set_viewport_size({"width": 800, "height": 1516})
+    visitor.open(f"embed.html#model=gpt2&layers=6&view=picture&saved={released}")
+    shape = "(shape) => { const { a, d } = shape.getScreenCTM(); return d / a }"
+    expect(visitor.locator(".picture svg").first).to_be_visible()
+    page.wait_for_timeout(1000)  # The labels glide into place.
+    assert visitor.locator(".picture svg").first.evaluate(shape) > 2
+    assert visitor.locator(".picture text").first.evaluate(shape) == pytest.approx(1, abs=0.01)

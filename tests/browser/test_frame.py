@@ -62,6 +62,7 @@ def assert_fills(embed, widths=WIDTHS):
             "model=pythia-160m&controls=none",
             "view=picture",
             "view=picture&model=llama-3-8b&controls=none",
+            "view=picture&picture.focus=layers.1",
             "view=sweep&sweep.key=width&model=mixtral-8x7b",
             "view=compare",
             "view=compare&compare.models=gpt2,gpt2-xl,deepseek-v3",

@@ -25,7 +25,7 @@ class Setting(NamedTuple):
     stylesheet: str
 
 
-def figure_html(block: Block, setting: Setting) -> str:
+def figure_html(block: Block, setting: Setting, most_stop_bytes: int | None = None) -> str:
     link = block.link
     subject = format_link(link.subject())
     onward = None
@@ -40,7 +40,7 @@ def figure_html(block: Block, setting: Setting) -> str:
         el("div", block.html),
         el("div", data_alerts=True),
         el("p.onward", status, reset, onward),
-        _stops(block) if setting.script or not setting.isolated else None,
+        _stops(block, most_stop_bytes) if setting.script or not setting.isolated else None,
         data_live=subject,
     )
     if setting.isolated:
@@ -54,9 +54,9 @@ def figure_html(block: Block, setting: Setting) -> str:
     return el("figure.paramlens", figure, caption, style=style)
 
 
-def _stops(block: Block) -> Markup:
+def _stops(block: Block, most_bytes: int | None) -> Markup:
     """Last, so that the figure is not kept waiting behind them."""
-    stops = figure_stops(block.link)
+    stops = figure_stops(block.link, most_bytes)
     return el("i", hidden=True, data_stops=stops.packed, data_whole=not stops.needs_engine)
 
 

@@ -50,11 +50,14 @@ class FigureStops(NamedTuple):
     """Whether a reader can reach a state that is not among them."""
 
 
-def figure_stops(link: Link) -> FigureStops:
-    def draw() -> bytes:
-        return json.dumps(_Explorer(link).every_state() or _Explorer(link).first_moves()).encode()
+def figure_stops(link: Link, most_bytes: int | None = None) -> FigureStops:
+    """`most_bytes` limits those of a figure that has the engine to fall back on."""
 
-    figure = format_link(link.subject() | {"controls": link.controls})
+    def draw() -> bytes:
+        stops = _Explorer(link).every_state() or _Explorer(link).first_moves(most_bytes)
+        return json.dumps(stops).encode()
+
+    figure = format_link(link.subject() | {"controls": link.controls, "most": str(most_bytes)})
     # A site's own presets, which any view may name.
     presets = json.dumps(entries())
     return FigureStops(*json.loads(cached_bytes(draw, "stops", code_version(), presets, figure)))
@@ -101,13 +104,18 @@ class _Explorer:
                 return None
         return FigureStops(self.stops.packed(), needs_engine=False)
 
-    def first_moves(self) -> FigureStops:
+    def first_moves(self, most_bytes: int | None) -> FigureStops:
+        fitting = "" if most_bytes is None else self.stops.packed()
         for moves in sorted(self.controls, key=len):
             for move in moves if len(self.drawn) + len(moves) <= self.room else ():
                 after, spelling = self._after(self.start, move)
                 if after:
                     self._draw(after, spelling)
-        return FigureStops(self.stops.packed(), needs_engine=True)
+            if most_bytes is not None:
+                if len(packed := self.stops.packed()) > most_bytes:
+                    break
+                fitting = packed
+        return FigureStops(fitting or self.stops.packed(), needs_engine=True)
 
     def _after(self, state: _State, move: Move) -> tuple[_State | None, Params]:
         """None if it is refused, which the engine then explains."""

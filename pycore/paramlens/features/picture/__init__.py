@@ -17,7 +17,7 @@ def _check_focus(model: Model, text: str) -> None:
 FEATURE = Feature(
     "picture",
     view="picture",
-    height=10,
+    height=60,
     title="The model, drawn to scale",
     section="explore",
     controls="switches,options",

@@ -86,6 +86,7 @@ def _panel(link: Link) -> float:
         + TABLE_ROW * rows
         + 56 * body.count('class="strip"')
         + sum(COLUMN * float(down) / float(across) for across, down in shapes)
+        + 14 * body.count("<button") * ('class="picture narrow close"' in body)
         + 120 * ('class="tokenizer ' in body)
     )
 

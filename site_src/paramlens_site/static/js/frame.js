@@ -25,16 +25,16 @@ function heightAt(stretch) {
   return content.getBoundingClientRect().height;
 }
 
-/** Whether the content now fits. Its height is linear in the stretch. */
+/** Whether the content now fits. On either side of 1, its height is linear in the stretch. */
 function stretchToFrame() {
   const style = getComputedStyle(content);
   const [least = 1, most = 1] = style.getPropertyValue("--stretches").trim().split(" ").map(Number);
-  const low = heightAt(least);
-  if (low > innerHeight) return false;
   // Half a pixel is spared, so that rounding never brings a scrollbar.
-  const share = Math.max(0, innerHeight - 0.5 - low) / (heightAt(most) - low || 1);
-  heightAt(least + Math.min(share, 1) * (most - least));
-  return true;
+  const wanted = innerHeight - 0.5;
+  const plain = heightAt(1);
+  const limit = plain > wanted ? least : most;
+  const share = Math.abs((wanted - plain) / (heightAt(limit) - plain || 1e-6));
+  return heightAt(1 + Math.min(share, 1) * (limit - 1)) <= innerHeight;
 }
 
 /** @param {boolean} [frameChanged] */

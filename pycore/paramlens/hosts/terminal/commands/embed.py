@@ -8,7 +8,7 @@ from urllib.parse import quote as url_quote
 from urllib.parse import urlsplit
 
 from paramlens_site.errors import BuildError
-from paramlens_site.figure_folder import PAGE, write_figure
+from paramlens_site.figure_folder import PAGE, size_of, write_figure
 
 from ....errors import quote
 from ....features.registry import MAIN_VIEW, VIEWS
@@ -66,7 +66,7 @@ def run(args: Namespace) -> None:
         raise CommandError(str(error)) from None
     # The files are the author's own, and from a disk a sandboxed frame could not load the engine.
     html = snippet(address, PAGE, title, height, sandboxed=False)
-    size = sum((out / name).stat().st_size for name in files)
+    size = size_of(files)
     if args.json:
         print_json(
             {"folder": str(out), "files": sorted(files), "bytes": size}
