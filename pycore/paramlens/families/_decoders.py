@@ -40,6 +40,13 @@ decoder = Family(
 NO_BIASES: Fields = {f.qkv_bias: 0, f.output_bias: 0, f.ffn_bias: 0}
 ALL_BIASES: Fields = dict.fromkeys(NO_BIASES, 1)
 
+EXPERT_SIZES: Fields = {
+    f.experts: Size("num_experts"),
+    f.experts_per_token: Size("num_experts_per_tok"),
+    f.expert_ffn: Size("moe_intermediate_size"),
+}
+"""As Qwen spells them."""
+
 mixture = decoder.changed(
     fields={
         f.experts: Size("num_local_experts"),

@@ -30,7 +30,7 @@ from ..model.draft import Draft
 from ..model.expressions import Amount, Field
 from ..model.family import Family, Head
 from ..model.layers import Block
-from ..model.readers import Fields, Flag, Read, Size, Unsupported
+from ..model.readers import Fields, Flag, Read, Size, unsupported
 
 token_types = Field[int]("token_types")
 LAYER = group(ATTENTION, FEED_FORWARD, NORMS_AFTER)
@@ -97,7 +97,7 @@ def summarised(head: Head) -> Head:
     fields = {
         **head.fields,
         pools: Flag("summary_use_proj", False),
-        Field[int]("summary_labels"): Unsupported("summary_proj_to_labels"),
+        **unsupported("summary_proj_to_labels"),
     }
     return Head(once_per_text(when(pools, pooled()), head.block), fields)
 

@@ -1,9 +1,9 @@
 """The image encoders that a vision_config's own model_type chooses among."""
 
 from ..model import fields as f
-from ..model.blocks.attention import FUSED_ATTENTION
-from ..model.blocks.compose import as_input, group, named, tower, weights, when, within
-from ..model.blocks.decoder import FFN_NORM, FINAL_NORM
+from ..model.blocks.attention import ATTENTION, FUSED_ATTENTION
+from ..model.blocks.compose import as_input, group, layers, named, scale_after, tower, weights, when
+from ..model.blocks.decoder import FFN_NORM, FINAL_NORM, NORMS
 from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.blocks.towers import (
     ENCODER_LAYERS,
@@ -17,7 +17,7 @@ from ..model.blocks.towers import (
 from ..model.config import Config
 from ..model.expressions import Field
 from ..model.family import Family
-from ..model.layers import AFTER, Block
+from ..model.layers import Block
 from ..model.readers import Fields, Flag, Size, Tower
 from ..model.registry import Names
 from ._decoders import NO_BIASES
@@ -44,24 +44,10 @@ SIGLIP_FIELDS: Fields = {**IMAGE_ENCODER, _patches: PATCHES}
 _POOLED = group(SIGLIP, when(_pools, POOLING))
 _POOLS: Fields = {_pools: Flag("vision_use_head", True)}
 LAYER_SCALES = group(
-    within(
-        "attention",
-        weights(
-            "attention.result_scale",
-            "Result scale",
-            "tower",
-            f.width,
-            term="result_scale",
-            step=AFTER,
-        ),
-    ),
-    within(
-        "ffn",
-        weights(
-            "ffn.result_scale", "Result scale", "tower", f.width, term="result_scale", step=AFTER
-        ),
-    ),
+    scale_after("attention", "attention.result_scale", "Result scale", "result_scale"),
+    scale_after("ffn", "ffn.result_scale", "Result scale", "result_scale"),
 )
+SCALED_LAYERS = layers(ATTENTION, FEED_FORWARD, NORMS, LAYER_SCALES)
 _ENCODERS: dict[str, tuple[Fields, Block]] = {
     "clip_vision_model": ({}, CLIP),
     "siglip_vision_model": ({**_POOLS, _patches: PATCHES}, _POOLED),

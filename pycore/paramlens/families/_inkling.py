@@ -14,14 +14,13 @@ from ..model.blocks.compose import (
     weights,
 )
 from ..model.blocks.heads import NO_HEAD, output_table
-from ..model.config import Config
-from ..model.expressions import Amount, Expr, Field
+from ..model.expressions import Amount, Field
 from ..model.family import Head
 from ..model.layers import AFTER, SECOND, THIRD, Block, Role
-from ..model.patterns import every, layers_where, listed_kinds
-from ..model.readers import Read, Size
+from ..model.readers import Size
+from ..model.windows import all_but_every
 from ._decoders import mixture
-from ._layer_kinds import HYBRID_KINDS, HYBRID_SLIDING
+from ._layer_kinds import HYBRID_KINDS, HYBRID_SLIDING, layers_of_kind
 
 sliding_layers = Field[int]("sliding_layers")
 distance_dim, distances = Field[int]("distance_dim"), Field[int]("distances")
@@ -31,11 +30,6 @@ _SLIDING_KEYS = {
     f.head_dim: "swa_head_dim",
 }
 _SLIDING = {field: Field[int](f"sliding_{field}") for field in _SLIDING_KEYS}
-
-
-def read_sliding_layers(config: Config) -> Expr[int]:
-    pattern = listed_kinds(config, "layer_types", HYBRID_KINDS)
-    return pattern.layers(HYBRID_SLIDING) if pattern else ~layers_where(every(6))
 
 
 def short_convolution(name: str, label: str, role: Role, channels: Amount, step: int) -> Block:
@@ -84,7 +78,7 @@ EMBEDDING_NORM = as_input(norm("embedding.norm", "On the embeddings"))
 inkling_decoder = mixture.changed(
     fields={
         **{own: Size(_SLIDING_KEYS[field]) for field, own in _SLIDING.items()},
-        sliding_layers: Read(read_sliding_layers),
+        sliding_layers: layers_of_kind(HYBRID_SLIDING, HYBRID_KINDS, all_but_every(6)),
         f.window: Size("sliding_window_size"),
         distance_dim: Size("d_rel"),
         distances: Size("rel_extent"),

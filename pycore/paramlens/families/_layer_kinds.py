@@ -1,11 +1,12 @@
 """The words of layer_types, and the writing of them into an export."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from ..model.config import Config
 from ..model.draft import Draft
 from ..model.expressions import Expr
-from ..model.patterns import Pattern, each_layer
+from ..model.patterns import LayerRule, Pattern, each_layer, layers_where, listed_kinds
+from ..model.readers import Read
 
 FULL, SLIDING, INDEXED = "full_attention", "sliding_attention", "indexed_attention"
 FULL_OR_INDEXED = {
@@ -17,9 +18,16 @@ HYBRID_KINDS = {HYBRID: HYBRID, HYBRID_SLIDING: HYBRID_SLIDING}
 """Attention that keeps the state of a convolution too."""
 
 
-def write_kinds(draft: Draft, kinds: Mapping[str, Expr[int]], otherwise: str) -> None:
-    words = {layer: word for word, layers in kinds.items() for layer in draft.indices(layers)}
-    draft.put("layer_types", [words.get(layer, otherwise) for layer in draft.each_layer()])
+def layers_of_kind(
+    kind: str, words: Mapping[str, str], unlisted: Callable[[Config], LayerRule]
+) -> Read:
+    """Those that layer_types calls so, in one of these `words`, or else the `unlisted` ones."""
+
+    def read(config: Config) -> Expr[int]:
+        pattern = listed_kinds(config, "layer_types", words)
+        return layers_where(pattern.rule(kind) if pattern else unlisted(config))
+
+    return Read(read)
 
 
 def layers_with_own_source(config: Config) -> Expr[int] | None:

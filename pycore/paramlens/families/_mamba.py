@@ -50,6 +50,16 @@ def step_rank(name: str) -> Read:
     return Read(read, name)
 
 
+HYBRID_MAMBA: Fields = {
+    **MIXER_KEYS,
+    f.positions: "none",
+    f.expand: Size("mamba_expand"),
+    f.mixer_width: EXPANDED,
+    f.step_rank: step_rank("mamba_dt_rank"),
+}
+"""The first Mamba's mixer, in a hybrid that needs no other sense of position."""
+
+
 def usually_the_width(name: str) -> Read:
     """A size that follows the width if it is null or, as in a saved config, equal to it."""
 

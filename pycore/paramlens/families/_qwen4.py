@@ -11,21 +11,16 @@ from ..model.config import Config
 from ..model.draft import Constraint, Draft
 from ..model.expressions import Expr, Field
 from ..model.layers import BEFORE, Block, Sublayer
-from ..model.patterns import every, layers_where, listed_kinds
-from ..model.readers import Fields, Lazy, Read, Size
+from ..model.readers import Fields, Lazy, Size
 from ._deepseek import index_dim, index_heads
+from ._layer_kinds import layers_of_kind
+from .qwen3_5_text import full_attention_interval
 
 streams, _stream_rank = Field[int]("streams"), Field[int]("stream_rank")
 _index_keys, _pooled = Field[int]("index_keys"), Field[int]("pooled_tokens")
 _rotated = Field[int]("rotated_dim")
 _KINDS = KINDS | dict.fromkeys(("indexed_attention", "qwen_sparse_attention"), ATTENDS)
 ALL_STREAMS = streams * f.width
-
-
-def _attention_layers(config: Config) -> Expr[int]:
-    if pattern := listed_kinds(config, "layer_types", _KINDS):
-        return pattern.layers(ATTENDS)
-    return layers_where(every(config.size("full_attention_interval", 4)))
 
 
 def _rotated_dim(config: Config) -> Expr[int]:
@@ -37,7 +32,7 @@ def _rotated_dim(config: Config) -> Expr[int]:
 
 
 FIELDS: Fields = {
-    f.attention_layers: Read(_attention_layers),
+    f.attention_layers: layers_of_kind(ATTENDS, _KINDS, full_attention_interval),
     streams: Size("hc_count", low=2),
     _stream_rank: Size("hc_lowrank"),
     index_heads: Size("indexer_n_heads"),

@@ -18,7 +18,7 @@ from ..model.blocks.compose import (
 from ..model.blocks.decoder import ATTENTION_NORM, FFN_NORM, stack
 from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.blocks.mixers import MIXER
-from ..model.config import Config, refuse
+from ..model.config import Config, cannot_run
 from ..model.draft import Constraint, Draft
 from ..model.expressions import Amount, Expr, choose, follows
 from ..model.layers import LAST, Block
@@ -49,9 +49,7 @@ def _tied(config: Config) -> int:
         config.reject("tie_word_embeddings", "must be on, or transformers shares no block")
     name = "attention_hidden_size"
     if config.get(name) is not None and config.size(name) != 2 * config.size("hidden_size"):
-        refuse(
-            f"This config describes no model that could run. Its {name} must be twice its width."
-        )
+        cannot_run(f"Its {name} must be twice its width.")
     return 1
 
 
@@ -89,10 +87,9 @@ def body(mixer: Block, blocks: Amount = 1, *adapters: Block) -> Block:
 
 
 def write_layers(draft: Draft) -> None:
-    draft.write_kinds(_LIST, f.attention_layers, HYBRID, MIXER)
+    draft.write_kinds(_LIST, {HYBRID: f.attention_layers}, MIXER)
     draft.update("attention_hidden_size", draft.values[BOTH_INPUTS])
-    for name in _UNUSED:
-        draft.text.pop(name, None)
+    draft.drop(*_UNUSED)
 
 
 def needs_tying(draft: Draft) -> Iterator[Constraint]:

@@ -5,28 +5,20 @@ from ..model.blocks.attention import LATENT_ATTENTION, ONE_PER_HEAD, output_gate
 from ..model.blocks.compose import group
 from ..model.blocks.feed_forward import listed_ffn_kinds
 from ..model.blocks.mixers import ATTENDS, KINDS, delta_attention
-from ..model.config import Config
 from ..model.draft import Draft
-from ..model.expressions import Expr, Field
-from ..model.patterns import every, layers_where, listed_kinds
-from ..model.readers import Read, Size, Unsupported
+from ..model.patterns import every
+from ..model.readers import Size, unsupported
 from ._deepseek import FIRST_DENSE
+from ._layer_kinds import layers_of_kind
 from .kimi_linear import kimi_linear
 
 _OF_ITS_OWN_CODE = ("use_kda_lora", "use_nGPT", "value_norm", "up_proj_norm")
 _LIMITS = ("expert_swiglu_limit_list", "share_expert_swiglu_limit_list")
 
 
-def _attention_layers(config: Config) -> Expr[int]:
-    if pattern := listed_kinds(config, "layer_types", KINDS):
-        return pattern.layers(ATTENDS)
-    return layers_where(every(config.size("layer_group_size")))
-
-
 def _write(draft: Draft) -> None:
     if draft.changed(f.layers):
-        for name in _LIMITS:  # Tuned for each layer of the trained model.
-            draft.text.pop(name, None)
+        draft.drop(*_LIMITS)  # Tuned for each layer of the trained model.
 
 
 bailing_hybrid = kimi_linear.derive(
@@ -39,8 +31,10 @@ bailing_hybrid = kimi_linear.derive(
         f.ssm_heads: Size("linear_num_heads", ONE_PER_HEAD),
         f.ssm_head_dim: Size(("linear_head_dim", "head_dim")),
         f.conv: Size(("linear_conv_kernel_dim", "short_conv_kernel_size")),
-        f.attention_layers: Read(_attention_layers),
-        **{Field[None](name): Unsupported(name) for name in _OF_ITS_OWN_CODE},
+        f.attention_layers: layers_of_kind(
+            ATTENDS, KINDS, lambda c: every(c.size("layer_group_size"))
+        ),
+        **unsupported(*_OF_ITS_OWN_CODE),
     },
     attention=group(LATENT_ATTENTION, output_gate(f.heads)),
     mixer=delta_attention(low_rank=False),

@@ -1,8 +1,7 @@
 from ..model import fields as f
-from ..model.blocks.attention import ATTENTION
-from ..model.blocks.compose import group, layers
-from ..model.blocks.decoder import FINAL_NORM, NORMS, token_table
-from ..model.blocks.feed_forward import FEED_FORWARD
+from ..model.blocks.compose import group
+from ..model.blocks.decoder import FINAL_NORM, token_table
+from ..model.blocks.towers import ENCODER_LAYERS
 from ..model.readers import Size
 from ._decoders import gpt
 from ._two_stacks import OFFSET_POSITIONS
@@ -11,5 +10,5 @@ biogpt = gpt.derive(
     "biogpt",
     "BioGPT",
     fields={f.ffn: Size("intermediate_size")},
-    body=group(token_table(), OFFSET_POSITIONS, layers(ATTENTION, FEED_FORWARD, NORMS), FINAL_NORM),
+    body=group(token_table(), OFFSET_POSITIONS, ENCODER_LAYERS, FINAL_NORM),
 )

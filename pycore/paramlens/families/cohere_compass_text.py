@@ -1,8 +1,6 @@
-from ..model.blocks.decoder import PARALLEL_NORM
 from ..model.draft import Draft, section
-from ..model.patterns import all_but, first
-from ..model.windows import Window
-from ._decoders import decoder, without_norm_biases
+from ..model.windows import Window, no_layers
+from .cohere2 import parallel_decoder
 
 
 def _write(draft: Draft) -> None:
@@ -12,12 +10,6 @@ def _write(draft: Draft) -> None:
         ropes.setdefault(kind, {"rope_type": "default", "rope_theta": 10_000.0})
 
 
-cohere_compass_text = without_norm_biases(
-    decoder.derive(
-        "cohere_compass_text",
-        "Cohere Compass",
-        norms=PARALLEL_NORM,
-        window=Window(lambda config: all_but(first)),
-        write=_write,
-    )
+cohere_compass_text = parallel_decoder.derive(
+    "cohere_compass_text", "Cohere Compass", window=Window(no_layers), write=_write
 )

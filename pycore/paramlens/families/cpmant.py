@@ -1,11 +1,11 @@
 """CPM-Ant. Its token table also holds its prompts, so the head is never tied to it."""
 
 from ..model import fields as f
-from ..model.blocks.attention import ATTENTION, ONE_PER_HEAD
-from ..model.blocks.compose import as_input, group, layers, weights
-from ..model.blocks.decoder import FINAL_NORM, NORMS, token_table
-from ..model.blocks.feed_forward import FEED_FORWARD
+from ..model.blocks.attention import ONE_PER_HEAD
+from ..model.blocks.compose import as_input, group, weights
+from ..model.blocks.decoder import FINAL_NORM, token_table
 from ..model.blocks.heads import NO_HEAD, output_table
+from ..model.blocks.towers import ENCODER_LAYERS
 from ..model.expressions import Field
 from ..model.family import Family, Head
 from ..model.readers import Size
@@ -49,7 +49,7 @@ cpmant = Family().derive(
             weights("embedding.types", "Segment table", "token_embedding", _segments, f.width),
             _DISTANCES,
         ),
-        layers(ATTENTION, FEED_FORWARD, NORMS),
+        ENCODER_LAYERS,
         FINAL_NORM,
     ),
     heads={"ForCausalLM": Head(output_table(tied=0)), "Model": NO_HEAD},

@@ -6,7 +6,7 @@ from ..model.blocks.compose import as_input, group, layers, using, weights, when
 from ..model.blocks.decoder import NORMS_AFTER
 from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.blocks.heads import NO_HEAD
-from ..model.config import LARGEST, Config, refuse
+from ..model.config import LARGEST, Config, cannot_run
 from ..model.draft import Draft
 from ..model.expressions import Amount, Expr, Field, either, follows
 from ..model.family import Head
@@ -56,7 +56,7 @@ def _positions(config: Config) -> str:
 
 def _read_pooler_width(config: Config) -> Amount:
     if config.get(_POOLER) is not None and config.size(_POOLER) != config.size("hidden_size"):
-        refuse(f"This config describes no model that could run. {_POOLER} must be hidden_size.")
+        cannot_run(f"{_POOLER} must be hidden_size.")
     return f.width
 
 

@@ -1,5 +1,5 @@
 from ..model import fields as f
-from ..model.config import Config, refuse
+from ..model.config import Config, cannot_run
 from ..model.patterns import depth_of
 from ..model.readers import Read
 from ..model.settings import MILLION
@@ -11,7 +11,7 @@ def _experts_per_token(config: Config) -> int:
     if config.get("num_experts_per_tok") is not None:
         return config.size("num_experts_per_tok", low=0, high=MILLION)
     if config.size("first_k_dense_replace", low=0) < depth_of(config):
-        refuse("This config describes no model that could run. It needs num_experts_per_tok.")
+        cannot_run("It needs num_experts_per_tok.")
     return 1
 
 

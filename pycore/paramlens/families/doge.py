@@ -5,40 +5,27 @@ from math import isqrt
 
 from ..model import fields as f
 from ..model.blocks.attention import HEAD_NORMS, KEY_SIZE, PROJECTIONS, attends, projection
-from ..model.blocks.compose import group, linear, weights, within
+from ..model.blocks.compose import group, linear, scale_after, weights
 from ..model.blocks.decoder import NORMS
 from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.config import Config
 from ..model.draft import Constraint, Draft
 from ..model.expressions import Expr
 from ..model.family import Family
-from ..model.layers import AFTER, LAST, ROUTE, THIRD, Block, Sublayer
+from ..model.layers import LAST, ROUTE, THIRD
 from ..model.readers import Lazy, Size
 from ..model.windows import Window
 from ._decoders import decoder
 
 _KEYS = Expr(isqrt, f.experts)
+_ROWS = (f.experts, f.width)
 _NEURONS = group(
     linear("router.keys", "Router key", "router", f.width, 2 * _KEYS, step=ROUTE),
-    weights("experts.up.weight", "Experts’ up rows", "experts", f.experts, f.width, kind="matrix"),
+    weights("experts.up.weight", "Experts’ up rows", "experts", *_ROWS, kind="matrix"),
     weights(
-        "experts.down.weight",
-        "Experts’ down rows",
-        "experts",
-        f.experts,
-        f.width,
-        kind="matrix",
-        step=LAST,
+        "experts.down.weight", "Experts’ down rows", "experts", *_ROWS, kind="matrix", step=LAST
     ),
 )
-
-
-def _residual(sublayer: Sublayer) -> Block:
-    name = f"{sublayer}_residual"
-    return within(
-        sublayer,
-        weights(name, "Residual scale", "other", f.width, term="residual.scale", step=AFTER),
-    )
 
 
 def _adapt(family: Family, config: Config) -> Family:
@@ -77,7 +64,11 @@ doge = decoder.derive(
         ),
         attends("sliding", window=f.window, top_k=f.top_k),
     ),
-    norms=group(NORMS, _residual("attention"), _residual("ffn")),
+    norms=group(
+        NORMS,
+        scale_after("attention", "attention_residual", "Residual scale", "residual.scale"),
+        scale_after("ffn", "ffn_residual", "Residual scale", "residual.scale"),
+    ),
     window=Window(),
     adapt=_adapt,
 )

@@ -9,9 +9,9 @@ from ..model.blocks.compose import (
     named,
     only_in,
     runs,
+    scale_after,
     weights,
     when,
-    within,
 )
 from ..model.blocks.decoder import NORMS, stack
 from ..model.blocks.feed_forward import FEED_FORWARD
@@ -20,12 +20,12 @@ from ..model.config import Config
 from ..model.draft import Draft
 from ..model.expressions import Amount, Expr, Field, choose
 from ..model.family import Head
-from ..model.layers import AFTER, SECOND, Block, Role, Sublayer
+from ..model.layers import SECOND, Block, Role
 from ..model.patterns import LayerRule, Pattern, all_but, every, first
 from ..model.readers import Lazy, Read
 from ..model.windows import Window
 from ._decoders import decoder
-from ._layer_kinds import FULL, SLIDING, write_kinds
+from ._layer_kinds import FULL, SLIDING
 
 _FFN, _MODE = "mlp", "recurrent_kv_cache_mode"
 _leading, _trailing = Field[int]("input_layers"), Field[int]("output_layers")
@@ -65,8 +65,8 @@ def _read_loops(config: Config) -> int:
 
 
 def _write(draft: Draft) -> None:
-    write_kinds(draft, {SLIDING: f.windowed_layers}, FULL)
-    draft.text.pop("n_recurrent_layers", None)
+    draft.write_kinds("layer_types", {SLIDING: f.windowed_layers}, FULL)
+    draft.drop("n_recurrent_layers")
     rope = draft.text.get("rope_parameters")
     if isinstance(rope, dict) and not rope.keys() >= set(draft.text["layer_types"]):
         del draft.text["rope_parameters"]
@@ -76,25 +76,16 @@ def _scale(name: str, label: str, role: Role, size: Amount, term: str = "") -> B
     return weights(name, label, role, size, term=term, step=SECOND)
 
 
-def _step(sublayer: Sublayer) -> Block:
-    return within(
-        sublayer,
-        weights(
-            f"{sublayer}_step", "Step size", "other", f.width, term="residual.gate", step=AFTER
-        ),
-    )
-
-
 _LAYER = group(
     ATTENTION,
     output_gate(),
     _scale("attention.scale", "Query and key scale", "attention", QUERY_SIZE),
     _scale("attention.gate_scale", "Output gate scale", "attention", QUERY_SIZE, "feature_scale"),
-    _step("attention"),
+    scale_after("attention", "attention_step", "Step size", "residual.gate"),
     FEED_FORWARD,
     when(f.gated, _scale("ffn.gate_scale", "Gate scale", "ffn", f.ffn, "feature_scale")),
     _scale("ffn.up_scale", "Up scale", "ffn", f.ffn, "feature_scale"),
-    _step("ffn"),
+    scale_after("ffn", "ffn_step", "Step size", "residual.gate"),
 )
 _LOOPED = Expr(first, f.layers - _trailing) & ~Expr(first, _leading)
 _REMARK = "The middle layers run once for each loop, and keep a cache for each."

@@ -120,7 +120,7 @@ def _nest_text(draft: Draft) -> None:
     if draft.text is draft.data:
         outer = [key for key in draft.text if key.startswith(("vision", "image", "video", "audio"))]
         draft.data = {key: draft.text.pop(key) for key in (*outer, "model_type")}
-        draft.text.pop("text_config", None)
+        draft.drop("text_config")
         draft.data |= {"tie_word_embeddings": bool(draft.values[f.tied]), "text_config": draft.text}
 
 

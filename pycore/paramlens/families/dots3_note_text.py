@@ -21,7 +21,7 @@ from ..model.expressions import Amount, Field
 from ..model.patterns import Pattern, depth_of, listed_kinds
 from ..model.readers import Lazy, Read, Size
 from ._deepseek import FIRST_DENSE
-from ._layer_kinds import FULL, FULL_OR_INDEXED, INDEXED, SLIDING, write_kinds
+from ._layer_kinds import FULL, FULL_OR_INDEXED, INDEXED, SLIDING
 from .deepseek_v3 import deepseek_v3
 from .deepseek_v32 import INDEXER, deepseek_v32
 
@@ -84,7 +84,7 @@ def _window(config: Config) -> int:
 
 def _write(draft: Draft) -> None:
     v = draft.values
-    write_kinds(draft, {SLIDING: _sliding_layers, INDEXED: _indexed_layers}, FULL)
+    draft.write_kinds("layer_types", {SLIDING: _sliding_layers, INDEXED: _indexed_layers}, FULL)
     own = {key: v[_SLIDING[field]] for field, key in _KEYS.items()}
     own["num_key_value_heads"] = own["num_attention_heads"]
     own["head_dim"] = own["qk_nope_head_dim"] + own["qk_rope_head_dim"]

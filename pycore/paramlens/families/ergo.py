@@ -2,23 +2,15 @@
 
 from ..model import fields as f
 from ..model.blocks.attention import FUSED_ATTENTION, HEAD_NORMS, WIDTH_OVER_HEADS
-from ..model.blocks.compose import group, norm_after, weights, within
+from ..model.blocks.compose import group, norm_after, scale_after, weights, within
 from ..model.blocks.decoder import SANDWICH_NORMS
 from ..model.blocks.feed_forward import EXPERTS, listed_ffn_kinds, shared_expert
 from ..model.blocks.heads import NO_HEAD, output_table
 from ..model.family import Head
-from ..model.layers import AFTER, Block, Sublayer
+from ..model.layers import AFTER
 from ..model.readers import Size
 from ..model.windows import Window, all_but_every
-from ._decoders import decoder
-
-
-def _residual(sublayer: Sublayer) -> Block:
-    name = f"{sublayer}_residual"
-    return within(
-        sublayer, weights(name, "Residual gate", "other", f.width, term="residual.gate", step=AFTER)
-    )
-
+from ._decoders import EXPERT_SIZES, decoder
 
 _EXPERT_NORMS = weights(
     "experts.norm.weight",
@@ -39,9 +31,7 @@ ergo = decoder.derive(
         f.ffn: Size("first_dense_intermediate_size"),
         f.gated: 0,
         f.tied: 0,
-        f.experts: Size("num_experts"),
-        f.experts_per_token: Size("num_experts_per_tok"),
-        f.expert_ffn: Size("moe_intermediate_size"),
+        **EXPERT_SIZES,
         f.shared_ffn: Size("shared_intermediate_size"),
     },
     attention=group(FUSED_ATTENTION, HEAD_NORMS),
@@ -51,7 +41,11 @@ ergo = decoder.derive(
         shared_expert(),
         norm_after("shared", "shared.norm", "After the shared expert"),
     ),
-    norms=group(SANDWICH_NORMS, _residual("attention"), _residual("ffn")),
+    norms=group(
+        SANDWICH_NORMS,
+        scale_after("attention", "attention_residual", "Residual gate", "residual.gate"),
+        scale_after("ffn", "ffn_residual", "Residual gate", "residual.gate"),
+    ),
     heads={"ForCausalLM": Head(output_table()), "Model": NO_HEAD},
     window=Window(all_but_every(4, "global_attention_every_n_layers")),
 )

@@ -16,7 +16,7 @@ from ..model.blocks.compose import (
 )
 from ..model.blocks.decoder import SANDWICH_NORMS, stack
 from ..model.blocks.feed_forward import FEED_FORWARD
-from ..model.config import Config, refuse
+from ..model.config import Config, cannot_run
 from ..model.draft import Draft
 from ..model.expressions import Amount, Field
 from ..model.family import Family
@@ -103,10 +103,7 @@ def _body(ffn: Block) -> Block:
 def _adapt(family: Family, config: Config) -> Family:
     """A model that was cut from a larger one may have another FFN width in each layer."""
     if config.size("num_kv_shared_layers", low=0) >= max(depth_of(config), 1):
-        refuse(
-            "This config describes no model that could run. "
-            "Its num_kv_shared_layers leaves no layer with keys and values of its own."
-        )
+        cannot_run("Its num_kv_shared_layers leaves no layer with keys and values of its own.")
     if not isinstance(config.get(_WIDTHS), list):
         return family
     widths = each_layer(config, _WIDTHS, config.sizes(_WIDTHS, low=1))

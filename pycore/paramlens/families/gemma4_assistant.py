@@ -8,7 +8,7 @@ from ..model.draft import Draft
 from ..model.expressions import Amount, Field
 from ..model.family import Family, Head
 from ..model.patterns import depth_of, layers_where
-from ..model.readers import Flag, Read, Size, Unsupported
+from ..model.readers import Flag, Read, Size, unsupported
 from ._tying import TIED_AT_TOP
 from .gemma4_text import gemma4_text, layer_input, layer_vocab, layers_with_own_kv, own_kv_rule
 
@@ -30,12 +30,11 @@ def assistant(model_type: str, title: str, text: Family) -> Family:
 
     off = ("hidden_size_per_layer_input", "vocab_size_per_layer_input", "enable_moe_block")
     own = {layers_with_own_kv: Read(_own_kv), layer_input: 0, layer_vocab: 0}
-    refused = {Field[int](name): Unsupported(name) for name in off}
     centroids = when(_is_ordered, head_projection("centroids", "Centroid", _centroids, bias=False))
     return Family().derive(
         model_type,
         title,
-        text=text.changed(fields={**own, **refused}, adapt=None),
+        text=text.changed(fields={**own, **unsupported(*off)}, adapt=None),
         fields={
             **TIED_AT_TOP,
             _backbone: Size("backbone_hidden_size"),

@@ -20,7 +20,7 @@ from ..model.blocks.compose import (
 )
 from ..model.blocks.decoder import SANDWICH_NORMS, stack
 from ..model.blocks.feed_forward import EXPERTS, FEED_FORWARD
-from ..model.config import Config, refuse
+from ..model.config import Config, cannot_run
 from ..model.draft import Draft
 from ..model.expressions import Amount, Field, choose
 from ..model.family import USUAL_RULES, Divides, Family
@@ -28,9 +28,9 @@ from ..model.layers import LAST, ROUTE, Block
 from ..model.patterns import LayerRule, Pattern, depth_of, first, layers_where, listed_kinds
 from ..model.readers import Flag, Read, Size
 from ..model.windows import Window
+from ._layer_kinds import FULL, SLIDING
 from .gemma import gemma
 
-_LOCAL, _GLOBAL = "sliding_attention", "full_attention"
 _OVERRIDES = "per_layer_config"
 _HEAD_KEYS = {f.head_dim: "head_dim", f.kv_heads: "num_key_value_heads"}
 _EXPERT_KEYS = {
@@ -45,13 +45,13 @@ _keys_are_values, _doubles_ffn = Field[int]("keys_are_values"), Field[int]("doub
 
 
 def layer_pattern(config: Config, period: int = 6) -> Pattern:
-    kinds = listed_kinds(config, "layer_types", {_LOCAL: _LOCAL, _GLOBAL: _GLOBAL})
-    return kinds or Pattern((), (_LOCAL,) * (period - 1) + (_GLOBAL,))
+    kinds = listed_kinds(config, "layer_types", {SLIDING: SLIDING, FULL: FULL})
+    return kinds or Pattern((), (SLIDING,) * (period - 1) + (FULL,))
 
 
 def _global_rule(config: Config) -> LayerRule:
     """The last layer is always global."""
-    rule = layer_pattern(config).rule(_GLOBAL)
+    rule = layer_pattern(config).rule(FULL)
     return lambda depth: depth and rule(depth) | 1 << depth - 1
 
 
@@ -174,20 +174,16 @@ def _adapt(family: Family, config: Config) -> Family:
         return family
     for name in _EXPERT_KEYS.values():
         if config.get(name) is None:
-            refuse(
-                "This config describes no model that could run. "
-                f"It turns enable_moe_block on, but has no {config.path}{name}."
-            )
+            cannot_run(f"It turns enable_moe_block on, but has no {config.path}{name}.")
     experts = {field: Size(name) for field, name in _EXPERT_KEYS.items()}
     return family.changed(fields={**experts}, body=stack(_DENSE, _MIXTURE))
 
 
 def write_layers(draft: Draft) -> None:
-    v, chosen = draft.values, draft.indices(global_layers)
-    draft.put("layer_types", [_GLOBAL if n in chosen else _LOCAL for n in draft.each_layer()])
+    draft.write_kinds("layer_types", {FULL: global_layers}, SLIDING)
     draft.put("num_kv_shared_layers", len(draft.indices(~layers_with_own_kv)))
     if "vocab_size_per_layer_input" in draft.text_family.facts.defaults:
-        draft.put("vocab_size_per_layer_input", v[layer_vocab])
+        draft.put("vocab_size_per_layer_input", draft.values[layer_vocab])
 
 
 def _write(draft: Draft) -> None:

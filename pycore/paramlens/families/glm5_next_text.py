@@ -6,12 +6,11 @@ from ..model.blocks.compose import group, linear, norm, only_in, state, weights
 from ..model.blocks.decoder import HYBRID_NORMS
 from ..model.blocks.feed_forward import listed_ffn_kinds
 from ..model.blocks.mixers import ATTENDS, KINDS, delta_attention
-from ..model.config import Config
-from ..model.expressions import Expr, Field
-from ..model.patterns import every, layers_where, listed_kinds
-from ..model.readers import Read, Size
+from ..model.expressions import Field
+from ..model.patterns import every
+from ..model.readers import Size
 from ._deepseek import INDEXER_QUERIES, index_dim, index_heads
-from ._layer_kinds import FULL_OR_INDEXED
+from ._layer_kinds import FULL_OR_INDEXED, layers_of_kind
 from .deepseek_v3 import deepseek_v3
 from .deepseek_v4 import HYPER_CONNECTIONS, streams
 from .glm_moe_dsa import glm_moe_dsa, indexer_layers
@@ -19,11 +18,6 @@ from .kimi_linear import MIXER_SIZES, NESTED
 
 _KINDS = KINDS | dict.fromkeys(FULL_OR_INDEXED, ATTENDS)
 _pool = Field[int]("index_pool")
-
-
-def _attention_layers(config: Config) -> Expr[int]:
-    pattern = listed_kinds(config, "layer_types", _KINDS)
-    return pattern.layers(ATTENDS) if pattern else layers_where(every(4))
 
 
 _INDEXER = group(
@@ -43,7 +37,7 @@ glm5_next_text = glm_moe_dsa.derive(
         **listed_ffn_kinds(3),
         **MIXER_SIZES,
         f.experts: deepseek_v3.fields[f.experts],
-        f.attention_layers: Read(_attention_layers),
+        f.attention_layers: layers_of_kind(ATTENDS, _KINDS, lambda config: every(4)),
         f.positions: "none",
         _pool: Size("index_kpool"),
         streams: Size("hc_mult"),

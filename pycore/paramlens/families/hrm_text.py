@@ -6,7 +6,6 @@ from ..model.blocks.compose import as_input, group, layers, runs, weights
 from ..model.blocks.decoder import NORMS, stack
 from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.config import Config
-from ..model.draft import Draft
 from ..model.expressions import Amount, Field
 from ..model.layers import Block
 from ..model.readers import Lazy, Read, Size
@@ -31,10 +30,6 @@ def _stack(name: str, times: Amount) -> Block:
     return layers(repeated, name=name, label=f"{name.capitalize()} stack")
 
 
-def _write(draft: Draft) -> None:
-    draft.text.pop(_PER_STACK, None)
-
-
 hrm_text = decoder.derive(
     "hrm_text",
     "HRM-Text",
@@ -51,5 +46,5 @@ hrm_text = decoder.derive(
         _stack("fast", _fast_runs),
         _stack("slow", _slow_runs),
     ),
-    write=_write,
+    write=lambda draft: draft.drop(_PER_STACK),
 )

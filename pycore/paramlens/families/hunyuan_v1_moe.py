@@ -5,7 +5,7 @@ from ..model.blocks.feed_forward import EXPERTS, shared_expert
 from ..model.config import Config
 from ..model.expressions import Field
 from ..model.patterns import each_layer
-from ..model.readers import Read, Size, Unsupported
+from ..model.readers import Read, Size, unsupported
 from ..model.settings import MILLION
 from ._decoders import mixture
 
@@ -31,7 +31,7 @@ hunyuan_v1_moe = mixture.derive(
     fields={
         f.experts: _in_every_layer("num_experts", f.experts),
         f.experts_per_token: _in_every_layer("moe_topk", f.experts_per_token),
-        **{Field[int](name): Unsupported(name) for name in ("use_cla", "use_mla")},
+        **unsupported("use_cla", "use_mla"),
     },
     attention=group(ATTENTION, HEAD_NORMS),
     experts=group(EXPERTS, shared_expert(f.expert_ffn)),

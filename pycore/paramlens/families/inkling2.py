@@ -1,14 +1,11 @@
 from ..model import fields as f
-from ..model.blocks.attention import ATTENTION
-from ..model.blocks.compose import group, layers, tower
-from ..model.blocks.decoder import NORMS
-from ..model.blocks.feed_forward import FEED_FORWARD
+from ..model.blocks.compose import group, tower
 from ..model.blocks.heads import NO_HEAD
 from ..model.blocks.towers import IMAGE_ENCODER, INPUT_NORM, MULTIMODAL, patch_matrix, positions
 from ..model.config import Config
 from ..model.expressions import Elsewhere, Field
 from ..model.readers import Fields, Flag, Read, Size, Tower, omit
-from ._image_encoders import CLASS_TOKEN, LAYER_SCALES, ffn_by_ratio
+from ._image_encoders import CLASS_TOKEN, SCALED_LAYERS, ffn_by_ratio
 from ._projectors import (
     image_output,
     merge_side,
@@ -44,7 +41,7 @@ _ENCODER = group(
     CLASS_TOKEN,
     positions(_side * _side + 1),
     INPUT_NORM,
-    layers(ATTENTION, FEED_FORWARD, NORMS, LAYER_SCALES),
+    SCALED_LAYERS,
 )
 
 inkling2 = with_output(MULTIMODAL, image_output, "vision_config", "text_hidden_size").derive(

@@ -6,7 +6,7 @@ from math import gcd
 from ..model import fields as f
 from ..model.blocks.compose import layers, weights
 from ..model.blocks.decoder import stack
-from ..model.config import Config, refuse
+from ..model.config import Config, cannot_run
 from ..model.draft import Constraint, Draft
 from ..model.expressions import Amount, Expr, Field
 from ..model.layers import Block
@@ -34,9 +34,7 @@ def _bound(index: int, name: str) -> Read:
         start = _size(config, "loop_layer_index_start", "core_start")
         end, depth = _size(config, "loop_layer_index_end", "core_end"), depth_of(config)
         if not start <= end <= depth:
-            refuse(
-                "This config describes no model that could run. Its loop lies outside its layers."
-            )
+            cannot_run("Its loop lies outside its layers.")
 
         def bounds(layers: int) -> tuple[int, int]:
             last = end + layers - depth
@@ -48,7 +46,7 @@ def _bound(index: int, name: str) -> Read:
 
 
 def _write(draft: Draft) -> None:
-    draft.text.pop(_OLDER, None)
+    draft.drop(_OLDER)
     if isinstance(block := draft.get(_BLOCK), int):  # The loop must be whole blocks.
         draft.put(_BLOCK, gcd(block, draft.values[_start], draft.values[_end]))
 

@@ -14,11 +14,10 @@ from ..model.blocks.feed_forward import (
 )
 from ..model.config import Config
 from ..model.draft import Constraint, Draft
-from ..model.expressions import Expr
 from ..model.family import Family
 from ..model.layers import LAST, ROUTE
-from ..model.patterns import depth_of, layers_where, listed
-from ..model.readers import Read, Size
+from ..model.patterns import LayerRule, all_but, depth_of, every, listed
+from ..model.readers import Size
 from ._inkling import (
     CONVOLVED_KEYS_AND_VALUES,
     DISTANCE_SCORES,
@@ -26,18 +25,16 @@ from ._inkling import (
     OUTPUT_CONVOLUTIONS,
     by_window,
     inkling_decoder,
-    read_sliding_layers,
     sliding_layers,
 )
+from ._layer_kinds import HYBRID_KINDS, HYBRID_SLIDING, layers_of_kind
 
 _LOCAL = "local_layer_ids"
 
 
-def _sliding_layers(config: Config) -> Expr[int]:
-    indices = config.sizes(_LOCAL) if config.get("layer_types") is None else None
-    if indices is None:
-        return read_sliding_layers(config)
-    return layers_where(listed(indices, depth_of(config)))
+def _unlisted_sliding(config: Config) -> LayerRule:
+    indices = config.sizes(_LOCAL)
+    return all_but(every(6)) if indices is None else listed(indices, depth_of(config))
 
 
 def _adapt(family: Family, config: Config) -> Family:
@@ -70,7 +67,7 @@ inkling_text = inkling_decoder.derive(
         **listed_ffn_kinds(Size("dense_mlp_idx", default=0)),
         f.shared_experts: Size("n_shared_experts"),
         f.ffn_bias: 0,
-        sliding_layers: Read(_sliding_layers),
+        sliding_layers: layers_of_kind(HYBRID_SLIDING, HYBRID_KINDS, _unlisted_sliding),
     },
     body=stack(
         EMBEDDING_NORM,

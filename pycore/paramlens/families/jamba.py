@@ -8,16 +8,14 @@ from ..model.expressions import Amount, Expr, choose
 from ..model.patterns import every, layers_where
 from ..model.readers import Read, Size
 from ._decoders import decoder
-from ._mamba import EXPANDED, MIXER_KEYS, step_rank
+from ._mamba import HYBRID_MAMBA
 
 _EXPERTS = Size("num_experts")
 
 
 def _one_in_each_period(prefix: str, config: Config) -> Expr[int]:
-    period, offset = (
-        config.size(f"{prefix}_layer_period"),
-        config.size(f"{prefix}_layer_offset", low=0),
-    )
+    period = config.size(f"{prefix}_layer_period")
+    offset = config.size(f"{prefix}_layer_offset", low=0)
     if offset >= period:
         refuse(f"The config's {prefix}_layer_offset must be less than {prefix}_layer_period.")
     return layers_where(every(period, offset))
@@ -41,11 +39,7 @@ jamba = decoder.derive(
     "jamba",
     "Jamba",
     fields={
-        **MIXER_KEYS,
-        f.positions: "none",
-        f.expand: Size("mamba_expand"),
-        f.mixer_width: EXPANDED,
-        f.step_rank: step_rank("mamba_dt_rank"),
+        **HYBRID_MAMBA,
         f.experts: _EXPERTS,
         f.experts_per_token: Read(_experts_per_token, "num_experts_per_tok"),
         f.expert_ffn: AS_WIDE_AS_FFN,

@@ -6,10 +6,11 @@ from ..model.blocks.feed_forward import listed_ffn_kinds
 from ..model.blocks.mixers import ATTENDS, KINDS, delta_attention
 from ..model.config import Config
 from ..model.draft import Draft
-from ..model.expressions import Expr, Field
-from ..model.patterns import depth_of, every, layers_where, listed, listed_kinds
-from ..model.readers import Fields, Read, Size, Unsupported
+from ..model.expressions import Field
+from ..model.patterns import LayerRule, depth_of, every, listed
+from ..model.readers import Fields, Read, Size, unsupported
 from ._deepseek import EXPERT_FIELDS, RANKS_GROUPS_BY_BEST_TWO, ROUTED_AND_SHARED, latent_decoder
+from ._layer_kinds import layers_of_kind
 
 NESTED = "linear_attn_config"
 _OF_KIMI_K3 = ("attn_res_block_size", "routed_expert_hidden_size", "mla_use_output_gate")
@@ -35,19 +36,17 @@ MIXER_SIZES: Fields = {
 }
 
 
-def _attention_layers(config: Config) -> Expr[int]:
-    if pattern := listed_kinds(config, "layer_types", KINDS):
-        return pattern.layers(ATTENDS)
+def _unlisted_attention(config: Config) -> LayerRule:
     nested = config.section(NESTED)
     full, linear = nested.sizes("full_attn_layers", low=1), nested.sizes("kda_layers", low=1)
     if full is None or linear is None:
-        return layers_where(every(4, 4))
-    return layers_where(listed((n - 1 for n in {*full} - {*linear}), depth_of(config)))
+        return every(4, 4)
+    return listed((n - 1 for n in {*full} - {*linear}), depth_of(config))
 
 
 def _write(draft: Draft) -> None:
     if draft.text.pop(NESTED, None):
-        draft.write_kinds("layer_types", f.attention_layers, ATTENDS, "linear_attention")
+        draft.write_kinds("layer_types", {ATTENDS: f.attention_layers}, "linear_attention")
 
 
 kimi_linear = latent_decoder.derive(
@@ -61,8 +60,8 @@ kimi_linear = latent_decoder.derive(
         f.tied: 0,
         f.positions: "none",
         **MIXER_SIZES,
-        f.attention_layers: Read(_attention_layers),
-        **{Field[None](name): Unsupported(name) for name in _OF_KIMI_K3},
+        f.attention_layers: layers_of_kind(ATTENDS, KINDS, _unlisted_attention),
+        **unsupported(*_OF_KIMI_K3),
     },
     mixer=delta_attention(low_rank=True),
     experts=ROUTED_AND_SHARED,

@@ -9,23 +9,15 @@ from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.config import Config
 from ..model.draft import Constraint, Draft, round_up
 from ..model.expressions import Expr, Field
-from ..model.patterns import (
-    all_but,
-    depth_of,
-    every,
-    from_layer,
-    layers_where,
-    listed,
-    listed_kinds,
-)
+from ..model.patterns import all_but, depth_of, every, from_layer, layers_where, listed
 from ..model.readers import Read, Size
 from ._layer_kinds import (
     FULL,
     FULL_OR_INDEXED,
     INDEXED,
     SLIDING,
+    layers_of_kind,
     layers_with_own_source,
-    write_kinds,
     write_sources,
 )
 from .kolibri1 import kolibri1
@@ -33,15 +25,8 @@ from .kolibri1 import kolibri1
 _KINDS = {word: kind for word, kind in FULL_OR_INDEXED.items() if kind != FULL} | {SLIDING: SLIDING}
 _USUALLY_OWN = (0, 3, 4, 5)
 """Which of the indexed layers have keys and values of their own."""
-_indexed_layers, _layers_with_own_kv = (
-    Field[int]("indexed_layers"),
-    Field[int]("layers_with_own_kv"),
-)
-
-
-def _read_indexed_layers(config: Config) -> Expr[int]:
-    pattern = listed_kinds(config, "layer_types", _KINDS)
-    return pattern.layers(INDEXED) if pattern else layers_where(every(5))
+_indexed_layers = Field[int]("indexed_layers")
+_layers_with_own_kv = Field[int]("layers_with_own_kv")
 
 
 def _own(indexed: int, stated: int | None) -> int:
@@ -63,7 +48,7 @@ def _expert_layers(config: Config) -> Expr[int]:
 
 def _write(draft: Draft) -> None:
     v, indexed = draft.values, draft.indices(_indexed_layers)
-    write_kinds(draft, {INDEXED: _indexed_layers}, SLIDING)
+    draft.write_kinds("layer_types", {INDEXED: _indexed_layers}, SLIDING)
     if draft.changed(f.layers):
         write_sources(draft, _layers_with_own_kv, _indexed_layers)
         draft.update_indices("mlp_only_layers", ~f.expert_layers)
@@ -85,7 +70,7 @@ kolibri1_1 = kolibri1.derive(
         f.ffn: Size("mlp_only_intermediate_size"),
         f.ffn_bias: 0,
         f.expert_layers: Read(_expert_layers),
-        _indexed_layers: Read(_read_indexed_layers),
+        _indexed_layers: layers_of_kind(INDEXED, _KINDS, lambda config: every(5)),
         _layers_with_own_kv: Read(lambda c: Expr(_own, _indexed_layers, layers_with_own_source(c))),
         f.costs_withheld: "Its layers share pools of compressed keys, from which they pick their "
         "tokens, so we do not model its cache or its FLOPs.",

@@ -19,10 +19,10 @@ from ..model.config import Config
 from ..model.draft import Draft
 from ..model.expressions import Field, choose
 from ..model.family import USUAL_RULES, Divides, Family
-from ..model.patterns import Pattern, all_but, each_layer, first
-from ..model.readers import Read, Size
+from ..model.patterns import Pattern, each_layer
+from ..model.readers import Fields, Read, Size
 from ..model.settings import MILLION
-from ..model.windows import Window
+from ..model.windows import Window, no_layers
 from .qwen3_moe import qwen3_moe
 
 _LIST = "num_attention_heads_per_layer"
@@ -30,9 +30,11 @@ _MOST_HEAD_COUNTS = 64
 _gates_heads = Field[int]("gates_heads")
 _head_pattern = Field[Pattern]("head_pattern")
 """Each layer's heads; 0 where it has as many as the first, and so follows the setting."""
-_SIZED_BY_HEADS = group(
-    QUERY, output_gate(choose(_gates_heads, f.heads, QUERY_SIZE)), OUTPUT, CACHE
-)
+GATING: Fields = {
+    # Any other value, even false, gates each number of a head.
+    _gates_heads: Read(lambda c: not c.find("gating") or c.get("gating") in (True, "per-head"))
+}
+SIZED_BY_HEADS = group(QUERY, output_gate(choose(_gates_heads, f.heads, QUERY_SIZE)), OUTPUT, CACHE)
 
 
 def _adapt(family: Family, config: Config) -> Family:
@@ -43,9 +45,9 @@ def _adapt(family: Family, config: Config) -> Family:
     others = [0 if heads == counts[0] else heads for heads in counts]
     pattern, blocks = Pattern.of(others), []
     for heads in dict.fromkeys(others):
-        own = using(_SIZED_BY_HEADS, {f.heads: heads})
+        own = using(SIZED_BY_HEADS, {f.heads: heads})
         block = (
-            named(f"{heads}_heads", own, label=f"With {heads} heads") if heads else _SIZED_BY_HEADS
+            named(f"{heads}_heads", own, label=f"With {heads} heads") if heads else SIZED_BY_HEADS
         )
         blocks.append(only_in(pattern.layers(heads), block))
     return family.changed(
@@ -66,12 +68,11 @@ laguna = qwen3_moe.derive(
     "Laguna",
     fields={
         **listed_ffn_kinds(1),
-        # Any other value, even false, gates each number of a head.
-        _gates_heads: Read(lambda c: not c.find("gating") or c.get("gating") in (True, "per-head")),
+        **GATING,
         f.shared_ffn: Size("shared_expert_intermediate_size"),
     },
     experts=group(router(bias=True), routed_experts(), shared_expert(bias=f.ffn_bias)),
-    window=Window(lambda config: all_but(first)),
+    window=Window(no_layers),
     rules=(*USUAL_RULES, Divides(f.kv_heads.name, f.heads_of_other_layers.name, tolerated=True)),
     adapt=_adapt,
     write=_write,

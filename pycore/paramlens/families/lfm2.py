@@ -7,21 +7,19 @@ from ..model.blocks.decoder import HYBRID_NORMS
 from ..model.blocks.mixers import ATTENDS, MIXER, SHORT_CONVOLUTION
 from ..model.config import LARGEST, Config
 from ..model.draft import Draft, round_up
-from ..model.expressions import Expr
-from ..model.patterns import depth_of, first, layers_where, listed, listed_kinds
+from ..model.patterns import LayerRule, depth_of, first, listed
 from ..model.readers import Flag, Read, Size
 from ._decoders import decoder
+from ._layer_kinds import layers_of_kind
 
 _KINDS = {"conv": MIXER, ATTENDS: ATTENDS, "attention": ATTENDS}
 _FFN = ("block_ff_dim", "intermediate_size")
 _MULTIPLIER = "block_ffn_dim_multiplier"
 
 
-def _attention_layers(config: Config) -> Expr[int]:
-    if pattern := listed_kinds(config, "layer_types", _KINDS):
-        return pattern.layers(ATTENDS)
+def _unlisted_attention(config: Config) -> LayerRule:
     indices = config.sizes("full_attn_idxs", low=-LARGEST)
-    return layers_where(first if indices is None else listed(indices, depth_of(config)))
+    return first if indices is None else listed(indices, depth_of(config))
 
 
 def _ffn(config: Config) -> int:
@@ -54,7 +52,7 @@ lfm2 = decoder.derive(
         f.tied: Flag(("tie_embedding", "tie_word_embeddings")),
         f.conv: Size("conv_L_cache"),
         f.conv_bias: Flag("conv_bias"),
-        f.attention_layers: Read(_attention_layers),
+        f.attention_layers: layers_of_kind(ATTENDS, _KINDS, _unlisted_attention),
     },
     attention=group(ATTENTION, HEAD_NORMS),
     mixer=SHORT_CONVOLUTION,

@@ -2,6 +2,7 @@ from ..model import fields as f
 from ..model.blocks.feed_forward import AFTER_DENSE_LAYERS, EXPERTS
 from ..model.draft import Draft
 from ..model.readers import Read, Size
+from ._decoders import EXPERT_SIZES
 from .lfm2 import lfm2
 
 _UNLISTED = (
@@ -11,7 +12,7 @@ _UNLISTED = (
 
 
 def _write(draft: Draft) -> None:
-    draft.write_kinds("layer_types", f.attention_layers, "full_attention", "conv")
+    draft.write_kinds("layer_types", {"full_attention": f.attention_layers}, "conv")
 
 
 lfm2_moe = lfm2.derive(
@@ -19,9 +20,7 @@ lfm2_moe = lfm2.derive(
     "LFM2 MoE",
     fields={
         f.ffn: Size("intermediate_size"),
-        f.experts: Size("num_experts"),
-        f.experts_per_token: Size("num_experts_per_tok"),
-        f.expert_ffn: Size("moe_intermediate_size"),
+        **EXPERT_SIZES,
         f.dense_layers: Size("num_dense_layers"),
         f.expert_layers: AFTER_DENSE_LAYERS,
         f.note: Read(lambda config: _UNLISTED if config.is_null("layer_types") else None),

@@ -5,24 +5,20 @@ from ..model.blocks.attention import ATTENTION, HEAD_NORMS
 from ..model.blocks.compose import group, layers, linear, only_in, tower, weights, within
 from ..model.blocks.decoder import FINAL_NORM, HYBRID_NORMS
 from ..model.blocks.feed_forward import FEED_FORWARD
+from ..model.blocks.mixers import ATTENDS, MIXER
 from ..model.blocks.towers import IMAGE_WIDTH, MERGED_WIDTH, MULTIMODAL, projector
-from ..model.config import Config
-from ..model.expressions import Expr
 from ..model.layers import LAST
-from ..model.patterns import Pattern, listed_kinds
-from ..model.readers import Fields, Read, Size, Tower
+from ..model.patterns import Pattern
+from ..model.readers import Fields, Size, Tower
 from ._decoders import NO_BIASES
+from ._layer_kinds import layers_of_kind
 from ._projectors import input_norm, projector_bias, projector_width, two_matrices
 from ._qwen_vision import VISION, video_patches
 from ._tying import TIED_AT_TOP
 from .lfm2_vl import PROJECTOR_FIELDS
 
-_CONV, _ATTENDS = "conv", "full_attention"
-
-
-def _attention_layers(config: Config) -> Expr[int]:
-    pattern = listed_kinds(config, "layer_types", {_CONV: _CONV, _ATTENDS: _ATTENDS})
-    return (pattern or Pattern((_CONV, _CONV), (_ATTENDS, _CONV))).layers(_ATTENDS)
+_KINDS = {"conv": MIXER, ATTENDS: ATTENDS}
+_USUAL = Pattern((MIXER, MIXER), (ATTENDS, MIXER))
 
 
 _VISION: Fields = {
@@ -34,7 +30,7 @@ _VISION: Fields = {
     f.kv_heads: Size("num_key_value_heads"),
     f.ffn: Size("intermediate_size"),
     f.conv: Size("conv_kernel_size"),
-    f.attention_layers: Read(_attention_layers),
+    f.attention_layers: layers_of_kind(ATTENDS, _KINDS, lambda config: _USUAL.rule(ATTENDS)),
     f.gated: 1,
     f.norm: "rms",
 }

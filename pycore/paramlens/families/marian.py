@@ -5,7 +5,7 @@ from typing import NoReturn
 from ..model import fields as f
 from ..model.blocks.compose import NOTHING
 from ..model.blocks.decoder import token_table
-from ..model.config import Config, refuse
+from ..model.config import Config, cannot_run
 from ..model.draft import Draft
 from ..model.expressions import Field
 from ..model.family import Family, Head
@@ -21,9 +21,9 @@ def _heads(heads: dict[str, Head]) -> dict[str, Head]:
     return {"MTModel": heads["ForConditionalGeneration"], **heads}
 
 
-def _cannot_run(config: Config) -> NoReturn:
-    refuse(
-        f"This config describes no model that could run. {_TARGET} must equal {_SOURCE} "
+def _refuse_two_vocabularies(config: Config) -> NoReturn:
+    cannot_run(
+        f"{_TARGET} must equal {_SOURCE} "
         "if the two stacks share a table, or if there is only a decoder."
     )
 
@@ -32,13 +32,13 @@ def _adapt(family: Family, config: Config) -> Family:
     """With a table for each language, the vocab setting is the target's, which the head scores."""
     is_alike = Size(_TARGET, 0, low=0).read(config, _source_vocab) in (0, config.size(_SOURCE))
     if config.flag("share_encoder_decoder_embeddings"):
-        return family if is_alike else _cannot_run(config)
+        return family if is_alike else _refuse_two_vocabularies(config)
     heads = _heads(stack_heads(sinusoids(), tokens=(token_table(rows=_source_vocab), NOTHING)))
     if is_alike:
         return family.changed(fields={_source_vocab: f.vocab}, heads=heads)
     return family.changed(
         fields={f.vocab: Size(_TARGET), _source_vocab: Size(_SOURCE)},
-        heads=heads | {"ForCausalLM": Head(NOTHING, {f.vocab: Read(_cannot_run)})},
+        heads=heads | {"ForCausalLM": Head(NOTHING, {f.vocab: Read(_refuse_two_vocabularies)})},
     )
 
 

@@ -1,22 +1,17 @@
-from ..model import fields as f
 from ..model.blocks.attention import ATTENTION, HEAD_NORMS
 from ..model.blocks.compose import group
 from ..model.blocks.feed_forward import EXPERTS, listed_ffn_kinds
-from ..model.patterns import all_but, first
-from ..model.readers import Size
-from ..model.windows import Window
-from ._decoders import decoder
+from ..model.windows import Window, no_layers
+from ._decoders import EXPERT_SIZES, decoder
 
 mellum = decoder.derive(
     "mellum",
     "Mellum",
     fields={
-        f.experts: Size("num_experts"),
-        f.experts_per_token: Size("num_experts_per_tok"),
-        f.expert_ffn: Size("moe_intermediate_size"),
+        **EXPERT_SIZES,
         **listed_ffn_kinds(0),
     },
     attention=group(ATTENTION, HEAD_NORMS),
     experts=EXPERTS,
-    window=Window(lambda config: all_but(first)),
+    window=Window(no_layers),
 )

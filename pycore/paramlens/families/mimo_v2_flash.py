@@ -6,22 +6,19 @@ from ..model.blocks.compose import group, named, only_in, using
 from ..model.blocks.feed_forward import listed_ffn_kinds, routed_experts, router
 from ..model.blocks.mixers import ATTENDS
 from ..model.config import Config
-from ..model.expressions import Amount, Expr, Field, choose
+from ..model.expressions import Amount, Field, choose
 from ..model.family import USUAL_RULES
 from ..model.layers import Block
-from ..model.patterns import Pattern, listed_kinds
-from ..model.readers import Read, Size
+from ..model.patterns import Pattern
+from ..model.readers import Size
 from ..model.windows import Window, size_in
+from ._layer_kinds import SLIDING, layers_of_kind
 from .glm4_moe import glm4_moe
 
-_SLIDES = "sliding_attention"
-_KINDS = {_SLIDES: _SLIDES, ATTENDS: ATTENDS, "attention": ATTENDS}
-_FIRST_AND_EVERY_SIXTH = Pattern((ATTENDS,), (*[_SLIDES] * 4, ATTENDS, _SLIDES))
+_KINDS = {SLIDING: SLIDING, ATTENDS: ATTENDS, "attention": ATTENDS}
+_USUAL = Pattern((ATTENDS,), (*[SLIDING] * 4, ATTENDS, SLIDING))
+"""The first layer and every sixth see the whole context."""
 _sliding_layers = Field[int]("sliding_layers")
-
-
-def _read_sliding_layers(config: Config) -> Expr[int]:
-    return (listed_kinds(config, "layer_types", _KINDS) or _FIRST_AND_EVERY_SIXTH).layers(_SLIDES)
 
 
 def _window(config: Config) -> int:
@@ -37,7 +34,7 @@ def _keys_and_values(kind: str, window: Amount = 0) -> Block:
     return group(KEY, using(VALUE, {f.head_dim: f.value_dim}), cache)
 
 
-_SLIDING = using(_keys_and_values("sliding", f.window) + SINKS, {f.kv_heads: 2 * f.kv_heads})
+_WINDOWED = using(_keys_and_values("sliding", f.window) + SINKS, {f.kv_heads: 2 * f.kv_heads})
 
 mimo_v2_flash = glm4_moe.derive(
     "mimo_v2_flash",
@@ -45,14 +42,14 @@ mimo_v2_flash = glm4_moe.derive(
     fields={
         **listed_ffn_kinds(1),
         f.value_dim: Size("v_head_dim"),
-        _sliding_layers: Read(_read_sliding_layers),
+        _sliding_layers: layers_of_kind(SLIDING, _KINDS, lambda config: _USUAL.rule(SLIDING)),
         f.kv_heads_factor: choose(_sliding_layers, 2, 1),
     },
     without=[f.shared_experts, f.qk_norm],
     attention=group(
         QUERY,
         only_in(~_sliding_layers, _keys_and_values("full")),
-        only_in(_sliding_layers, named("sliding", _SLIDING, label="Sliding window")),
+        only_in(_sliding_layers, named("sliding", _WINDOWED, label="Sliding window")),
         using(OUTPUT, {f.head_dim: f.value_dim}),
     ),
     experts=group(router(), routed_experts(f.ffn_bias)),

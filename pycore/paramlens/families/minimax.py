@@ -6,19 +6,16 @@ from ..model.blocks.compose import group, state
 from ..model.blocks.decoder import HYBRID_NORMS
 from ..model.blocks.mixers import ATTENDS, KINDS, mixer_norm, mixer_output, mixer_projection
 from ..model.config import Config, refuse
-from ..model.expressions import Expr
-from ..model.patterns import every, layers_where, listed_kinds
-from ..model.readers import Read
+from ..model.patterns import LayerRule, every
 from ..model.windows import Window
 from ._decoders import mixture
+from ._layer_kinds import layers_of_kind
 
 
-def _attention_layers(config: Config) -> Expr[int]:
-    if pattern := listed_kinds(config, "layer_types", KINDS):
-        return pattern.layers(ATTENDS)
+def _unlisted_attention(config: Config) -> LayerRule:
     if config.get("attn_type_list"):
         refuse("transformers' minimax ignores attn_type_list. List the layers as layer_types.")
-    return layers_where(every(2, 0))
+    return every(2, 0)
 
 
 _LIGHTNING_ATTENTION = group(
@@ -32,7 +29,7 @@ _LIGHTNING_ATTENTION = group(
 minimax = mixture.derive(
     "minimax",
     "MiniMax-Text-01",
-    fields={f.attention_layers: Read(_attention_layers)},
+    fields={f.attention_layers: layers_of_kind(ATTENDS, KINDS, _unlisted_attention)},
     mixer=_LIGHTNING_ATTENTION,
     norms=HYBRID_NORMS,
     window=Window(),

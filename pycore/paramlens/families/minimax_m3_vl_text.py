@@ -13,7 +13,7 @@ from ..model.patterns import Pattern, each_layer, listed_kinds
 from ..model.readers import Lazy, Read, Size
 from ._decoders import mixture
 from ._deepseek import index_dim, index_heads
-from ._layer_kinds import FULL, FULL_OR_INDEXED, INDEXED, write_kinds
+from ._layer_kinds import FULL, FULL_OR_INDEXED, INDEXED
 
 _OLDER, _FLAGS = "sparse_attention_config", "sparse_attention_freq"
 _OLDER_HEADS = "sparse_num_index_heads"
@@ -46,7 +46,7 @@ def _read_indexed_layers(config: Config) -> Amount:
 
 
 def _write(draft: Draft) -> None:
-    write_kinds(draft, {INDEXED: _indexed_layers}, FULL)
+    draft.write_kinds("layer_types", {INDEXED: _indexed_layers}, FULL)
     draft.put("index_n_heads", draft.values[index_heads])
     for name in (_FLAGS, _OLDER_HEADS):
         (draft.text.get(_OLDER) or {}).pop(name, None)

@@ -2,21 +2,19 @@
 
 from ..model.blocks.compose import linear, norm
 from ..model.blocks.towers import IMAGE_WIDTH, projector
-from ..model.expressions import Field
 from ..model.readers import Size
 from ._image_encoders import with_chosen_encoder
+from ._projectors import SQUARE_WIDTH, merge_side
 from ._tying import tied_as_published
 from .llava import PROJECTION, llava
-
-_side = Field[int]("merge_side")
 
 mistral3 = llava.derive(
     "mistral3",
     "Mistral 3",
-    fields={_side: Size("spatial_merge_size")},
+    fields={merge_side: Size("spatial_merge_size")},
     towers=projector(
         norm("norm", "Input norm", IMAGE_WIDTH, "rms"),
-        linear("merge", "Merging", "tower", IMAGE_WIDTH * _side * _side, IMAGE_WIDTH),
+        linear("merge", "Merging", "tower", SQUARE_WIDTH, IMAGE_WIDTH),
         PROJECTION,
     ),
     adapt=lambda family, config: tied_as_published(with_chosen_encoder(family, config), config),

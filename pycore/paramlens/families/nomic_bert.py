@@ -3,8 +3,7 @@
 from ..model import fields as f
 from ..model.blocks.heads import NO_HEAD
 from ..model.config import Config
-from ..model.expressions import Field
-from ..model.readers import Read, Unsupported
+from ..model.readers import Read, unsupported
 from ._decoders import NO_BIASES
 from ._encoders import ENCODER_HEADS, ROTARY, encoder
 
@@ -16,8 +15,6 @@ _OTHER_DESIGNS = (
 
 
 def _gated(config: Config) -> int:
-    # Its experts come with another activation, and are the cause worth naming.
-    Unsupported(_OTHER_DESIGNS[0]).read(config)
     config.text("activation_function", "swiglu", ("swiglu", "geglu", "glu"))
     return 1
 
@@ -26,7 +23,7 @@ nomic_bert = encoder.derive(
     "nomic_bert",
     "Nomic BERT",
     fields={
-        **{Field[int](key): Unsupported(key) for key in _OTHER_DESIGNS},
+        **unsupported(*_OTHER_DESIGNS),
         **ROTARY,
         **NO_BIASES,
         f.gated: Read(_gated),

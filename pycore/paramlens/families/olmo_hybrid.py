@@ -9,19 +9,18 @@ from ..model.blocks.decoder import FFN_NORM, NORMS_AFTER
 from ..model.blocks.mixers import ATTENDS, GATED_DELTA_NET, KINDS
 from ..model.config import Config
 from ..model.draft import Constraint, Draft
-from ..model.expressions import Expr, follows
-from ..model.patterns import every, layers_where, listed_kinds
+from ..model.expressions import follows
+from ..model.patterns import LayerRule, every
 from ..model.readers import Read, Size
 from ._decoders import decoder
+from ._layer_kinds import layers_of_kind
 
 _KEY_HEADS, _VALUE_HEADS = "linear_num_key_heads", "linear_num_value_heads"
 _KEY_SIZE = follows(3 * f.width // (4 * f.mixer_key_heads), "¾ × width ÷ key heads")
 
 
-def _attention_layers(config: Config) -> Expr[int]:
-    if pattern := listed_kinds(config, "layer_types", KINDS):
-        return pattern.layers(ATTENDS)
-    return layers_where(lambda depth: every(4)(depth) or 1 << depth >> 1)  # Or else the last.
+def _unlisted_attention(config: Config) -> LayerRule:
+    return lambda depth: every(4)(depth) or 1 << depth >> 1  # Or else the last.
 
 
 def _key_heads(config: Config) -> object:
@@ -53,7 +52,7 @@ olmo_hybrid = decoder.derive(
         f.ssm_heads: Size(_VALUE_HEADS, ONE_PER_HEAD),
         f.state: Size("linear_key_head_dim", _KEY_SIZE),
         f.ssm_head_dim: Size("linear_value_head_dim", follows(2 * f.state, "2 × state size")),
-        f.attention_layers: Read(_attention_layers),
+        f.attention_layers: layers_of_kind(ATTENDS, KINDS, _unlisted_attention),
         f.positions: Read(_positions),
     },
     attention=group(ATTENTION, WHOLE_QK_NORMS),

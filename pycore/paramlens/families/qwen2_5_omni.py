@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..model import fields as f
 from ..model.blocks.attention import ATTENTION
-from ..model.blocks.compose import as_input, group, layers, linear, named, weights
+from ..model.blocks.compose import as_input, group, layers, linear, named, sited, weights
 from ..model.blocks.decoder import FINAL_NORM
 from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.blocks.towers import ENCODER_LAYERS, ENCODER_STYLE, kernels, stage_sizes
@@ -113,29 +113,14 @@ def _bigvgan(config: Config) -> Iterator[Block]:
     yield kernels("input", "Input", 7, config.size("mel_dim"), width)
     for n in range(stages):
         inputs, width = width, width // 2
+        residual = group(
+            weights("residual.weight", "Residual filters", "tower", 6, sum(windows), width, width),
+            weights("residual.bias", "Residual bias", "tower", 6, len(windows), width, kind="bias"),
+        )
         yield named(
             f"stage{n + 1}",
             kernels("upsampling", "Upsampling", widening[n], inputs, width, term="upsampling"),
-            weights(
-                "residual.weight",
-                "Residual filters",
-                "tower",
-                6,
-                sum(windows),
-                width,
-                width,
-                term="kernels",
-            ),
-            weights(
-                "residual.bias",
-                "Residual bias",
-                "tower",
-                6,
-                len(windows),
-                width,
-                kind="bias",
-                term="kernels",
-            ),
+            sited(residual, term="kernels"),
             snakes("activations", "Activations", 6 * len(windows), width),
             label=f"Stage {n + 1}",
         )

@@ -2,19 +2,10 @@
 
 from ..model import fields as f
 from ..model.blocks.compose import group, linear, tower
-from ..model.blocks.towers import MULTIMODAL, projector
-from ..model.config import Config
+from ..model.blocks.towers import MULTIMODAL, only_usual_type, projector
 from ..model.expressions import Elsewhere
-from ..model.family import Family
 from ..model.readers import Tower
 from .whisper import AUDIO_ENCODER, AUDIO_FIELDS
-
-
-def _adapt(family: Family, config: Config) -> Family:
-    usual = family.facts.sections["audio_config"]["type"]
-    config.section("audio_config").text("model_type", usual, (usual,))
-    return family
-
 
 qwen2_audio = MULTIMODAL.derive(
     "qwen2_audio",
@@ -30,5 +21,5 @@ qwen2_audio = MULTIMODAL.derive(
             of="audio",
         ),
     ),
-    adapt=_adapt,
+    adapt=only_usual_type("audio_config"),
 )

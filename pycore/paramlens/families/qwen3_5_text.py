@@ -6,16 +6,14 @@ from ..model.blocks.compose import group
 from ..model.blocks.decoder import HYBRID_NORMS
 from ..model.blocks.mixers import ATTENDS, GATED_DELTA_NET, KINDS
 from ..model.config import Config
-from ..model.expressions import Expr
-from ..model.patterns import every, layers_where, listed_kinds
-from ..model.readers import Read, Size
+from ..model.patterns import LayerRule, every
+from ..model.readers import Size
 from ._decoders import decoder
+from ._layer_kinds import layers_of_kind
 
 
-def _attention_layers(config: Config) -> Expr[int]:
-    if pattern := listed_kinds(config, "layer_types", KINDS):
-        return pattern.layers(ATTENDS)
-    return layers_where(every(config.size("full_attention_interval", 4)))
+def full_attention_interval(config: Config) -> LayerRule:
+    return every(config.size("full_attention_interval", 4))
 
 
 qwen3_5_text = decoder.derive(
@@ -27,7 +25,7 @@ qwen3_5_text = decoder.derive(
         f.ssm_heads: Size("linear_num_value_heads"),
         f.ssm_head_dim: Size("linear_value_head_dim"),
         f.mixer_key_heads: Size("linear_num_key_heads"),
-        f.attention_layers: Read(_attention_layers),
+        f.attention_layers: layers_of_kind(ATTENDS, KINDS, full_attention_interval),
         f.mrope_section: (11, 11, 10),
     },
     attention=group(ATTENTION, output_gate(bias=f.qkv_bias), HEAD_NORMS),

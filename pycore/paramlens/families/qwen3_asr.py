@@ -6,7 +6,7 @@ from ..model.config import Config
 from ..model.draft import Draft
 from ..model.expressions import Field
 from ..model.family import Family
-from ..model.readers import Unsupported
+from ..model.readers import unsupported
 from ._projectors import audio_output, with_output
 from ._qwen_audio import AUDIO, AUDIO_TOWER
 from ._thinkers import THINKER, as_thinker
@@ -27,7 +27,7 @@ def _adapt(family: Family, config: Config) -> Family:
         config.section("audio_config").text("model_type", _ENCODER, (_ENCODER,))
         return family
     config.facts = family.facts._replace(sections={THINKER: {"type": "qwen3_asr"}})
-    aligner = {Field[int]("aligner"): Unsupported("classify_num")}
+    aligner = unsupported("classify_num")
     original = as_thinker(
         family.changed(text=qwen3, rules=qwen3.rules, fields=aligner, without=[f.tied])
     )

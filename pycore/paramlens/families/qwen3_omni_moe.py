@@ -12,7 +12,7 @@ from ..model.config import Config
 from ..model.expressions import Elsewhere, Field, Values
 from ..model.layers import Block
 from ..model.readers import Fields, Flag, Size, Tower, Under
-from ._image_encoders import LAYER_SCALES
+from ._image_encoders import SCALED_LAYERS
 from ._thinkers import SPEECH_DECODER, as_thinker, snakes, speaking, speech, waveform
 from .qwen3_omni_moe_thinker import qwen3_omni_moe_thinker
 
@@ -50,7 +50,7 @@ _PREDICTOR = group(
 )
 _VOCODER = group(
     as_input(weights("codes", "Code tables", "tower", _books, _codes, f.width)),
-    layers(ATTENTION, FEED_FORWARD, NORMS, LAYER_SCALES),
+    SCALED_LAYERS,
     FINAL_NORM,
 )
 _FIELDS: Fields = {

@@ -1,20 +1,9 @@
 """Step 3.7. Its sliding layers may have more heads than its full ones."""
 
 from ..model import fields as f
-from ..model.blocks.attention import (
-    ATTENTION,
-    CACHE,
-    HEAD_NORMS,
-    KEY,
-    OUTPUT,
-    QUERY,
-    QUERY_SIZE,
-    VALUE,
-    output_gate,
-)
-from ..model.blocks.compose import group, layers, linear, named, only_in, tower, using
-from ..model.blocks.decoder import NORMS
-from ..model.blocks.feed_forward import EXPERTS, FEED_FORWARD, listed_ffn_kinds, shared_expert
+from ..model.blocks.attention import HEAD_NORMS, KEY, VALUE
+from ..model.blocks.compose import group, linear, named, only_in, tower, using
+from ..model.blocks.feed_forward import EXPERTS, listed_ffn_kinds, shared_expert
 from ..model.blocks.towers import (
     IMAGE_ENCODER,
     IMAGE_WIDTH,
@@ -29,17 +18,17 @@ from ..model.blocks.towers import (
 from ..model.config import Config
 from ..model.draft import Draft
 from ..model.expressions import Expr, Field, choose
-from ..model.family import USUAL_RULES, Divides, Family
-from ..model.patterns import Pattern, all_but, depth_of, each_layer, first
+from ..model.family import Family
+from ..model.patterns import Pattern, depth_of, each_layer
 from ..model.readers import Fields, Flag, Read, Size, Tower, read_fields
 from ..model.settings import MILLION
-from ..model.windows import Window
 from ._decoders import decoder
-from ._image_encoders import LAYER_SCALES, ffn_by_ratio
+from ._image_encoders import SCALED_LAYERS, ffn_by_ratio
+from ._layer_kinds import FULL, SLIDING
 from ._projectors import projector_bias
 from ._tying import TIED_AT_TOP
+from .laguna import GATING, SIZED_BY_HEADS, laguna
 
-_SLIDING, _FULL = "sliding_attention", "full_attention"
 _SLIDING_HEADS, _OLDER_HEADS = "num_sliding_attention_heads", "attention_other_setting"
 _OVERRIDES, _INDICES = "per_layer_config", "moe_layers_enum"
 _ONE_FOR_EACH_LAYER = (
@@ -48,11 +37,11 @@ _ONE_FOR_EACH_LAYER = (
     "swiglu_limits",
     "swiglu_limits_shared",
 )
-_sliding_layers, _gates_heads = Field[int]("sliding_layers"), Field[int]("gates_heads")
+_sliding_layers = Field[int]("sliding_layers")
 
 
 def _kinds(config: Config) -> list[str]:
-    return each_layer(config, "layer_types", config.texts("layer_types", (_FULL, _SLIDING)))
+    return each_layer(config, "layer_types", config.texts("layer_types", (FULL, SLIDING)))
 
 
 def _sliding_heads(config: Config) -> int:
@@ -62,7 +51,7 @@ def _sliding_heads(config: Config) -> int:
         heads = older.size("num_attention_heads", usual, high=MILLION) if older.data else usual
     else:
         heads = config.size(_SLIDING_HEADS, high=MILLION)
-    sliding = [n for n, kind in enumerate(_kinds(config)) if kind == _SLIDING]
+    sliding = [n for n, kind in enumerate(_kinds(config)) if kind == SLIDING]
     if config.find(_OVERRIDES):  # A saved config says the same again, layer by layer.
         saved = config.section(_OVERRIDES).data
         found = {
@@ -99,20 +88,12 @@ def _adapt(family: Family, config: Config) -> Family:
 
 
 def _write(draft: Draft) -> None:
-    sparse = set(draft.indices(f.expert_layers))
-    draft.put("mlp_layer_types", ["sparse" if n in sparse else "dense" for n in draft.each_layer()])
+    draft.write_kinds("mlp_layer_types", {"sparse": f.expert_layers}, "dense")
     if draft.text.get("sliding_window") is None:  # It makes the mask even where no layer slides.
         draft.put("sliding_window", draft.values[f.context])
     draft.put(_SLIDING_HEADS, draft.values[f.heads_of_other_layers] or draft.values[f.heads])
-    for name in (
-        _OVERRIDES,
-        _OLDER_HEADS,
-        _INDICES,
-        "moe_layer_freq",
-        "mtp_layer_types",
-        "mtp_mlp_layer_types",
-    ):
-        draft.text.pop(name, None)
+    draft.drop(_OVERRIDES, _OLDER_HEADS, _INDICES, "moe_layer_freq")
+    draft.drop("mtp_layer_types", "mtp_mlp_layer_types")
     for name in _ONE_FOR_EACH_LAYER:
         entries = draft.text.get(name)
         if (
@@ -123,11 +104,8 @@ def _write(draft: Draft) -> None:
             draft.put(name, draft.carried_on(entries[: draft.before[f.layers] or None]))
 
 
-_SIZED_BY_HEADS = group(
-    QUERY, output_gate(choose(_gates_heads, f.heads, QUERY_SIZE)), OUTPUT, CACHE
-)
 _OWN_HEADS: Expr[int] = choose(f.heads_of_other_layers, _sliding_layers, 0)
-_WITH_OWN_HEADS = using(_SIZED_BY_HEADS, {f.heads: f.heads_of_other_layers})
+_WITH_OWN_HEADS = using(SIZED_BY_HEADS, {f.heads: f.heads_of_other_layers})
 
 _TEXT = decoder.derive(
     "step3p5",
@@ -139,24 +117,22 @@ _TEXT = decoder.derive(
         f.experts_per_token: Size("num_experts_per_tok"),
         f.expert_ffn: Size("moe_intermediate_size"),
         f.shared_ffn: Size("share_expert_dim"),
-        _gates_heads: Read(lambda c: not c.find("gating") or c.get("gating") in (True, "per-head")),
-        _sliding_layers: Read(
-            lambda config: Pattern.of(_kinds(config) or [_FULL]).layers(_SLIDING)
-        ),
+        **GATING,
+        _sliding_layers: Read(lambda config: Pattern.of(_kinds(config) or [FULL]).layers(SLIDING)),
         f.heads_of_other_layers: Read(_sliding_heads),
         f.needs_padding_token: 1,
         Field[int](_OVERRIDES): None,  # Read with those heads.
     },
     attention=group(
-        only_in(~_OWN_HEADS, _SIZED_BY_HEADS),
+        only_in(~_OWN_HEADS, SIZED_BY_HEADS),
         only_in(_OWN_HEADS, named("sliding", _WITH_OWN_HEADS, label="Sliding window")),
         KEY,
         VALUE,
         HEAD_NORMS,
     ),
     experts=group(EXPERTS, shared_expert(bias=f.ffn_bias)),
-    window=Window(lambda config: all_but(first)),
-    rules=(*USUAL_RULES, Divides(f.kv_heads.name, f.heads_of_other_layers.name, tolerated=True)),
+    window=laguna.window,
+    rules=laguna.rules,
     adapt=_adapt,
     write=_write,
 )
@@ -172,7 +148,7 @@ _ENCODER = group(
     patch_matrix(),
     positions(PATCHES),
     INPUT_NORM,
-    layers(ATTENTION, FEED_FORWARD, NORMS, LAYER_SCALES),
+    SCALED_LAYERS,
     kernels("merge1", "First merging", 3, 3, f.width, 2 * f.width, term="merge"),
     kernels("merge2", "Second merging", 3, 3, 2 * f.width, 4 * f.width, term="merge"),
 )

@@ -24,7 +24,7 @@ from ..model.draft import Constraint, Draft
 from ..model.expressions import Amount, Expr, Field, follows
 from ..model.family import Family, Head
 from ..model.layers import Block, Section
-from ..model.readers import Fields, Read, Size, Unsupported
+from ..model.readers import Fields, Read, Size, unsupported
 from ._decoders import NO_BIASES
 from ._encoders import LABELLED_SPANS, POOLED_CLASSIFIER
 
@@ -82,9 +82,7 @@ def _after_decoder(head: Head) -> Head:
 
 
 def _after_encoder(head: Head) -> Head:
-    return head._replace(
-        fields={**head.fields, Field[int]("is_decoder"): Unsupported("is_decoder")}
-    )
+    return head._replace(fields={**head.fields, **unsupported("is_decoder")})
 
 
 def _write(draft: Draft) -> None:

@@ -1,18 +1,8 @@
 """T5Gemma: two Gemma 2 stacks, which can differ in every size, with a token table each."""
 
 from ..model import fields as f
-from ..model.blocks.attention import (
-    ATTENTION,
-    CROSS_NORM,
-    CROSS_NORM_AFTER,
-    KEY,
-    OUTPUT,
-    QUERY,
-    VALUE,
-    attends,
-    cross,
-)
-from ..model.blocks.compose import NOTHING, group, using
+from ..model.blocks.attention import ATTENTION, CROSS_NORM, CROSS_NORM_AFTER, attends, cross_from
+from ..model.blocks.compose import NOTHING, group
 from ..model.blocks.decoder import token_table
 from ..model.blocks.heads import BIASED_CLASSIFIER, LANGUAGE_MODEL, NO_HEAD
 from ..model.config import Config
@@ -32,7 +22,7 @@ _PATH = ("encoder",)
 _WINDOW = Window(all_but_every(2))
 _TO_EACH_SIDE = _WINDOW._replace(size=lambda config: 2 * _WINDOW.size(config) + 1)
 _CROSS = group(
-    cross(QUERY, using(KEY + VALUE, {f.width: OF_ENCODER[f.width]}), OUTPUT),
+    cross_from(OF_ENCODER[f.width]),
     attends("cross"),
     CROSS_NORM,
     CROSS_NORM_AFTER,

@@ -1,16 +1,8 @@
 """TrOCR's decoder, which attends to an image encoder that has a config of its own."""
 
 from ..model import fields as f
-from ..model.blocks.attention import (
-    CROSS_NORM_AFTER,
-    KEY,
-    OUTPUT,
-    QUERY,
-    VALUE,
-    cross,
-    without_encoder,
-)
-from ..model.blocks.compose import group, layers, using, when
+from ..model.blocks.attention import CROSS_NORM_AFTER, cross_from, without_encoder
+from ..model.blocks.compose import group, layers, when
 from ..model.blocks.decoder import token_table
 from ..model.expressions import Field
 from ..model.readers import Flag, Read, Size
@@ -20,7 +12,6 @@ from ._two_stacks import OFFSET_POSITIONS
 
 _encoder_width, _input_norm = Field[int]("encoder_width"), Field[int]("input_norm")
 _LEARNED = "use_learned_position_embeddings"
-_CROSS = cross(QUERY, using(KEY + VALUE, {f.width: _encoder_width}), OUTPUT)
 
 trocr = gpt.derive(
     "trocr",
@@ -36,7 +27,7 @@ trocr = gpt.derive(
         token_table(),
         OFFSET_POSITIONS,
         when(_input_norm, embedding_norm()),
-        layers(LAYER, without_encoder(_CROSS), CROSS_NORM_AFTER),
+        layers(LAYER, without_encoder(cross_from(_encoder_width)), CROSS_NORM_AFTER),
     ),
     write=lambda draft: draft.put(_LEARNED, draft.values[f.positions] == "learned"),
 )

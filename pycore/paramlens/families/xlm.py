@@ -11,7 +11,7 @@ from ..model.blocks.heads import (
 from ..model.config import Config
 from ..model.expressions import Field
 from ..model.family import Head
-from ..model.readers import Flag, Lazy, Read, Size, Unsupported
+from ..model.readers import Flag, Lazy, Read, Size, unsupported
 from ._encoders import (
     LABELLED_SPANS,
     LAYER,
@@ -43,7 +43,7 @@ xlm = encoder.derive(
         token_types: 0,
         _languages: Size("n_langs", low=0),
         _has_languages: Flag("use_lang_emb"),
-        Field[int]("adaptive_softmax"): Unsupported("asm"),
+        **unsupported("asm"),
         f.causal: Lazy(lambda config: config.flag("causal")),
         f.needs_padding_token: 1,
     },

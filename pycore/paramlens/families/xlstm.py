@@ -8,7 +8,7 @@ from ..model.blocks.decoder import FFN_NORM, token_table
 from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.blocks.heads import DECODER_HEADS
 from ..model.blocks.mixers import mixer_norm, mixer_output, mixer_projection
-from ..model.config import Config, refuse
+from ..model.config import Config, cannot_run
 from ..model.draft import Constraint, Draft
 from ..model.expressions import Expr, Field, follows
 from ..model.family import Family
@@ -22,10 +22,7 @@ _CACHE_STEP = 64
 def _width(config: Config) -> object:
     width = Size("hidden_size").read(config, f.width)
     if config.get("embedding_dim") is not None and config.size("embedding_dim") != width:
-        refuse(
-            "This config describes no model that could run. "
-            f"Its embedding_dim must equal its hidden_size, {width}."
-        )
+        cannot_run(f"Its embedding_dim must equal its hidden_size, {width}.")
     return width
 
 

@@ -8,7 +8,7 @@ from ..model.expressions import Expr, Field
 from ..model.patterns import every, layers_where
 from ..model.readers import Read, Size
 from ._decoders import decoder
-from ._mamba import EXPANDED, MIXER_KEYS, step_rank
+from ._mamba import EXPANDED, HYBRID_MAMBA
 from ._zamba import FIELDS, HYBRID, USES, body, kinds, needs_tying, write_layers
 
 _mixer_heads = Field[int]("mixer_parts")
@@ -38,11 +38,7 @@ zamba = decoder.derive(
     "Zamba",
     fields={
         **FIELDS,
-        **MIXER_KEYS,
-        f.positions: "none",
-        f.expand: Size("mamba_expand"),
-        f.mixer_width: EXPANDED,
-        f.step_rank: step_rank("mamba_dt_rank"),
+        **HYBRID_MAMBA,
         _mixer_heads: Size("n_mamba_heads"),
         f.attention_layers: Read(_attention_layers),
     },

@@ -7,7 +7,7 @@ from ..model.blocks.attention import KEY_SIZE, QUERY_SIZE
 from ..model.blocks.compose import group, linear, when, within
 from ..model.blocks.feed_forward import FOUR_TIMES_WIDTH
 from ..model.blocks.mixers import MIXER, mamba2_mixer
-from ..model.config import Config, refuse
+from ..model.config import Config, cannot_run
 from ..model.draft import Constraint, Draft
 from ..model.expressions import Expr, Field, choose
 from ..model.layers import Block, Role
@@ -26,7 +26,7 @@ _adapts_attention = Field[int]("adapts_attention")
 def _attention_layers(config: Config) -> Expr[int]:
     pattern, depth = kinds(config), depth_of(config)
     if not pattern and depth != len(_USUAL):
-        refuse("This config describes no model that could run. It needs layers_block_type.")
+        cannot_run("It needs layers_block_type.")
     rule = (pattern or Pattern.of(_USUAL)).rule(HYBRID)
     stated = config.sizes("hybrid_layer_ids")
     if stated is not None and len(stated) != rule(depth).bit_count():

@@ -11,6 +11,7 @@ from ..model.blocks.compose import (
     linear,
     norm,
     only_in,
+    sited,
     state,
     weights,
     within,
@@ -51,44 +52,21 @@ def _windowed(config: Config) -> LayerRule:
 
 def _convolution(name: str, label: str, *shape: Amount) -> Block:
     path = f"attention.{name}_conv"
-    return group(
+    both = group(
         weights(
-            f"{path}.weight",
-            f"{label} filters",
-            "attention",
-            _CHANNELS,
-            *shape,
-            kind="matrix",
-            term="mixer.conv",
-            step=SECOND,
+            f"{path}.weight", f"{label} filters", "attention", _CHANNELS, *shape, kind="matrix"
         ),
-        weights(
-            f"{path}.bias",
-            f"{label} bias",
-            "attention",
-            _CHANNELS,
-            kind="bias",
-            term="mixer.conv",
-            step=SECOND,
-        ),
+        weights(f"{path}.bias", f"{label} bias", "attention", _CHANNELS, kind="bias"),
     )
+    return sited(both, term="mixer.conv", step=SECOND)
 
 
 def _affine(name: str, label: str, *count: Amount) -> Block:
-    return group(
-        weights(
-            f"{name}.scale",
-            f"{label} scale",
-            "other",
-            *count,
-            f.width,
-            term="residual.scale",
-            step=AFTER,
-        ),
-        weights(
-            f"{name}.offset", f"{label} offset", "other", *count, f.width, term="offset", step=AFTER
-        ),
+    both = group(
+        weights(f"{name}.scale", f"{label} scale", "other", *count, f.width, term="residual.scale"),
+        weights(f"{name}.offset", f"{label} offset", "other", *count, f.width, term="offset"),
     )
+    return sited(both, step=AFTER)
 
 
 def _routing(name: str, inputs: Amount, outputs: Amount, bias: bool = True) -> Block:

@@ -15,6 +15,10 @@ def refuse(message: str) -> NoReturn:
     raise ModelError(Problem("config", message))
 
 
+def cannot_run(reason: str) -> NoReturn:
+    refuse(f"This config describes no model that could run. {reason}")
+
+
 class Config:
     def __init__(
         self,
@@ -172,6 +176,6 @@ class Config:
     def _defaulted(self, names: Names, otherwise: int | None) -> int:
         name, value = self.path + self.facts.spellings(names)[-1], self.default(names, otherwise)
         if not isinstance(value, int):
-            refuse(f"This config describes no model that could run. It needs {name}.")
+            cannot_run(f"It needs {name}.")
         self.defaulted[name] = value
         return value

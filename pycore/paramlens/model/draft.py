@@ -74,6 +74,10 @@ class Draft:
         if self.text.get(name) not in (None, "auto"):
             self.text[name] = value
 
+    def drop(self, *names: str) -> None:
+        for name in names:
+            self.text.pop(name, None)
+
     def each_layer(self, stack: Field[int] = f.layers) -> range:
         depth = self.values[stack]
         if depth > LONGEST_LIST:
@@ -93,10 +97,10 @@ class Draft:
         if self.changed(f.layers) and self.text.get(name) is not None:
             self.text[name] = self.indices(layers)
 
-    def write_kinds(self, name: str, layers: Expr[int], inside: str, outside: str) -> None:
-        """A list with one of two words for each layer."""
-        chosen = set(self.indices(layers))
-        self.put(name, [inside if layer in chosen else outside for layer in self.each_layer()])
+    def write_kinds(self, name: str, kinds: Mapping[str, Expr[int]], otherwise: str) -> None:
+        """A list with a word for each layer. `kinds` has the set of layers for each word."""
+        words = {layer: word for word, layers in kinds.items() for layer in self.indices(layers)}
+        self.put(name, [words.get(layer, otherwise) for layer in self.each_layer()])
 
     def carried_on(
         self, entries: Sequence[Hashable], stack: Field[int] = f.layers

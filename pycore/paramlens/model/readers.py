@@ -106,7 +106,15 @@ def read_field(reader: object, config: Config, field: Field[Any]) -> object:
 
 
 def read_fields(fields: Fields, config: Config) -> dict[Field[Any], Any]:
+    # An unsupported design often upsets other keys too, and is the cause worth naming.
+    for reader in fields.values():
+        if isinstance(reader, Unsupported):
+            reader.read(config)
     return {field: read_field(reader, config, field) for field, reader in fields.items()}
+
+
+def unsupported(*names: str) -> Fields:
+    return {Field[None](name): Unsupported(name) for name in names}
 
 
 def under(section: str, fields: Fields) -> Fields:

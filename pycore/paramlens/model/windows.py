@@ -25,6 +25,11 @@ def if_switched_on(config: Config) -> int:
     return size_in("sliding_window")(config) if config.flag("use_sliding_window", False) else 0
 
 
+def no_layers(config: Config) -> LayerRule:
+    """For a type whose layers have a window only where layer_types says so."""
+    return all_but(first)
+
+
 def all_but_every(period: int, key: str = "") -> Callable[[Config], LayerRule]:
     """All layers but the last of each `period`, which the config may state as `key`."""
     return lambda config: all_but(every(config.size(key, period) if key else period))

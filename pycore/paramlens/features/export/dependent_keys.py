@@ -59,9 +59,7 @@ def _experts(draft: Draft) -> None:
     if isinstance(draft.reader(f.expert_ffn), Expr) and not roles["ffn"]:
         draft.put("intermediate_size", v[f.expert_ffn])
     if isinstance(draft.reader(f.dense_layers), Read) and draft.changed(f.layers, f.dense_layers):
-        sparse = set(draft.indices(f.expert_layers))
-        kinds = ["sparse" if layer in sparse else "dense" for layer in draft.each_layer()]
-        draft.put("mlp_layer_types", kinds)
+        draft.write_kinds("mlp_layer_types", {"sparse": f.expert_layers}, "dense")
         draft.update("first_k_dense_replace", v[f.dense_layers])
     if roles["experts"] and draft.has(f.expert_ffn) and (v[f.width] % 8 or v[f.expert_ffn] % 8):
         draft.data["experts_implementation"] = "eager"  # The default needs rows of 16 bytes.

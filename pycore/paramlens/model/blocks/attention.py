@@ -16,6 +16,7 @@ from .compose import (
     runs,
     sited,
     unless,
+    using,
     weights,
     when,
     within,
@@ -141,6 +142,10 @@ CROSS_NORM_AFTER = norm_after("cross", "cross.output_norm", "After cross-attenti
 def cross(*blocks: Block) -> Block:
     """The tensors with which a decoder attends to what an encoder has read."""
     return within("cross", named("cross", *blocks, label="Cross-attention"))
+
+
+def cross_from(encoder_width: Amount) -> Block:
+    return cross(QUERY, using(KEY + VALUE, {f.width: encoder_width}), OUTPUT)
 
 
 def without_encoder(block: Block) -> Block:

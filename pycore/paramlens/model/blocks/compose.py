@@ -92,6 +92,11 @@ def norm_after(sublayer: Sublayer, name: str, label: str) -> Block:
     return norm(name, label, of=sublayer, step=AFTER)
 
 
+def scale_after(sublayer: Sublayer, name: str, label: str, term: str) -> Block:
+    """A learned factor for each number of a sublayer's result."""
+    return within(sublayer, weights(name, label, "other", f.width, term=term, step=AFTER))
+
+
 def state(kind: str, values: Amount) -> Block:
     """What a layer keeps for each sequence, however long: recurrent, convolution or compressor."""
     return (CacheSpec(State, (expr(kind), expr(values))),)

@@ -1,5 +1,6 @@
 """Image and audio towers, and what joins them to a language model."""
 
+from collections.abc import Callable
 from math import prod
 
 from .. import fields as f
@@ -124,6 +125,17 @@ def stage_sizes(config: Config, name: str) -> list[int]:
     if sizes is not None and not 0 < len(sizes) <= 12:
         config.reject(name, "must hold 1 to 12 sizes")
     return sizes or config.default(name)
+
+
+def only_usual_type(section: str) -> Callable[[Family, Config], Family]:
+    """An `adapt` that refuses a tower of another type, where transformers would build any."""
+
+    def adapt(family: Family, config: Config) -> Family:
+        usual = family.facts.sections[section]["type"]
+        config.section(section).text("model_type", usual, (usual,))
+        return family
+
+    return adapt
 
 
 def text_only(family: Family) -> Family:
