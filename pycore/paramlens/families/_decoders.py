@@ -11,16 +11,20 @@ from ..model.draft import Draft
 from ..model.family import Family
 from ..model.readers import Fields, Flag, Lazy, Size
 
+DECODER_SIZES: Fields = {
+    f.width: Size("hidden_size"),
+    f.layers: Size("num_hidden_layers"),
+    f.heads: Size("num_attention_heads"),
+    f.kv_heads: Size("num_key_value_heads", ONE_PER_HEAD),
+    f.head_dim: Size("head_dim", WIDTH_OVER_HEADS),
+    f.ffn: Size("intermediate_size"),
+}
+
 decoder = Family(
     fields={
         f.vocab: Size("vocab_size"),
         f.context: Size("max_position_embeddings"),
-        f.width: Size("hidden_size"),
-        f.layers: Size("num_hidden_layers"),
-        f.heads: Size("num_attention_heads"),
-        f.kv_heads: Size("num_key_value_heads", ONE_PER_HEAD),
-        f.head_dim: Size("head_dim", WIDTH_OVER_HEADS),
-        f.ffn: Size("intermediate_size"),
+        **DECODER_SIZES,
         f.tied: Flag("tie_word_embeddings", False),
         f.qkv_bias: Flag("attention_bias"),
         f.output_bias: Flag("attention_bias"),

@@ -1,13 +1,11 @@
 """DeepSeek's keys for latent attention, experts and indexers, which many others took up."""
 
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.attention import LATENT_ATTENTION, QUERY_SOURCE
 from ..model.blocks.compose import group, linear
 from ..model.blocks.feed_forward import AFTER_DENSE_LAYERS, EXPERTS, SHARED_EXPERTS
 from ..model.config import Config
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ..model.expressions import Field
 from ..model.family import Family
 from ..model.readers import Fields, Lazy, Read, Size
@@ -70,6 +68,6 @@ def with_one_expert_count(family: Family, config: Config) -> Family:
     return family
 
 
-def needs_query_latent(draft: Draft) -> Iterator[Constraint]:
+def needs_query_latent(draft: Draft) -> Constraints:
     if not draft.values[f.q_rank]:
         yield Constraint(f.q_rank, "its indexer reads the query latent", draft.before[f.q_rank])

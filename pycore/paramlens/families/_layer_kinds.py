@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
+from ..model.blocks.compose import group, named, only_in, using
 from ..model.config import Config
 from ..model.draft import Draft
-from ..model.expressions import Expr
+from ..model.expressions import Expr, Field
+from ..model.layers import Block
 from ..model.patterns import LayerRule, Pattern, each_layer, layers_where, listed_kinds
 from ..model.readers import Read
 
@@ -28,6 +30,21 @@ def layers_of_kind(
         return layers_where(pattern.rule(kind) if pattern else unlisted(config))
 
     return Read(read)
+
+
+def sized_by_layer(
+    block: Block, field: Field[int], sizes: list[int], name: str, label: str
+) -> tuple[Pattern, Block]:
+    """`block` with each layer's own size for `field`, which `name` and `label` are formats for.
+
+    The pattern has each layer's size, or 0 where that is the first's, and so follows the setting.
+    """
+    others = [0 if size == sizes[0] else size for size in sizes]
+    pattern, blocks = Pattern.of(others), []
+    for size in dict.fromkeys(others):
+        own = named(name.format(size), using(block, {field: size}), label=label.format(size))
+        blocks.append(only_in(pattern.layers(size), own if size else block))
+    return pattern, group(*blocks)
 
 
 def layers_with_own_source(config: Config) -> Expr[int] | None:

@@ -19,8 +19,8 @@ merge_side = Field[int]("merge_side")
 SQUARE_WIDTH = IMAGE_WIDTH * merge_side * merge_side
 
 
-def input_norm(size: Amount, kind: str = "layer") -> Block:
-    return norm("norm", "Input norm", size, kind, of="leading")
+def input_norm(size: Amount) -> Block:
+    return norm("norm", "Input norm", size, "layer", of="leading")
 
 
 def two_matrices(

@@ -1,14 +1,12 @@
 """Qwen4's blocks: an indexer of pooled keys, and several residual streams in place of norms."""
 
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.attention import HEAD_NORMS, KEY_SIZE, PROJECTIONS, attends, output_gate
 from ..model.blocks.compose import group, layers, linear, norm, only_in, sited, state
 from ..model.blocks.decoder import position_table, token_table
 from ..model.blocks.mixers import ATTENDS, GATED_DELTA_NET, KINDS
 from ..model.config import Config
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ..model.expressions import Expr, Field
 from ..model.layers import BEFORE, Block, Sublayer
 from ..model.readers import Fields, Lazy, Size
@@ -88,7 +86,7 @@ def body(second: Sublayer, *blocks: Block) -> Block:
     return group(token_table(), position_table(), layer, final)
 
 
-def indexer_fits(draft: Draft) -> Iterator[Constraint]:
+def indexer_fits(draft: Draft) -> Constraints:
     if draft.changed(f.head_dim) and draft.values[_rotated] > (size := draft.values[index_dim]):
         reason = f"its rotated part must fit in the indexer’s {size}"
         yield Constraint(f.head_dim, reason, draft.before[f.head_dim])

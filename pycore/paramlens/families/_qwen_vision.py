@@ -14,14 +14,17 @@ from ._tying import TIED_AT_TOP
 
 VISION: Fields = {
     **ENCODER_STYLE,
+    f.width: Size("hidden_size"),
     f.layers: Size("depth"),
     f.heads: 1,  # However many heads share the width, the tensors are the same.
+    f.ffn: Size("intermediate_size"),
     f.channels: Size("in_channels"),
     f.frames: Size("temporal_patch_size"),
     f.patch: Size("patch_size"),
     merge_side: Size("spatial_merge_size"),
     merged_patches: merge_side * merge_side,
 }
+GATED_VISION: Fields = {**VISION, f.gated: 1, f.norm: "rms"}
 VISION_LAYERS = layers(FUSED_ATTENTION, FEED_FORWARD, NORMS)
 
 

@@ -11,7 +11,7 @@ from ..model.blocks.compose import group, in_section, layers, named, using
 from ..model.blocks.decoder import FINAL_NORM, SANDWICH_NORMS, position_table, token_table
 from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.config import Config
-from ..model.draft import Constraint, Draft, Json, section
+from ..model.draft import Constraint, Constraints, Draft, Json, section
 from ..model.expressions import Amount, Expr, Field
 from ..model.family import Family
 from ..model.layers import Block, Section
@@ -119,7 +119,7 @@ def write_stacks(draft: Draft, path: Path) -> None:
             data["eos_token_id"] = [n for n in ends if type(n) is int and n < v[own[f.vocab]]]
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     v = draft.values
     if v[f.vocab] < 3:
         yield Constraint(f.vocab, "its padding, end and start tokens need a row each", 3)

@@ -8,24 +8,14 @@ from ..model.config import Config
 from ..model.expressions import Amount, Field, Values
 from ..model.family import Family
 from ..model.layers import Block
-from ..model.readers import Fields, Tower, Under
-from ._decoders import decoder
+from ..model.readers import Fields, Flag, Tower, Under
+from ._decoders import DECODER_SIZES
 
 THINKER = "thinker_config"
 SPEECH_DECODER: Fields = {
-    **{
-        field: decoder.fields[field]
-        for field in (
-            f.width,
-            f.layers,
-            f.heads,
-            f.kv_heads,
-            f.head_dim,
-            f.ffn,
-            f.qkv_bias,
-            f.output_bias,
-        )
-    },
+    **DECODER_SIZES,
+    f.qkv_bias: Flag("attention_bias"),
+    f.output_bias: Flag("attention_bias"),
     f.ffn_bias: 0,
     f.gated: 1,
     f.norm: "rms",

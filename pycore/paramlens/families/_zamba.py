@@ -1,7 +1,5 @@
 """The Zambas: Mamba layers, some of which first run a transformer block that they share."""
 
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.attention import CACHE, KEY, OUTPUT, QUERY, VALUE
 from ..model.blocks.compose import (
@@ -19,7 +17,7 @@ from ..model.blocks.decoder import ATTENTION_NORM, FFN_NORM, stack
 from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.blocks.mixers import MIXER
 from ..model.config import Config, cannot_run
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ..model.expressions import Amount, Expr, choose, follows
 from ..model.layers import LAST, Block
 from ..model.patterns import Pattern, listed_kinds
@@ -92,6 +90,6 @@ def write_layers(draft: Draft) -> None:
     draft.drop(*_UNUSED)
 
 
-def needs_tying(draft: Draft) -> Iterator[Constraint]:
+def needs_tying(draft: Draft) -> Constraints:
     if not draft.values[f.tied]:
         yield Constraint(f.tied, "one switch ties the head and shares the attention block", 1)

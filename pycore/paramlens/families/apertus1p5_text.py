@@ -1,12 +1,10 @@
 """Apertus 1.5 reads image and sound tokens, but its head may have rows for text alone."""
 
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.compose import using
 from ..model.blocks.heads import DECODER_HEADS, output_table
 from ..model.config import Config
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ..model.expressions import Expr, Field
 from ..model.family import Head
 from ..model.readers import Read
@@ -22,7 +20,7 @@ def _head_rows(config: Config) -> int | Expr[int]:
     return config.size(_KEY)
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     if draft.has(_rows) and (rows := draft.values[_rows]) > draft.values[f.vocab]:
         yield Constraint(f.vocab, f"its head has {rows} rows", rows)
 

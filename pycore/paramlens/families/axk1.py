@@ -1,14 +1,12 @@
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.compose import group, norm_after
 from ..model.blocks.feed_forward import listed_ffn_kinds
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ._deepseek import FIRST_DENSE, ROUTED_AND_SHARED, query_rank
 from .deepseek_v3 import deepseek_v3
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     if not draft.values[f.q_rank]:
         yield Constraint(f.q_rank, "its queries always have a latent", draft.before[f.q_rank])
 

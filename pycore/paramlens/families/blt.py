@@ -21,13 +21,12 @@ from ..model.draft import Draft, section
 from ..model.expressions import Amount, Elsewhere, Field, Values, choose, follows
 from ..model.family import Family, Head
 from ..model.layers import Block, Section
-from ..model.readers import Fields, Flag, Read, Size, Tower, under
-from ._decoders import NO_BIASES, decoder
+from ..model.readers import Fields, Flag, Read, Size, Tower, omit, under
+from ._decoders import DECODER_SIZES, NO_BIASES
 
-_STACK_KEYS = (f.width, f.layers, f.heads, f.kv_heads)
 _encoder, _decoder, _patcher = (Field[Values](name) for name in ("encoder", "decoder", "patcher"))
 _pieces, _everywhere = Field[int]("pieces"), Field[int]("crosses_everywhere")
-_global_width, _has_patcher = Field[int]("global_width"), Field[int]("has_patcher")
+_global_width = Field[int]("global_width")
 _bytes, _is_head = Field[int]("byte_rows"), Field[int]("table_is_head", 0)
 _hash_tables, _hash_rows = Field[int]("hash_tables"), Field[int]("hash_rows")
 
@@ -54,7 +53,7 @@ def _read_hash_tables(config: Config) -> int:
     return lengths * config.size("encoder_hash_byte_group_nb_functions", low=0)
 
 
-_STACK: Fields = {**{field: decoder.fields[field] for field in _STACK_KEYS}, f.ffn: Read(_ffn)}
+_STACK: Fields = {**omit(DECODER_SIZES, f.head_dim), f.ffn: Read(_ffn)}
 _STYLE: Fields = {**NO_BIASES, f.head_dim: WIDTH_OVER_HEADS, f.gated: 1, f.norm: "rms"}
 _SMALL: Fields = {**_STACK, **_STYLE, f.vocab: Size("vocab_size")}
 _LOCAL: Fields = {

@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.attention import FUSED_ATTENTION, WIDTH_OVER_HEADS
 from ..model.blocks.compose import using
 from ..model.blocks.feed_forward import EXPERTS
 from ..model.config import Config
-from ..model.draft import Constraint, Draft, section
+from ..model.draft import Constraint, Constraints, Draft, section
 from ..model.expressions import Amount, Field
 from ..model.readers import Read, Size, Under
 from ._decoders import mixture, without_norm_biases
@@ -27,7 +25,7 @@ def _write(draft: Draft) -> None:
     attention["clip_qkv"] = attention.get("clip_qkv") or 8
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     if draft.values[f.tied]:
         yield Constraint(f.tied, "it never ties the head", 0)
 

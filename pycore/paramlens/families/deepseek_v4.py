@@ -1,7 +1,5 @@
 """DeepSeek-V4: attention over compressed tokens, and several residual streams mixed together."""
 
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.attention import QUERY_SIZE, SINKS, attends, latent_queries, projection
 from ..model.blocks.compose import (
@@ -18,7 +16,7 @@ from ..model.blocks.compose import (
 from ..model.blocks.decoder import NORMS, stack
 from ..model.blocks.feed_forward import EXPERTS, shared_expert
 from ..model.config import Config
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ..model.expressions import Amount, Expr, Field, follows
 from ..model.family import EXPERTS_RULE
 from ..model.layers import LAST, Block
@@ -154,7 +152,7 @@ _LAYER = layers(
 )
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     yield from needs_query_latent(draft)
     if draft.values[QUERY_SIZE] % (groups := draft.values[_output_groups]):
         yield Constraint(f.head_dim, f"heads × head_dim must split into {groups} groups")

@@ -1,15 +1,13 @@
 """The Differential Transformer: heads come in pairs, and one's map is taken from the other's."""
 
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.attention import PROJECTIONS, QUERY_SIZE, attends
 from ..model.blocks.compose import group, weights
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ._decoders import decoder
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     if draft.values[f.kv_heads] % 2:
         yield Constraint(f.kv_heads, "its heads come in pairs")
 

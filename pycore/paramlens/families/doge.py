@@ -1,6 +1,5 @@
 """Doge: a mask that is learned from the values, and experts that are one neuron each."""
 
-from collections.abc import Iterator
 from math import isqrt
 
 from ..model import fields as f
@@ -9,7 +8,7 @@ from ..model.blocks.compose import group, linear, scale_after, weights
 from ..model.blocks.decoder import NORMS
 from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.config import Config
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ..model.expressions import Expr
 from ..model.family import Family
 from ..model.layers import LAST, ROUTE, THIRD
@@ -44,7 +43,7 @@ def _adapt(family: Family, config: Config) -> Family:
     )
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     if not draft.values[f.experts]:
         yield Constraint(f.experts, "its router needs at least 1", 1)
     elif draft.values[f.experts_per_token] > (reached := draft.values[_KEYS] ** 2):

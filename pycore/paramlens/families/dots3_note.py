@@ -87,13 +87,7 @@ _MERGED = _input * merge_side * merge_side
 
 
 def _whisper_size(older: str, name: str) -> Read:
-    """The publisher's nested key wins."""
-
-    def read(config: Config) -> int:
-        nested = config.section("whisper_config")
-        return nested.size(older, low=0) if nested.find(older) else config.size(name, low=0)
-
-    return Read(read)
+    return Read(lambda config: config.nested_size("whisper_config", older, name, low=0))
 
 
 _AUDIO: Fields = {

@@ -1,6 +1,5 @@
 """dots3 Note's language model. Its sliding-window layers have latent attention of other sizes."""
 
-from collections.abc import Iterator
 from functools import partial
 
 from ..model import fields as f
@@ -16,7 +15,7 @@ from ..model.blocks.attention import (
 from ..model.blocks.compose import group, named, norm, only_in, using
 from ..model.blocks.feed_forward import EXPERTS, listed_ffn_kinds, shared_expert
 from ..model.config import Config
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ..model.expressions import Amount, Field
 from ..model.patterns import Pattern, depth_of, listed_kinds
 from ..model.readers import Lazy, Read, Size
@@ -91,7 +90,7 @@ def _write(draft: Draft) -> None:
     draft.put(_OVERRIDES, {str(layer): own for layer in draft.indices(_sliding_layers)})
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     for field in (f.q_rank, f.shared_experts):
         if not draft.values[field]:
             yield Constraint(field, "it must be at least 1", draft.before[field] or 1)

@@ -55,10 +55,8 @@ def _subsampling(config: Config) -> Block:
     """Two convolutions that shorten the spectrogram."""
     name = "sscp_conv_channel_size"
     channels = _pair(config, name, config.get(name) or config.default(name))
-    windows, strides = (
-        _pairs(config, "sscp_conv_kernel_size"),
-        _pairs(config, "sscp_conv_stride_size"),
-    )
+    windows = _pairs(config, "sscp_conv_kernel_size")
+    strides = _pairs(config, "sscp_conv_stride_size")
     bands, blocks = config.size("input_feat_size"), []
     for n, word in enumerate(("first", "second")):
         bands = max((bands + 2 - windows[n][1]) // strides[n][1] + 1, 0)

@@ -1,19 +1,8 @@
 """Gemma 3n: inputs for each layer, and several streams (AltUp) of which a layer works on one."""
 
 from ..model import fields as f
-from ..model.blocks.attention import KEY, OUTPUT, QUERY, VALUE, attends, key_norm, query_norm
-from ..model.blocks.compose import (
-    as_input,
-    group,
-    layers,
-    linear,
-    named,
-    norm,
-    only_in,
-    runs,
-    using,
-    weights,
-)
+from ..model.blocks.attention import KEY, OUTPUT, QUERY, VALUE, key_norm, query_norm
+from ..model.blocks.compose import as_input, group, layers, linear, norm, only_in, runs, weights
 from ..model.blocks.decoder import SANDWICH_NORMS, stack
 from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.config import Config, cannot_run
@@ -24,11 +13,12 @@ from ..model.layers import Block
 from ..model.patterns import Pattern, depth_of, each_layer, layers_where
 from ..model.readers import Read, Size
 from ..model.windows import Window
-from ._layer_kinds import FULL
+from ._layer_kinds import FULL, sized_by_layer
 from .deepseek_v4 import streams
 from .gemma import gemma
 from .gemma4_text import (
     LAYER_INPUTS,
+    caches,
     global_layers,
     layer_input,
     layer_pattern,
@@ -44,7 +34,6 @@ _WIDTHS, _SPARSITY = "intermediate_size", "activation_sparsity_pattern"
 _MOST_WIDTHS = 64
 _laurel_rank = Field[int]("laurel_rank")
 _ffn_pattern = Field[Pattern]("ffn_pattern")
-"""Each layer's FFN width; 0 where it is the first layer's, and so follows the setting."""
 
 
 def _other(name: str, label: str, inputs: Amount, outputs: Amount) -> Block:
@@ -56,24 +45,8 @@ def _stream_matrices(name: str, label: str) -> Block:
     return weights(f"altup.{name}.weight", f"AltUp: {label}", "other", *shape, kind="matrix")
 
 
-def _caches(full: Block, sliding: Block) -> Block:
-    return group(only_in(global_layers, full), only_in(~global_layers, sliding))
-
-
 _ATTENTION = group(
-    QUERY,
-    OUTPUT,
-    query_norm(),
-    only_in(
-        layers_with_own_kv,
-        KEY,
-        VALUE,
-        key_norm(),
-        _caches(attends("full"), attends("sliding", window=f.window)),
-    ),
-    only_in(
-        ~layers_with_own_kv, _caches(attends("shared", 0), attends("shared", 0, window=f.window))
-    ),
+    QUERY, OUTPUT, query_norm(), only_in(layers_with_own_kv, KEY, VALUE, key_norm()), caches({})
 )
 _ALTUP_AND_LAUREL = group(
     norm("altup.router_norm", "AltUp: before the router"),
@@ -109,14 +82,8 @@ def _adapt(family: Family, config: Config) -> Family:
     widths = each_layer(config, _WIDTHS, config.sizes(_WIDTHS, low=1))
     if not 0 < len(set(widths)) <= _MOST_WIDTHS:
         config.reject(_WIDTHS, f"must hold from 1 to {_MOST_WIDTHS} different sizes")
-    others = [0 if width == widths[0] else width for width in widths]
-    pattern, blocks = Pattern.of(others), []
-    for width in dict.fromkeys(others):
-        own = named(f"{width}_wide", using(FEED_FORWARD, {f.ffn: width}), label=f"{width:,} wide")
-        blocks.append(only_in(pattern.layers(width), own if width else FEED_FORWARD))
-    return family.changed(
-        fields={f.ffn: widths[0], _ffn_pattern: pattern}, body=_body(group(*blocks))
-    )
+    pattern, ffn = sized_by_layer(FEED_FORWARD, f.ffn, widths, "{}_wide", "{:,} wide")
+    return family.changed(fields={f.ffn: widths[0], _ffn_pattern: pattern}, body=_body(ffn))
 
 
 def _write(draft: Draft) -> None:

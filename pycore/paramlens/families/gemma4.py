@@ -10,18 +10,7 @@ from ..model.blocks.attention import (
     VALUE,
     projection,
 )
-from ..model.blocks.compose import (
-    as_input,
-    group,
-    layers,
-    linear,
-    named,
-    norm,
-    norm_after,
-    tower,
-    weights,
-    within,
-)
+from ..model.blocks.compose import as_input, group, layers, linear, named, norm, weights
 from ..model.blocks.decoder import (
     ATTENTION_NORM,
     ATTENTION_OUTPUT_NORM,
@@ -35,15 +24,16 @@ from ..model.blocks.towers import (
     INPUT_NORM,
     MULTIMODAL,
     TEXT_WIDTH,
+    conformer_layers,
+    optional_towers,
     patch_matrix,
     positions,
 )
 from ..model.config import Config
 from ..model.expressions import Amount, Field
-from ..model.family import Family
 from ..model.layers import LAST, Block
-from ..model.readers import Fields, Read, Size, Tower
-from ._decoders import NO_BIASES, decoder
+from ..model.readers import Fields, Read, Size
+from ._decoders import DECODER_SIZES, NO_BIASES
 from ._tying import TIED_AT_TOP
 from .gemma4_text import gemma4_text
 
@@ -52,10 +42,7 @@ _first, _second = Field[int]("first_channels"), Field[int]("second_channels")
 _PLAIN: Fields = {**NO_BIASES, f.norm: "rms"}
 
 _VISION: Fields = {
-    **{
-        key: decoder.fields[key]
-        for key in (f.width, f.layers, f.heads, f.kv_heads, f.head_dim, f.ffn)
-    },
+    **DECODER_SIZES,
     **_PLAIN,
     f.gated: 1,
     f.channels: 3,
@@ -114,13 +101,7 @@ _CONVOLUTION = group(
     INPUT_NORM,
     norm("inner_norm", "Inner norm"),
 )
-CONFORMER_LAYERS = layers(
-    within("first", named("first", _HALF_STEP, label="First network")),
-    _AUDIO_ATTENTION,
-    within("convolution", named("convolution", _CONVOLUTION, label="Convolution")),
-    within("second", named("second", _HALF_STEP, label="Second network")),
-    norm_after("rest", "output_norm", "After the layer"),
-)
+CONFORMER_LAYERS = conformer_layers(_HALF_STEP, _AUDIO_ATTENTION, _CONVOLUTION)
 # Two convolutions that shorten the spectrogram, then a conformer.
 _AUDIO_BODY = group(
     as_input(
@@ -133,13 +114,12 @@ _AUDIO_BODY = group(
 )
 _PROJECTOR = linear("projector", "Projector", "tower", _output, TEXT_WIDTH)
 
-
-def _adapt(family: Family, config: Config) -> Family:
-    for scope, fields, body in ((f.vision, _VISION, _VISION_BODY), (f.audio, _AUDIO, _AUDIO_BODY)):
-        if config.get(name := f"{scope.name}_config") is not None:
-            own = tower(scope, scope.name.capitalize(), body, _PROJECTOR)
-            family = family.changed(fields={scope: Tower(name, fields)}, towers=family.towers + own)
-    return family
-
-
-gemma4 = MULTIMODAL.derive("gemma4", "Gemma 4", text=gemma4_text, fields=TIED_AT_TOP, adapt=_adapt)
+gemma4 = MULTIMODAL.derive(
+    "gemma4",
+    "Gemma 4",
+    text=gemma4_text,
+    fields=TIED_AT_TOP,
+    adapt=optional_towers(
+        (f.vision, _VISION, _VISION_BODY + _PROJECTOR), (f.audio, _AUDIO, _AUDIO_BODY + _PROJECTOR)
+    ),
+)

@@ -26,7 +26,7 @@ from ..model.expressions import Amount, Field, choose
 from ..model.family import USUAL_RULES, Divides, Family
 from ..model.layers import LAST, ROUTE, Block
 from ..model.patterns import LayerRule, Pattern, depth_of, first, layers_where, listed_kinds
-from ..model.readers import Flag, Read, Size
+from ..model.readers import Fields, Flag, Read, Size
 from ..model.windows import Window
 from ._layer_kinds import FULL, SLIDING
 from .gemma import gemma
@@ -108,23 +108,17 @@ def _attention(name: str, values: Block) -> Block:
     return named(name, QUERY, OUTPUT, query_norm(), keys, label=name.capitalize())
 
 
-def _in_global_layers(block: Block) -> Block:
-    sized = using(block, {f.head_dim: _global_head_dim, f.kv_heads: _global_kv_heads})
-    return only_in(global_layers, sized)
+def caches(global_sizes: Fields) -> Block:
+    def by_window(full: Block, sliding: Block) -> Block:
+        return only_in(global_layers, using(full, global_sizes)) + only_in(~global_layers, sliding)
+
+    own = by_window(attends("full"), attends("sliding", window=f.window))
+    shared = by_window(attends("shared", 0), attends("shared", 0, window=f.window))
+    return only_in(layers_with_own_kv, own) + only_in(~layers_with_own_kv, shared)
 
 
-_CACHE = group(
-    only_in(
-        layers_with_own_kv,
-        _in_global_layers(attends("full")),
-        only_in(~global_layers, attends("sliding", window=f.window)),
-    ),
-    only_in(
-        ~layers_with_own_kv,
-        _in_global_layers(attends("shared", 0)),
-        only_in(~global_layers, attends("shared", 0, window=f.window)),
-    ),
-)
+_GLOBAL_SIZES: Fields = {f.head_dim: _global_head_dim, f.kv_heads: _global_kv_heads}
+_GLOBAL_ATTENTION = using(_attention("global", unless(_keys_are_values, VALUE)), _GLOBAL_SIZES)
 _DOUBLED = choose(_doubles_ffn, ~layers_with_own_kv, 0)
 _ALL_INPUTS = f.layers * layer_input
 LAYER_INPUTS = group(
@@ -149,8 +143,8 @@ LAYER_INPUTS = group(
 _DENSE = group(
     layers(
         only_in(~global_layers, _attention("local", VALUE)),
-        _in_global_layers(_attention("global", unless(_keys_are_values, VALUE))),
-        _CACHE,
+        only_in(global_layers, _GLOBAL_ATTENTION),
+        caches(_GLOBAL_SIZES),
         only_in(~_DOUBLED, FEED_FORWARD),
         only_in(
             _DOUBLED, named("wide", using(FEED_FORWARD, {f.ffn: 2 * f.ffn}), label="Double width")

@@ -1,12 +1,17 @@
 """Gemma 4 without towers: patches and samples of sound are only resized. Either may be absent."""
 
 from ..model import fields as f
-from ..model.blocks.compose import as_input, group, linear, norm, tower
-from ..model.blocks.towers import INPUT_NORM, MULTIMODAL, TEXT_WIDTH, patch_matrix, positions
-from ..model.config import Config
+from ..model.blocks.compose import as_input, group, linear, norm
+from ..model.blocks.towers import (
+    INPUT_NORM,
+    MULTIMODAL,
+    TEXT_WIDTH,
+    optional_towers,
+    patch_matrix,
+    positions,
+)
 from ..model.expressions import Field
-from ..model.family import Family
-from ..model.readers import Fields, Size, Tower
+from ..model.readers import Fields, Size
 from ._projectors import merge_side
 from ._tying import TIED_AT_TOP
 from .gemma4_unified_text import gemma4_unified_text
@@ -35,15 +40,10 @@ _PATCHES = group(
     _PROJECTOR,
 )
 
-
-def _adapt(family: Family, config: Config) -> Family:
-    for scope, fields, body in ((f.vision, _VISION, _PATCHES), (f.audio, _AUDIO, _PROJECTOR)):
-        if config.get(name := f"{scope.name}_config") is not None:
-            own = tower(scope, scope.name.capitalize(), body)
-            family = family.changed(fields={scope: Tower(name, fields)}, towers=family.towers + own)
-    return family
-
-
 gemma4_unified = MULTIMODAL.derive(
-    "gemma4_unified", "Gemma 4 Unified", text=gemma4_unified_text, fields=TIED_AT_TOP, adapt=_adapt
+    "gemma4_unified",
+    "Gemma 4 Unified",
+    text=gemma4_unified_text,
+    fields=TIED_AT_TOP,
+    adapt=optional_towers((f.vision, _VISION, _PATCHES), (f.audio, _AUDIO, _PROJECTOR)),
 )

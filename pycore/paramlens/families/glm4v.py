@@ -8,21 +8,18 @@ from ..model.blocks.towers import MERGED_WIDTH, PATCHES, normed_layers, position
 from ..model.expressions import Elsewhere
 from ..model.readers import Fields, Flag, Size, Tower
 from ._projectors import image_output, projector_width
-from ._qwen_vision import VISION, VISION_LAYERS, output_in, video_patches
+from ._qwen_vision import GATED_VISION, VISION_LAYERS, output_in, video_patches
 from ._tying import TIED_AT_EITHER_LEVEL
 from .glm4 import glm4
 
 _VISION: Fields = {
-    **VISION,
-    f.width: Size("hidden_size"),
+    **GATED_VISION,
     f.ffn: Elsewhere(image_output),
     projector_width: Size("intermediate_size"),
     f.image: Size("image_size"),
     f.qkv_bias: Flag("attention_bias"),
     f.output_bias: 0,
     f.ffn_bias: 0,
-    f.gated: 1,
-    f.norm: "rms",
 }
 _NETWORK = {
     f.width: image_output,

@@ -9,19 +9,15 @@ from ..model.blocks.towers import UNSPLIT_ATTENTION, flat_or_nested
 from ..model.readers import Fields, Size, Tower
 from ._decoders import biases_by
 from ._projectors import projector_width
-from ._qwen_vision import VISION, output_in, video_patches
+from ._qwen_vision import GATED_VISION, output_in, video_patches
 from .glm4v import PROJECTOR
 from .glm5_next_text import glm5_next_text
 
 _VISION: Fields = {
-    **VISION,
+    **GATED_VISION,
     **biases_by("attention_bias"),
-    f.width: Size("hidden_size"),
     f.heads: Size("num_heads"),
-    f.ffn: Size("intermediate_size"),
     projector_width: Size("projection_intermediate_size"),
-    f.gated: 1,
-    f.norm: "rms",
 }
 _LAYERS = layers(UNSPLIT_ATTENTION, HEAD_NORMS, FEED_FORWARD, NORMS)
 

@@ -1,14 +1,12 @@
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.attention import CACHE, KEY, QUERY, QUERY_SIZE, VALUE, projection
 from ..model.blocks.compose import group
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ..model.layers import LAST
 from ._decoders import decoder
 
 
-def heads_fill_the_width(draft: Draft) -> Iterator[Constraint]:
+def heads_fill_the_width(draft: Draft) -> Constraints:
     v = draft.values
     if v[QUERY_SIZE] != v[f.width]:
         fix = None if v[f.width] % v[f.heads] else v[f.width] // v[f.heads]

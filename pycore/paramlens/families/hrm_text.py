@@ -5,21 +5,13 @@ from ..model.blocks.attention import ATTENTION, ONE_PER_HEAD, output_gate
 from ..model.blocks.compose import as_input, group, layers, runs, weights
 from ..model.blocks.decoder import NORMS, stack
 from ..model.blocks.feed_forward import FEED_FORWARD
-from ..model.config import Config
 from ..model.expressions import Amount, Field
 from ..model.layers import Block
-from ..model.readers import Lazy, Read, Size
+from ..model.readers import Lazy, depth_in
 from ._decoders import decoder
 
 _PER_STACK = "num_layers_per_stack"
 _slow_runs, _fast_runs = Field[int]("slow_runs"), Field[int]("fast_runs")
-
-
-def _layers(config: Config) -> object:
-    """A saved config's num_hidden_layers counts every run of every layer."""
-    config.find("num_hidden_layers")
-    name = "num_hidden_layers" if config.is_null(_PER_STACK) else _PER_STACK
-    return Size(name).read(config, f.layers)
 
 
 def _stack(name: str, times: Amount) -> Block:
@@ -34,7 +26,8 @@ hrm_text = decoder.derive(
     "hrm_text",
     "HRM-Text",
     fields={
-        f.layers: Read(_layers, "num_hidden_layers"),
+        # A saved config's num_hidden_layers counts every run of every layer.
+        f.layers: depth_in(_PER_STACK),
         f.kv_heads: ONE_PER_HEAD,
         f.norm: "none",
         f.heads_divide_width: 1,

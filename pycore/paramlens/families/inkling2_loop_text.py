@@ -1,13 +1,12 @@
 """Inkling 2 with middle layers that run several times, each pass handing messages to the next."""
 
-from collections.abc import Iterator
 from math import gcd
 
 from ..model import fields as f
 from ..model.blocks.compose import layers, weights
 from ..model.blocks.decoder import stack
 from ..model.config import Config, cannot_run
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ..model.expressions import Amount, Expr, Field
 from ..model.layers import Block
 from ..model.patterns import depth_of, first
@@ -21,18 +20,19 @@ _GATES = 4
 """One each for queries, keys, values and experts."""
 
 
-def _size(config: Config, name: str, older: str) -> int:
-    """The publisher's nested key wins."""
-    nested = config.section(_OLDER)
-    return nested.size(older) if nested.find(older) else config.size(name)
+def _loop_size(name: str) -> Read:
+    return Read(lambda config: config.nested_size(_OLDER, name, f"loop_{name}"), f"loop_{name}")
 
 
 def _bound(index: int, name: str) -> Read:
     """The loop takes up a change of depth. Where that leaves none, all but the first layer loop."""
 
     def read(config: Config) -> Expr[int]:
-        start = _size(config, "loop_layer_index_start", "core_start")
-        end, depth = _size(config, "loop_layer_index_end", "core_end"), depth_of(config)
+        start = config.nested_size(_OLDER, "core_start", "loop_layer_index_start")
+        end, depth = (
+            config.nested_size(_OLDER, "core_end", "loop_layer_index_end"),
+            depth_of(config),
+        )
         if not start <= end <= depth:
             cannot_run("Its loop lies outside its layers.")
 
@@ -51,7 +51,7 @@ def _write(draft: Draft) -> None:
         draft.put(_BLOCK, gcd(block, draft.values[_start], draft.values[_end]))
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     if draft.values[f.layers] < 2:
         yield Constraint(f.layers, "its loop starts after the first layer", 2)
 
@@ -82,8 +82,8 @@ inkling2_loop_text = inkling2_text.derive(
     fields={
         _start: _bound(0, "loop_layer_index_start"),
         _end: _bound(1, "loop_layer_index_end"),
-        _rank: Read(lambda c: _size(c, "loop_gate_rank", "gate_rank"), "loop_gate_rank"),
-        _passes: Read(lambda c: _size(c, "loop_num_passes", "num_passes"), "loop_num_passes"),
+        _rank: _loop_size("gate_rank"),
+        _passes: _loop_size("num_passes"),
         f.costs_withheld: "Its middle layers run several times and pass messages between runs, "
         "so we do not model its cache or its FLOPs.",
     },

@@ -33,14 +33,10 @@ def _growing_to(number: int) -> list[int]:
 
 def _folds(config: Config) -> Iterator[Block]:
     """Each layer stops at the number of pixels that is nearest to an even pace."""
-    patch, depth = (
-        config.size("patch_size", low=2, high=_LARGEST),
-        config.size("num_hidden_layers", high=64),
-    )
-    frames, channels = (
-        config.size("temporal_patch_size", high=_LARGEST),
-        config.size("num_channels"),
-    )
+    patch = config.size("patch_size", low=2, high=_LARGEST)
+    depth = config.size("num_hidden_layers", high=64)
+    frames = config.size("temporal_patch_size", high=_LARGEST)
+    channels = config.size("num_channels")
     # The pixels that have been folded together, and the numbers that stand for them.
     stops = [(1, channels)]
     stops += [(side**2, round_up(side**2 * channels, 64)) for side in _growing_to(patch)]

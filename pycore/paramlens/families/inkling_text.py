@@ -1,7 +1,5 @@
 """Inkling's language model. Its router weighs the shared experts too."""
 
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.attention import HEAD_NORMS, PROJECTIONS
 from ..model.blocks.compose import group, layers, linear, only_in, weights
@@ -13,7 +11,7 @@ from ..model.blocks.feed_forward import (
     routed_experts,
 )
 from ..model.config import Config
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ..model.family import Family
 from ..model.layers import LAST, ROUTE
 from ..model.patterns import LayerRule, all_but, depth_of, every, listed
@@ -46,7 +44,7 @@ def _adapt(family: Family, config: Config) -> Family:
     )
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     if draft.model.inventory.routing and not draft.values[f.shared_experts]:
         yield Constraint(f.shared_experts, "its router needs at least 1", 1)
 

@@ -1,13 +1,11 @@
 """Kolibri 1.1. Its long-range layers pick their tokens, and most reuse another's keys."""
 
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.attention import KEY, OUTPUT, QUERY, VALUE, key_norm, query_norm
 from ..model.blocks.compose import group, only_in
 from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.config import Config
-from ..model.draft import Constraint, Draft, round_up
+from ..model.draft import Constraint, Constraints, Draft, round_up
 from ..model.expressions import Expr, Field
 from ..model.patterns import all_but, depth_of, every, from_layer, layers_where, listed
 from ..model.readers import Read, Size
@@ -58,7 +56,7 @@ def _write(draft: Draft) -> None:
         draft.put("index_num_heads", min(heads, v[f.heads] // v[f.kv_heads]))
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     if (size := draft.values[f.head_dim]) % 16:
         yield Constraint(f.head_dim, "its indexer needs a multiple of 16", round_up(size, 16))
 

@@ -13,7 +13,7 @@ from ..model.blocks.attention import (
     VALUE,
     output_gate,
 )
-from ..model.blocks.compose import group, named, only_in, using
+from ..model.blocks.compose import group
 from ..model.blocks.feed_forward import listed_ffn_kinds, routed_experts, router, shared_expert
 from ..model.config import Config
 from ..model.draft import Draft
@@ -23,13 +23,13 @@ from ..model.patterns import Pattern, each_layer
 from ..model.readers import Fields, Read, Size
 from ..model.settings import MILLION
 from ..model.windows import Window, no_layers
+from ._layer_kinds import sized_by_layer
 from .qwen3_moe import qwen3_moe
 
 _LIST = "num_attention_heads_per_layer"
 _MOST_HEAD_COUNTS = 64
 _gates_heads = Field[int]("gates_heads")
 _head_pattern = Field[Pattern]("head_pattern")
-"""Each layer's heads; 0 where it has as many as the first, and so follows the setting."""
 GATING: Fields = {
     # Any other value, even false, gates each number of a head.
     _gates_heads: Read(lambda c: not c.find("gating") or c.get("gating") in (True, "per-head"))
@@ -42,17 +42,11 @@ def _adapt(family: Family, config: Config) -> Family:
     if len(set(counts)) > _MOST_HEAD_COUNTS or max(counts, default=0) > MILLION:
         config.reject(_LIST, f"may hold {_MOST_HEAD_COUNTS} different sizes of up to a million")
     counts = counts or [config.size("num_attention_heads", high=MILLION)]
-    others = [0 if heads == counts[0] else heads for heads in counts]
-    pattern, blocks = Pattern.of(others), []
-    for heads in dict.fromkeys(others):
-        own = using(SIZED_BY_HEADS, {f.heads: heads})
-        block = (
-            named(f"{heads}_heads", own, label=f"With {heads} heads") if heads else SIZED_BY_HEADS
-        )
-        blocks.append(only_in(pattern.layers(heads), block))
+    pattern, sized = sized_by_layer(SIZED_BY_HEADS, f.heads, counts, "{}_heads", "With {} heads")
+    others = gcd(*(heads for heads in counts if heads != counts[0]))
     return family.changed(
-        fields={f.heads: counts[0], _head_pattern: pattern, f.heads_of_other_layers: gcd(*others)},
-        attention=group(*blocks, KEY, VALUE, HEAD_NORMS),
+        fields={f.heads: counts[0], _head_pattern: pattern, f.heads_of_other_layers: others},
+        attention=group(sized, KEY, VALUE, HEAD_NORMS),
     )
 
 

@@ -11,10 +11,10 @@ from ..model.patterns import Pattern, listed_kinds
 from ..model.readers import Flag, Read, Size
 from ..model.windows import Window
 from ._decoders import decoder
+from ._layer_kinds import SLIDING
 
-_SLIDES = "sliding_attention"
-_KINDS = {"conv": MIXER, ATTENDS: ATTENDS, "attention": ATTENDS, _SLIDES: _SLIDES}
-_USUAL = Pattern((MIXER,), (MIXER, ATTENDS, MIXER, _SLIDES))
+_KINDS = {"conv": MIXER, ATTENDS: ATTENDS, "attention": ATTENDS, SLIDING: SLIDING}
+_USUAL = Pattern((MIXER,), (MIXER, ATTENDS, MIXER, SLIDING))
 _gates, _sandwiches = Field[int]("attention_gate"), Field[int]("sandwich_norms")
 _NORMS_AFTER = group(
     only_in(~f.attention_layers, norm_after("mixer", "mixer_output_norm", "After the mixer")),
@@ -40,5 +40,5 @@ lfm3 = decoder.derive(
     attention=group(ATTENTION, when(_gates, output_gate(f.heads)), HEAD_NORMS),
     mixer=SHORT_CONVOLUTION,
     norms=group(HYBRID_NORMS, when(_sandwiches, _NORMS_AFTER)),
-    window=Window(lambda config: _kinds(config).rule(_SLIDES), reads_layer_types=False),
+    window=Window(lambda config: _kinds(config).rule(SLIDING), reads_layer_types=False),
 )

@@ -13,7 +13,7 @@ from ..model.readers import Fields, Size, Tower
 from ._decoders import NO_BIASES
 from ._layer_kinds import layers_of_kind
 from ._projectors import input_norm, projector_bias, projector_width, two_matrices
-from ._qwen_vision import VISION, video_patches
+from ._qwen_vision import GATED_VISION, video_patches
 from ._tying import TIED_AT_TOP
 from .lfm2_vl import PROJECTOR_FIELDS
 
@@ -22,17 +22,13 @@ _USUAL = Pattern((MIXER, MIXER), (ATTENDS, MIXER))
 
 
 _VISION: Fields = {
-    **VISION,
+    **GATED_VISION,
     **NO_BIASES,
-    f.width: Size("hidden_size"),
     f.layers: Size("num_hidden_layers"),
     f.heads: Size("num_attention_heads"),
     f.kv_heads: Size("num_key_value_heads"),
-    f.ffn: Size("intermediate_size"),
     f.conv: Size("conv_kernel_size"),
     f.attention_layers: layers_of_kind(ATTENDS, _KINDS, lambda config: _USUAL.rule(ATTENDS)),
-    f.gated: 1,
-    f.norm: "rms",
 }
 _CONVOLUTION = within(
     "mixer",

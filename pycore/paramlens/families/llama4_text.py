@@ -4,9 +4,9 @@ from ..model.blocks.compose import NOTHING, group, when
 from ..model.blocks.decoder import NORMS
 from ..model.blocks.feed_forward import EXPERTS, shared_expert
 from ..model.config import Config
-from ..model.expressions import Expr, Field, follows
+from ..model.expressions import Expr, follows
 from ..model.patterns import LayerRule, Pattern, all_but, depth_of, every, layers_where, listed
-from ..model.readers import Read, Size
+from ..model.readers import Read, Size, ignored
 from ..model.windows import Window, size_in
 from ._decoders import decoder
 
@@ -34,8 +34,7 @@ llama4_text = decoder.derive(
         f.expert_ffn: Size("intermediate_size"),
         f.shared_ffn: follows(f.expert_ffn, "expert width"),
         f.expert_layers: Read(_expert_layers),
-        # These norms have no weights. The key is looked for so that it is not warned of.
-        Field[str]("plain_norms"): Read(lambda config: config.find("use_qk_norm")),
+        **ignored("use_qk_norm"),  # These norms have no weights.
     },
     attention=group(ATTENTION, NORMS),
     experts=group(EXPERTS, when(f.shared_ffn, shared_expert(bias=f.ffn_bias))),

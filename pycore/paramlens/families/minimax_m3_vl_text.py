@@ -1,13 +1,11 @@
 """MiniMax-M3's language model. In some layers an indexer picks blocks of tokens to attend to."""
 
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.attention import HEAD_NORMS, PROJECTIONS, attends
 from ..model.blocks.compose import group, linear, norm, only_in
 from ..model.blocks.feed_forward import EXPERTS, FEED_FORWARD, listed_ffn_kinds, shared_expert
 from ..model.config import Config
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ..model.expressions import Amount, Field
 from ..model.patterns import Pattern, each_layer, listed_kinds
 from ..model.readers import Lazy, Read, Size
@@ -20,22 +18,16 @@ _OLDER_HEADS = "sparse_num_index_heads"
 _indexed_layers = Field[int]("indexed_layers")
 
 
-def _size(config: Config, name: str, older: str) -> int:
-    """The publisher's nested key wins."""
-    nested = config.section(_OLDER)
-    return nested.size(older) if nested.find(older) else config.size(name)
-
-
 def _read_index_heads(config: Config) -> Amount:
     """One for each key-value head, so they follow that setting."""
-    heads = _size(config, "index_n_heads", _OLDER_HEADS)
+    heads = config.nested_size(_OLDER, _OLDER_HEADS, "index_n_heads")
     shared = "num_key_value_heads"
     return f.kv_heads if not config.is_null(shared) and heads == config.size(shared) else heads
 
 
 def _top_k(config: Config) -> int:
-    blocks = _size(config, "index_topk_blocks", "sparse_topk_blocks")
-    return blocks * _size(config, "index_block_size", "sparse_block_size")
+    blocks = config.nested_size(_OLDER, "sparse_topk_blocks", "index_topk_blocks")
+    return blocks * config.nested_size(_OLDER, "sparse_block_size", "index_block_size")
 
 
 def _read_indexed_layers(config: Config) -> Amount:
@@ -52,7 +44,7 @@ def _write(draft: Draft) -> None:
         (draft.text.get(_OLDER) or {}).pop(name, None)
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     v = draft.values
     if draft.indices(_indexed_layers) and v[f.kv_heads] != v[index_heads]:
         reason = "each of its indexer's heads picks tokens for one key-value head"
@@ -78,7 +70,7 @@ minimax_m3_vl_text = mixture.derive(
         f.shared_ffn: Size("shared_intermediate_size"),
         _indexed_layers: Read(_read_indexed_layers),
         index_heads: Read(_read_index_heads),
-        index_dim: Read(lambda config: _size(config, "index_head_dim", "sparse_index_dim")),
+        index_dim: Read(lambda c: c.nested_size(_OLDER, "sparse_index_dim", "index_head_dim")),
         f.top_k: Lazy(_top_k),
     },
     attention=group(

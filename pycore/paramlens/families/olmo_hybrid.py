@@ -1,14 +1,12 @@
 """Olmo Hybrid: gated delta nets with norms before them, and OLMo 2's layer as every fourth."""
 
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.attention import ATTENTION, ONE_PER_HEAD, WHOLE_QK_NORMS
 from ..model.blocks.compose import count_layers, group, norm_before, only_in
 from ..model.blocks.decoder import FFN_NORM, NORMS_AFTER
 from ..model.blocks.mixers import ATTENDS, GATED_DELTA_NET, KINDS
 from ..model.config import Config
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ..model.expressions import follows
 from ..model.patterns import LayerRule, every
 from ..model.readers import Read, Size
@@ -37,7 +35,7 @@ def _positions(config: Config) -> str:
     return "none" if isinstance(rope, dict) and rope.get("rope_theta", 1) is None else "rotary"
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     depth = draft.values[f.layers]
     if count_layers(depth, draft.values[f.attention_layers]) in (0, depth):
         yield Constraint(f.layers, "it needs a layer of each kind", draft.before[f.layers])

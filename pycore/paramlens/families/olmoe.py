@@ -1,13 +1,11 @@
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.attention import ATTENTION, WIDTH_OVER_HEADS, key_norm, query_norm
 from ..model.blocks.compose import group
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ._decoders import mixture
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     if draft.values[f.head_dim] != (size := draft.values[WIDTH_OVER_HEADS]):
         yield Constraint(f.head_dim, "its norms are sized for width ÷ heads", size)
 

@@ -1,26 +1,12 @@
 """Phi-4-multimodal as transformers has it: without the LoRA adapters of the publisher's files."""
 
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.attention import ATTENTION, WIDTH_OVER_HEADS
-from ..model.blocks.compose import (
-    as_input,
-    group,
-    layers,
-    linear,
-    named,
-    norm,
-    norm_after,
-    tower,
-    weights,
-    when,
-    within,
-)
+from ..model.blocks.compose import as_input, group, linear, named, norm, tower, weights, when
 from ..model.blocks.decoder import ATTENTION_NORM, FFN_NORM
 from ..model.blocks.feed_forward import FEED_FORWARD
-from ..model.blocks.towers import ENCODER_STYLE, IMAGE_WIDTH, kernels, projector
-from ..model.draft import Constraint, Draft
+from ..model.blocks.towers import ENCODER_STYLE, IMAGE_WIDTH, conformer_layers, kernels, projector
+from ..model.draft import Constraint, Constraints, Draft
 from ..model.expressions import Elsewhere, Expr, Field, ceil_div, choose
 from ..model.readers import Fields, Flag, Size, Tower
 from ._image_encoders import POOLING, SIGLIP, SIGLIP_FIELDS
@@ -77,18 +63,11 @@ _CONVOLUTION = group(
     kernels("pointwise", "Pointwise", f.width * _filters, _separable),
     linear("output", "Output", "tower", f.width, _pointwise, True, term="convolution.output"),
 )
-_CONFORMER = layers(
-    within("first", named("first", FEED_FORWARD, FFN_NORM, label="First network")),
-    ATTENTION,
-    ATTENTION_NORM,
-    within("convolution", named("convolution", _CONVOLUTION, label="Convolution")),
-    within("second", named("second", FEED_FORWARD, FFN_NORM, label="Second network")),
-    norm_after("rest", "output_norm", "After the layer"),
-)
+_CONFORMER = conformer_layers(FEED_FORWARD + FFN_NORM, ATTENTION + ATTENTION_NORM, _CONVOLUTION)
 _FROM_SOUND = two_matrices(Elsewhere(f.width, f.audio) * Elsewhere(_joined, f.audio))
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     if draft.get("eos_token_id") == 0:
         yield Constraint(f.vocab, "it takes an end token of 0 for none, and uses its default", 3)
 

@@ -103,10 +103,8 @@ def _bigvgan(config: Config) -> Iterator[Block]:
     if not isinstance(dilations, list):
         config.reject("resblock_dilation_sizes", "must be a list")
     windows = stage_sizes(config, "resblock_kernel_sizes")[: len(dilations)]
-    stages, widening = (
-        len(stage_sizes(config, "upsample_rates")),
-        stage_sizes(config, "upsample_kernel_sizes"),
-    )
+    stages = len(stage_sizes(config, "upsample_rates"))
+    widening = stage_sizes(config, "upsample_kernel_sizes")
     if len(widening) < stages:
         config.reject("upsample_kernel_sizes", "must be as long as upsample_rates")
     width = config.size("upsample_initial_channel")

@@ -11,12 +11,7 @@ from ._qwen_vision import VISION, VISION_LAYERS, output_in, video_patches
 from .qwen3 import qwen3
 
 _patches, _taps = Field[int]("patches"), Field[int]("taps")
-_VISION: Fields = {
-    **VISION,
-    f.width: Size("hidden_size"),
-    f.ffn: Size("intermediate_size"),
-    _patches: Size("num_position_embeddings"),
-}
+_VISION: Fields = {**VISION, _patches: Size("num_position_embeddings")}
 WITHOUT_DEEPSTACK = output_in("out_hidden_size").changed(
     fields={f.vision: Tower("vision_config", _VISION)},
     towers=group(

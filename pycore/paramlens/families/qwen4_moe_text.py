@@ -1,6 +1,5 @@
 """Qwen4 with experts, in which a few layers also look up hashed n-grams in very large tables."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count, islice
 from math import isqrt
@@ -19,7 +18,7 @@ from ..model.blocks.compose import (
 )
 from ..model.blocks.feed_forward import EXPERTS, GATED_SHARED_EXPERT
 from ..model.config import Config, refuse
-from ..model.draft import Constraint, Draft, round_up
+from ..model.draft import Constraint, Constraints, Draft, round_up
 from ..model.expressions import Expr, Field
 from ..model.family import Family
 from ..model.patterns import LONGEST_PATTERN, depth_of
@@ -84,7 +83,7 @@ def write_ngram_layers(draft: Draft) -> None:
         draft.put("ple_layer_ids", [index + 1 for index in draft.indices(_layers)])
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     yield from indexer_fits(draft)
     v = draft.values
     if draft.has(_layers) and v[_size] % (step := v[_tables]):

@@ -1,18 +1,11 @@
 """RecurrentGemma, or Griffin: gated linear recurrences, and local attention in some layers."""
 
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.compose import group, state
 from ..model.blocks.decoder import HYBRID_NORMS
-from ..model.blocks.mixers import (
-    convolution,
-    mixer_output,
-    mixer_projection,
-    mixer_weights,
-)
+from ..model.blocks.mixers import convolution, mixer_output, mixer_projection, mixer_weights
 from ..model.config import Config
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ..model.expressions import Expr
 from ..model.layers import Block
 from ..model.patterns import Pattern
@@ -50,7 +43,7 @@ _RECURRENCE = group(
 )
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     if (channels := draft.values[f.mixer_width]) % draft.values[f.heads]:
         yield Constraint(f.heads, f"they must divide its recurrence’s {channels} channels")
 

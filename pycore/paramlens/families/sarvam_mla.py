@@ -1,5 +1,4 @@
-from ..model.expressions import Field
-from ..model.readers import Read
+from ..model.readers import ignored
 from ._deepseek import with_one_expert_count
 from .deepseek_v3 import deepseek_v3
 
@@ -7,7 +6,7 @@ sarvam_mla = deepseek_v3.derive(
     "sarvam_mla",
     "Sarvam MLA",
     # The publisher states this sum of two other sizes, and it is no misspelling of v_head_dim.
-    fields={Field[object]("query_head_dim"): Read(lambda config: config.get("q_head_dim"))},
+    fields=ignored("q_head_dim"),
     adapt=with_one_expert_count,
     class_aliases={"SarvamMLAForCausalLM": "ForCausalLM"},
 )

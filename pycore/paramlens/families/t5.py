@@ -1,7 +1,5 @@
 """T5, T5 v1.1 and Flan-T5. Some classes have no decoder, so it goes with the head."""
 
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.attention import ATTENTION, CROSS_ATTENTION, CROSS_NORM, ONE_PER_HEAD
 from ..model.blocks.compose import (
@@ -20,7 +18,7 @@ from ..model.blocks.decoder import FINAL_NORM, NORMS, token_table
 from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.blocks.heads import BIASED_CLASSIFIER, LANGUAGE_MODEL, NO_HEAD
 from ..model.config import Config
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ..model.expressions import Amount, Expr, Field, follows
 from ..model.family import Family, Head
 from ..model.layers import Block, Section
@@ -94,7 +92,7 @@ def _write(draft: Draft) -> None:
         draft.update("is_gated_act", gated)
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     if draft.model.settings.get(f.tied.name) == 0:
         yield Constraint(f.tied, "since version 5 it ties the head whatever the config says", 1)
 

@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.attention import QUERY_SIZE, projection
 from ..model.blocks.compose import as_input, group, layers, weights
 from ..model.blocks.decoder import token_table
 from ..model.blocks.heads import BIASED_CLASSIFIER, BIASED_LANGUAGE_MODEL, NO_HEAD
-from ..model.draft import Constraint, Draft, round_up
+from ..model.draft import Constraint, Constraints, Draft, round_up
 from ..model.family import Head
 from ..model.layers import THIRD
 from ..model.readers import Size
@@ -19,7 +17,7 @@ _RELATIVE = group(
 _MASK = as_input(weights("embedding.mask", "Mask vector", "other", f.width))
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     width, heads = draft.values[f.width], draft.values[f.heads]
     if width % 2:
         yield Constraint(f.width, "its sinusoids come in pairs", round_up(width, 2 * heads))

@@ -1,7 +1,5 @@
 """xLSTM: in place of attention, an LSTM whose cell holds a matrix for each head."""
 
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.compose import group, layers, norm, norm_before, state, using
 from ..model.blocks.decoder import FFN_NORM, token_table
@@ -9,10 +7,10 @@ from ..model.blocks.feed_forward import FEED_FORWARD
 from ..model.blocks.heads import DECODER_HEADS
 from ..model.blocks.mixers import mixer_norm, mixer_output, mixer_projection
 from ..model.config import Config, cannot_run
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ..model.expressions import Expr, Field, follows
 from ..model.family import Family
-from ..model.readers import Flag, Read, Size
+from ..model.readers import Flag, Read, Size, depth_in
 
 _keys, _values = Field[int]("key_width"), Field[int]("value_width")
 _CACHE_STEP = 64
@@ -24,12 +22,6 @@ def _width(config: Config) -> object:
     if config.get("embedding_dim") is not None and config.size("embedding_dim") != width:
         cannot_run(f"Its embedding_dim must equal its hidden_size, {width}.")
     return width
-
-
-def _depth(config: Config) -> object:
-    config.find("num_hidden_layers")
-    name = "num_hidden_layers" if config.is_null("num_blocks") else "num_blocks"
-    return Size(name).read(config, f.layers)
 
 
 def _share_of_width(name: str) -> Read:
@@ -70,7 +62,7 @@ def _write(draft: Draft) -> None:
         draft.put("use_cache", False)
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     keys, values, heads = (draft.values[field] for field in (_keys, _values, f.ssm_heads))
     if keys % heads or values % heads:
         yield Constraint(f.ssm_heads, f"they must divide its {keys} keys and {values} values")
@@ -82,7 +74,7 @@ xlstm = Family(heads=DECODER_HEADS).derive(
     fields={
         f.vocab: Size("vocab_size"),
         f.width: Read(_width, "hidden_size"),
-        f.layers: Read(_depth, "num_hidden_layers"),
+        f.layers: depth_in("num_blocks"),
         f.ssm_heads: Size("num_heads"),
         f.ffn: Read(_ffn),
         f.gated: 1,

@@ -1,9 +1,7 @@
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.mixers import mamba_mixer
 from ..model.config import Config
-from ..model.draft import Constraint, Draft, round_up
+from ..model.draft import Constraint, Constraints, Draft, round_up
 from ..model.expressions import Expr, Field
 from ..model.patterns import every, layers_where
 from ..model.readers import Read, Size
@@ -24,7 +22,7 @@ def _attention_layers(config: Config) -> Expr[int]:
     return layers_where(lambda depth: later(depth) | (depth > 2) << 2)
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     yield from needs_tying(draft)
     v = draft.values
     if v[USES] == 1:

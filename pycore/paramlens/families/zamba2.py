@@ -1,14 +1,12 @@
 """Zamba2: Mamba-2, and shared blocks that low-rank adapters fit to each layer that runs them."""
 
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.attention import KEY_SIZE, QUERY_SIZE
 from ..model.blocks.compose import group, linear, when, within
 from ..model.blocks.feed_forward import FOUR_TIMES_WIDTH
 from ..model.blocks.mixers import MIXER, mamba2_mixer
 from ..model.config import Config, cannot_run
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ..model.expressions import Expr, Field, choose
 from ..model.layers import Block, Role
 from ..model.patterns import Pattern, depth_of
@@ -60,7 +58,7 @@ def _write(draft: Draft) -> None:
         draft.put("use_mem_rope", draft.values[f.positions] == "rotary")
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     yield from needs_tying(draft)
     v = draft.values
     if v[_adapts_attention] and v[QUERY_SIZE] != v[BOTH_INPUTS]:

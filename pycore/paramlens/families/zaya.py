@@ -1,7 +1,5 @@
 """ZAYA: convolved queries and keys, a router that is a network, and a scaled residual stream."""
 
-from collections.abc import Iterator
-
 from ..model import fields as f
 from ..model.blocks.attention import CACHE, KEY, KEY_SIZE, OUTPUT, QUERY, QUERY_SIZE, projection
 from ..model.blocks.compose import (
@@ -20,7 +18,7 @@ from ..model.blocks.decoder import NORMS, stack
 from ..model.blocks.feed_forward import routed_experts
 from ..model.blocks.heads import heads_biased_by
 from ..model.config import Config, refuse
-from ..model.draft import Constraint, Draft
+from ..model.draft import Constraint, Constraints, Draft
 from ..model.expressions import Amount, Field
 from ..model.family import Family
 from ..model.layers import AFTER, ROUTE, SECOND, THIRD, Block
@@ -76,7 +74,7 @@ def _routing(name: str, inputs: Amount, outputs: Amount, bias: bool = True) -> B
     )
 
 
-def _constraints(draft: Draft) -> Iterator[Constraint]:
+def _constraints(draft: Draft) -> Constraints:
     if draft.values[f.experts_per_token] != 1:
         yield Constraint(f.experts_per_token, "its router picks one expert", 1)
     if draft.values[KEY_SIZE] % 2:

@@ -104,6 +104,11 @@ class Config:
             return int(self._defaulted(names, default))
         return self._whole(name, self.data[name], low, high)
 
+    def nested_size(self, section: str, nested: str, name: str, low: int = 1) -> int:
+        """For a size that its publisher keeps in a section. That key wins over `name`."""
+        inner = self.section(section)
+        return inner.size(nested, low=low) if inner.find(nested) else self.size(name, low=low)
+
     def number(self, names: Names, default: float | None = None, high: int = 1000) -> float:
         """A factor above 0, which need not be whole. Null takes the default."""
         value = self.get(names)

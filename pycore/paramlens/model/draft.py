@@ -1,6 +1,6 @@
 """A config on its way out. A family's `write` puts into it what its plain fields do not."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import cannot
@@ -34,6 +34,9 @@ class Constraint(NamedTuple):
     setting: Field[int]
     reason: str
     fix: int | None = None
+
+
+Constraints = Iterator[Constraint]
 
 
 class Draft:

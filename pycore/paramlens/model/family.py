@@ -1,6 +1,6 @@
 """What a model family declares. docs/extending.md shows how to add one."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
@@ -17,7 +17,7 @@ from .registry import NO_FACTS, Facts, find_family, recorded
 from .windows import Window
 
 if TYPE_CHECKING:
-    from .draft import Constraint, Draft
+    from .draft import Constraints, Draft
 
 TEXT_CONFIG = "text_config"
 
@@ -94,7 +94,7 @@ class Changes(TypedDict, total=False):
     rules: tuple[Rule, ...]
     adapt: "Callable[[Family, Config], Family] | None"
     write: "Callable[[Draft], None] | None"
-    constraints: "Callable[[Draft], Iterable[Constraint]] | None"
+    constraints: "Callable[[Draft], Constraints] | None"
     class_aliases: Mapping[str, str]
     built_as: str
     published: Published
@@ -125,7 +125,7 @@ class Family(NamedTuple):
     """For a type whose parts the config chooses: this family, changed to suit the config."""
     write: "Callable[[Draft], None] | None" = None
     """Writes into an exported config the keys that the fields do not."""
-    constraints: "Callable[[Draft], Iterable[Constraint]] | None" = None
+    constraints: "Callable[[Draft], Constraints] | None" = None
     """What transformers asks of the settings before it will build or run an exported config."""
     class_aliases: Mapping[str, str] = MappingProxyType({})
     """Names that published configs use though transformers does not, and their tasks."""

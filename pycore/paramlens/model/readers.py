@@ -6,8 +6,10 @@ Defaults and aliases are not given here: they are recorded from transformers (se
 
 from collections.abc import Callable, Mapping
 from functools import cache
+from operator import methodcaller
 from typing import Any, NamedTuple
 
+from . import fields as f
 from .config import LARGEST, Config
 from .expressions import ALL_VALUES, Expr, Field, Values
 from .registry import Names
@@ -115,6 +117,22 @@ def read_fields(fields: Fields, config: Config) -> dict[Field[Any], Any]:
 
 def unsupported(*names: str) -> Fields:
     return {Field[None](name): Unsupported(name) for name in names}
+
+
+def ignored(*names: str) -> Fields:
+    """Keys that look like a size or a switch but decide no tensor, and are not to be warned of."""
+    return {Field[object](name): Read(methodcaller("get", name)) for name in names}
+
+
+def depth_in(name: str) -> Read:
+    """The layers, in a type where this key overrules num_hidden_layers."""
+
+    def read(config: Config) -> object:
+        config.find("num_hidden_layers")
+        key = "num_hidden_layers" if config.is_null(name) else name
+        return Size(key).read(config, f.layers)
+
+    return Read(read, "num_hidden_layers")
 
 
 def under(section: str, fields: Fields) -> Fields:

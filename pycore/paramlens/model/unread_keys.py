@@ -43,6 +43,16 @@ SPELLINGS = {
 """What transformers and other libraries call each setting, in lower case and with no joins."""
 FFN_RATIOS = "(ffn|mlp)(dim)?(ratio|mult|multiplier)|multipleof"
 TEXT_SECTIONS = "(text|llm|lm|language)(model)?(config|cfg)?|model(args|config)?|config|params"
+PARTS = r"(?!init_)\w+_(config|cfg|tower|encoder)|\w*projector\w*"
+_SIZES_AND_SWITCHES = (
+    r"size|dims?|width|rank|depth|layers?|heads?|experts?|groups?|n|num|freq|interval|step"
+    r"|bias|\w*norm|gated?|gating|sinks?|embed|embeddings?|lora|moe"
+)
+_NO_TENSORS = (
+    r".*(rope|rotary|token_id|token_index|window|chunk|max_|dtype|nextn|mtp|quantiz|compression).*"
+    r"|ep_size|qk_head_dim|norm_topk_prob|num_(beam\w+|return_sequences|labels)|.*ngram_size"
+    r"|(is)?_.*"
+)
 MOST_KEYS = 300
 MOST_WARNINGS = 6
 FOREIGN_SIZES = 3
@@ -71,17 +81,11 @@ def unread_key_warnings(
 ) -> list[str]:
     """Call this once `fields` have been read from `config`. `kind` is the model type."""
     nested = {r.section for r in fields.values() if isinstance(r, Under) and r.section}
-    groups = [([config, *map(config.section, sorted(nested))], fields, values)] + [
-        ([config.section(reader.section)], reader.fields, values[field])
-        for field, reader in fields.items()
-        if isinstance(reader, Tower) and reader.section
-    ]
-    strays = [stray for group in groups for stray in _strays(*group)]
-    # Publishers' own code asks by a switch for norms that some types always have.
-    switches = [s for s in strays if not s.meant and _setting(_plain(s.key)) == "qk_norm"]
-    names = (spec.name for spec in specs if isinstance(spec, TensorSpec))
-    if switches and any(re.search("(query|key).*norm", name) for name in names):
-        strays = [stray for stray in strays if stray not in switches]
+    strays = list(_strays([config, *map(config.section, sorted(nested))], fields, values))
+    for field, reader in fields.items():
+        if isinstance(reader, Tower) and reader.section:
+            strays += _strays([config.section(reader.section)], reader.fields, values[field])
+    strays = [stray for stray in strays if not _asks_for_norms_it_has(stray, specs)]
     foreign = [stray for stray in strays if stray.is_foreign]
     if len({s.meant for s in foreign}) >= FOREIGN_SIZES and any(s.matters for s in foreign):
         listed = ", ".join(f"{s.shown} for {s.meant}" for s in foreign[:12])
@@ -94,6 +98,33 @@ def unread_key_warnings(
         rest = len(warnings) - MOST_WARNINGS + 1
         warnings[MOST_WARNINGS - 1 :] = [f"{rest} more keys are not counted either."]
     return warnings
+
+
+def unknown_keys(config: Config) -> Iterator[str]:
+    """For a type that we lack: unread keys that only sound like a part, a size or a switch."""
+    for key, value in config.data.items():
+        name = str(key).lower()
+        if config.knows(name) or name in config.asked or re.fullmatch(_NO_TENSORS, name):
+            continue
+        # `_judged` has compared every setting with the count, except a switch for QK norms.
+        is_compared = isinstance(value, int) and _setting(_plain(name)) not in (None, "qk_norm")
+        is_off = value in (None, [], {}) or (value == 0 and "norm" not in name)
+        is_every_layer = value == 1 and name.endswith(("freq", "interval", "step"))
+        is_rate = isinstance(value, float) and value < 1
+        if is_compared or is_off or is_every_layer or is_rate:
+            continue
+        words = name.split("_")
+        if re.fullmatch(PARTS, name) or any(re.fullmatch(_SIZES_AND_SWITCHES, w) for w in words):
+            yield f"{config.path}{key}"
+    for section in config.sections.values():
+        yield from unknown_keys(section)
+
+
+def _asks_for_norms_it_has(stray: _Stray, specs: Block) -> bool:
+    """A publisher's own code may have a switch for QK norms that transformers always builds."""
+    names = (spec.name for spec in specs if isinstance(spec, TensorSpec))
+    is_switch = not stray.meant and _setting(_plain(stray.key)) == "qk_norm"
+    return is_switch and any(re.search("(query|key).*norm", name) for name in names)
 
 
 def _warning(stray: _Stray, kind: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...errors import Problem
 from ...model import fields as f
 from ...model.blocks.compose import count_layers
-from ...model.draft import Constraint, Draft, round_up
+from ...model.draft import Constraint, Constraints, Draft, round_up
 from ...model.readers import Read
 from .rotary import rotates_an_odd_head
 
@@ -18,7 +18,7 @@ def unmet_constraints(draft: Draft) -> Iterator[Problem]:
         yield Problem(setting.name, refusal, fix)
 
 
-def _of_experts(draft: Draft) -> Iterator[Constraint]:
+def _of_experts(draft: Draft) -> Constraints:
     """Most types keep a layer's router even when there are no experts for it to choose."""
     v = draft.values
     if not (draft.has(f.experts) and count_layers(v[f.layers], v[f.expert_layers])):
@@ -29,7 +29,7 @@ def _of_experts(draft: Draft) -> Iterator[Constraint]:
         yield Constraint(f.experts_per_token, "a token needs an expert", 1)
 
 
-def _of_attention(draft: Draft) -> Iterator[Constraint]:
+def _of_attention(draft: Draft) -> Constraints:
     v = draft.values
     if not draft.has(f.heads):
         return
@@ -54,7 +54,7 @@ def _rotates(draft: Draft) -> bool:
     return draft.values[f.positions] == "rotary" and (by_choice or not draft.changed(f.positions))
 
 
-def _of_mixers(draft: Draft) -> Iterator[Constraint]:
+def _of_mixers(draft: Draft) -> Constraints:
     v = draft.values
     if not draft.model.inventory.roles["state_space"]:
         return

@@ -5,10 +5,10 @@ from math import prod
 
 from .. import fields as f
 from ..config import Config
-from ..expressions import Amount, Elsewhere, Field
+from ..expressions import Amount, Elsewhere, Field, Values
 from ..family import Family
 from ..layers import Block, Section
-from ..readers import Fields, Read, Size
+from ..readers import Fields, Read, Size, Tower
 from .attention import ATTENTION, FUSED_ATTENTION, ONE_PER_HEAD, WIDTH_OVER_HEADS
 from .compose import (
     NOTHING,
@@ -19,9 +19,12 @@ from .compose import (
     linear,
     named,
     norm,
+    norm_after,
+    tower,
     using,
     weights,
     when,
+    within,
 )
 from .decoder import FINAL_NORM, NORMS
 from .feed_forward import FEED_FORWARD
@@ -93,6 +96,17 @@ def normed_layers(*blocks: Block) -> Block:
     return group(INPUT_NORM, *blocks, FINAL_NORM)
 
 
+def conformer_layers(network: Block, attention: Block, convolution: Block) -> Block:
+    """Attention and a convolution, between two feed-forward networks."""
+    return layers(
+        within("first", named("first", network, label="First network")),
+        attention,
+        within("convolution", named("convolution", convolution, label="Convolution")),
+        within("second", named("second", network, label="Second network")),
+        norm_after("rest", "output_norm", "After the layer"),
+    )
+
+
 def projector(*blocks: Block, of: Section = "vision", name: str = "projector") -> Block:
     """What joins a tower to the language model, sized by the latter's values."""
     return as_tower(of, named(name, *blocks, label="Projector"))
@@ -133,6 +147,21 @@ def only_usual_type(section: str) -> Callable[[Family, Config], Family]:
     def adapt(family: Family, config: Config) -> Family:
         usual = family.facts.sections[section]["type"]
         config.section(section).text("model_type", usual, (usual,))
+        return family
+
+    return adapt
+
+
+def optional_towers(
+    *towers: tuple[Field[Values], Fields, Block],
+) -> Callable[[Family, Config], Family]:
+    """An `adapt` that adds each of these whose section is neither missing nor null."""
+
+    def adapt(family: Family, config: Config) -> Family:
+        for scope, fields, body in towers:
+            if config.get(name := f"{scope}_config") is not None:
+                blocks = family.towers + tower(scope, scope.name.capitalize(), body)
+                family = family.changed(fields={scope: Tower(name, fields)}, towers=blocks)
         return family
 
     return adapt
