@@ -62,7 +62,18 @@ def cannot(key: str, message: str, fix: int | str | None = None) -> Inexpressibl
 def quote(text: str, longest: int = LONGEST_QUOTE) -> str:
     """Someone's text, made short and free of line breaks and terminal escapes."""
     clipped = text if len(text) <= longest else text[:longest] + "…"
-    return '"' + "".join(c if c.isprintable() else " " for c in clipped) + '"'
+    return f'"{one_line(clipped)}"'
+
+
+def one_line(text: str) -> str:
+    """With a space for each line break, terminal escape or other unprintable character."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
+def with_and(words: Iterable[str]) -> str:
+    """a, b and c"""
+    *first, last = words
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def closest(word: str, names: Iterable[str]) -> str | None:

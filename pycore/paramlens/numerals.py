@@ -78,6 +78,11 @@ def exact(number: int) -> str:
     return f"{number:,}"
 
 
+def times(*factors: int) -> str:
+    """768 × 2,304. A scalar's shape has no factors, and is 1."""
+    return " × ".join(map(exact, factors)) or "1"
+
+
 def signed(number: int) -> str:
     """+38,597,376"""
     return f"{number:+,}".replace("-", "−") if number else "±0"
@@ -110,6 +115,12 @@ def percent(part: int, whole: int, decimals: int = 0) -> str:
     full = 100 * 10**decimals
     units = _round(part * full, whole)
     return f">{_decimal(full - 1, decimals)}%" if units == full else f"{_decimal(units, decimals)}%"
+
+
+def up_to_three_figures(number: int) -> int:
+    """124,439,808 becomes 125,000,000."""
+    unit: int = 10 ** max(len(str(number)) - 3, 0)
+    return -(-number // unit) * unit
 
 
 def _three_figures(number: int) -> tuple[str, int]:

@@ -76,7 +76,8 @@ def test_every_preset_is_tallied_whole_and_to_scale_or_refused():
         norms = model.inventory.roles["norm"]
         assert area * ledger.square == pytest.approx(ledger.total - norms, rel=1e-4), model.name
         area = sum(box.width * box.height for box in one_layer(model, ledger, "none"))
-        layer = sum(ledger.entries[stage].in_one_layer for stage in ("attention", "ffn"))
+        tensors = ledger.entries["attention"].tensors + ledger.entries["ffn"].tensors
+        layer = sum(tensor.total // tensor.count for tensor in tensors)
         assert area * ledger.square == pytest.approx(layer, rel=0.01), model.name
         for stage in STAGES:
             assert draw_panel(model, Options("tally", {"upto": stage}), strict=True)

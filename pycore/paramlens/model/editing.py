@@ -62,7 +62,7 @@ def edit(model: Model, raw: Mapping[str, object]) -> Model:
     problems: list[Problem] = []
     for key, value in raw.items():
         try:
-            values[key] = _read(model, key, as_text(value))
+            values[key] = read_value(model, key, as_text(value))
         except ModelError as error:
             problems += error.problems
         if len(problems) == MOST_PROBLEMS or not model.blueprint.settings:
@@ -131,7 +131,7 @@ def setting_of(model: Model, key: str) -> Setting:
     raise ModelError(Problem(key, message))
 
 
-def _read(model: Model, key: str, text: str) -> Value:
+def read_value(model: Model, key: str, text: str) -> Value:
     setting = setting_of(model, key)
     if text.strip().lower() == AUTO and key in model.blueprint.can_follow:
         return AUTO

@@ -19,7 +19,7 @@ GROUPS: dict[str, tuple[str, tuple[Role, ...]]] = {
 }
 TABLES = ("embeddings", "head")
 """The parts that grow with the vocabulary."""
-_PART_OF_ROLE = {role: key for key, (_, roles) in GROUPS.items() for role in roles}
+PART_OF: dict[str, str] = {role: key for key, (_, roles) in GROUPS.items() for role in roles}
 
 
 class Part(NamedTuple):
@@ -36,7 +36,7 @@ def parts(inventory: Inventory) -> Sequence[Part]:
     """The parts that this model has, in the order that data meets them. A tied head is one."""
     grouped: dict[str, list[Tensor]] = {key: [] for key in GROUPS}
     for tensor in inventory.tensors:
-        key = "unclassified" if tensor.unclassified else _PART_OF_ROLE[tensor.role]
+        key = "unclassified" if tensor.unclassified else PART_OF[tensor.role]
         grouped[key].append(tensor)
     found = []
     has_other = inventory.roles["other"] > inventory.unclassified

@@ -96,6 +96,11 @@ class ModuleNames(Choice):
 Setting = Number | Switch | Choice
 
 
+def noun(setting: Setting) -> str:
+    """Its label within a sentence: vocabulary; FFN width."""
+    return setting.label if setting.label[1].isupper() else setting.label.lower()
+
+
 def as_text(raw: object) -> str:
     """A value from Python as someone would type it, so that one reader serves every host."""
     if isinstance(raw, int) and abs(raw) >= 10**LONGEST_NUMBER:

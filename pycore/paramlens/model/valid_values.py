@@ -53,16 +53,16 @@ def _holds(rule: Rule, small: int, large: int) -> bool:
 
 def nearest(model: Model, setting: Number, wanted: int) -> int | None:
     """The valid value closest to `wanted`; None if another setting has to change first."""
-    allowed = _allowed(model, setting)
+    allowed = allowed_values(model, setting)
     below = min(max(wanted, allowed.low), allowed.high) // allowed.step * allowed.step
-    candidates = _divisors(allowed.whole) if allowed.whole else [below, below + allowed.step]
+    candidates = divisors(allowed.whole) if allowed.whole else [below, below + allowed.step]
     return min(filter(allowed.includes, candidates), key=lambda n: abs(n - wanted), default=None)
 
 
 def stops(model: Model, setting: Number, span: tuple[int, int] | None = None) -> list[int]:
     """Valid values across `span`, evenly spaced on a log scale, with the model's own among them."""
     own = (model.value(setting.key), model.blueprint.start.get(f.BY_NAME[setting.key]))
-    return list(_spread(_allowed(model, setting), span or setting.usual, own))
+    return list(_spread(allowed_values(model, setting), span or setting.usual, own))
 
 
 @lru_cache(maxsize=64)
@@ -77,11 +77,11 @@ def _spread(allowed: _Allowed, span: tuple[int, int], own: tuple[object, ...]) -
 @lru_cache(maxsize=64)
 def _rungs(allowed: _Allowed) -> tuple[int, ...]:
     step, whole, low, high = allowed
-    found = _divisors(whole) if whole else [low, high, *(step * n for n in _ladder(high // step))]
+    found = divisors(whole) if whole else [low, high, *(step * n for n in _ladder(high // step))]
     return tuple(filter(allowed.includes, found))
 
 
-def _allowed(model: Model, setting: Number) -> _Allowed:
+def allowed_values(model: Model, setting: Number) -> _Allowed:
     key, pinned = setting.key, model.pinned
     step, whole, (low, high) = 1, 0, setting.limits
     for rule in model.family.rules:
@@ -97,7 +97,7 @@ def _allowed(model: Model, setting: Number) -> _Allowed:
     return _Allowed(step, whole, low, high)
 
 
-def _divisors(number: int) -> list[int]:
+def divisors(number: int) -> list[int]:
     small = [n for n in range(1, isqrt(number) + 1) if number % n == 0]
     return sorted({*small, *(number // n for n in small)})
 

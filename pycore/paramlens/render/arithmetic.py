@@ -1,11 +1,10 @@
 """The sum behind a count, written out so that a reader can check it."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 from ..model.inventory import Tensor
 from ..model.parts import Part
-from ..numerals import exact
+from ..numerals import exact, times
 
 MOST_TERMS = 10
 """A longer sum is easier to follow as the tensors' own rows."""
@@ -13,7 +12,7 @@ MOST_TERMS = 10
 
 def of_tensor(tensor: Tensor) -> str:
     """12 × (768 × 2,304)"""
-    return _times(tensor.count, _product(tensor.shape))
+    return _copies(tensor.count, times(*tensor.shape))
 
 
 def of_tensors(tensors: Iterable[Tensor]) -> str:
@@ -34,18 +33,11 @@ def of_part(part: Part) -> str:
 
 
 def _repeated(count: int, shapes: dict[tuple[int, ...], int]) -> str:
-    terms = (
-        _product(shape if copies == 1 else (copies, *shape)) for shape, copies in shapes.items()
-    )
-    return _times(count, " + ".join(terms))
+    terms = (times(*shape) if n == 1 else times(n, *shape) for shape, n in shapes.items())
+    return _copies(count, " + ".join(terms))
 
 
-@lru_cache(maxsize=256)
-def _product(shape: tuple[int, ...]) -> str:
-    return " × ".join(map(exact, shape or (1,)))
-
-
-def _times(count: int, inner: str) -> str:
+def _copies(count: int, inner: str) -> str:
     if count == 1:
         return inner
     return f"{exact(count)} × ({inner})" if " " in inner else f"{exact(count)} × {inner}"

@@ -72,6 +72,11 @@ def breakable(text: str, after: str) -> Markup:
     return Markup(f"{escape(after)}<wbr>".join(map(escape, text.split(after))))
 
 
+def opening_chip(link: str, label: str) -> Markup:
+    """A link that the page opens in place. `link` is what follows the #."""
+    return el("a.chip", label, href=f"#{link}", data_opens=True)
+
+
 def table_head(*headings: Child) -> Markup:
     return el("thead", el("tr", (el("th", heading, scope="col") for heading in headings)))
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..errors import one_line
 from .markup import Markup, el
 from .palette import PALETTE
 
@@ -59,7 +60,7 @@ def text(
     bold: bool = False,
 ) -> Markup:
     """One line, with its baseline at `y`."""
-    printable = "".join(c if c.isprintable() else " " for c in words)  # XML forbids the others.
+    printable = one_line(words)  # XML forbids control characters.
     return el(
         "text", printable, x=f"{x:.1f}", y=f"{y:.1f}", font_size=f"{size:g}", fill=fill,
         font_weight=bold and 700, text_anchor=anchor != "start" and anchor,

@@ -9,6 +9,7 @@ import re
 import zlib
 from collections.abc import Mapping
 
+from ..errors import one_line
 from ..model.editing import each_once, edit
 from ..model.model import Model
 from .presets import DEFAULT, preset
@@ -87,7 +88,7 @@ def ignored_starts(params: Params) -> str:
 
 def from_params(params: Params) -> Model:
     model = _unnamed({key: text for key, text in params.items() if key != TITLE})
-    title = "".join(c if c.isprintable() else " " for c in params.get(TITLE, ""))
+    title = one_line(params.get(TITLE, ""))
     title = " ".join(title.split())[:LONGEST_TITLE].rstrip()
     return model.named(title) if title else model
 

@@ -8,7 +8,6 @@ from ...model.editing import edit
 from ...model.inventory import Certainty
 from ...model.layers import Role
 from ...model.model import Model
-from ...model.parts import GROUPS
 from ...model.settings import SETTINGS, Switch, Value
 
 ROLE_LABELS: dict[Role, str] = {
@@ -24,7 +23,6 @@ ROLE_LABELS: dict[Role, str] = {
     "norm": "Norms",
     "other": "Other",
 }
-PART_OF = {role: part for part, (_, roles) in GROUPS.items() for role in roles}
 
 
 class Row(NamedTuple):

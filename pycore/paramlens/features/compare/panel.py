@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ...errors import ModelError
 from ...model.model import Model
+from ...model.parts import PART_OF
 from ...model.settings import SETTINGS
 from ...numerals import short
 from ...render import words
@@ -16,7 +17,7 @@ from ...sources.links import to_link
 from ...sources.pins import MOST_PINS, to_pin, write_pins
 from ...sources.presets import entries
 from .bars import Bar, bar_html, bars, comparison_drawing, legend_html
-from .comparison import PART_OF, Row, differing_settings, flipped, role_rows, sum_rows, switches
+from .comparison import Row, differing_settings, flipped, role_rows, sum_rows, switches
 from .lineup import BARS, CHOICES, Lineup, checked_lineup
 from .words import Name, caveats, count_text, difference_text, finding, setting_text
 
@@ -110,13 +111,7 @@ def controls(model: Model, options: Options) -> Markup:
 
 def _scales(options: Options, lineup: Lineup) -> Markup:
     scales = (
-        el(
-            "button",
-            label,
-            type="button",
-            **option_attributes(options, "bars", key),
-            aria_pressed=key == lineup.bars,
-        )
+        button(options, "bars", key, label, kind="", aria_pressed=key == lineup.bars)
         for key, label in BARS.items()
     )
     return el("div.segmented", scales, role="group", aria_label="Bars")
@@ -216,5 +211,5 @@ def _row(row: Row, models: Sequence[Model]) -> Markup:
         text = difference_text(change, model, models[0])
         difference = (" ", el("span.change" if change else "span.same", text)) if place else None
         cells.append(el("td", "0 (tied)" if tied else count_text(count, model), difference))
-    part = next((part for role, part in PART_OF.items() if role == row.key), None)
+    part = PART_OF.get(row.key)
     return el("tr", el("th", row.label, scope="row"), cells, data_key=row.key, data_part=part)

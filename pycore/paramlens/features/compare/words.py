@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...model.model import Model
 from ...model.parts import GROUPS, total_of
-from ...model.settings import SETTINGS, Choice, Switch, Value, show
+from ...model.settings import SETTINGS, Choice, Switch, Value, noun, show
 from ...numerals import exact, percent, signed
 from ...render.words import SUBJECTS, Finding, Mention, Sentence, label
 from ..overview.overview import MEASURES
@@ -84,8 +84,7 @@ def _state(key: str, value: Value) -> str:
     setting = SETTINGS[key]
     if isinstance(setting, Switch):
         return setting.states[int(value)].removeprefix("an ").removeprefix("a ")
-    name = setting.label if setting.label[1].isupper() else setting.label.lower()
-    return f"{name} {show(value)}"
+    return f"{noun(setting)} {show(value)}"
 
 
 def count_text(count: int | None, model: Model) -> str:

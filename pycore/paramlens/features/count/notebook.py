@@ -3,7 +3,7 @@
 from ...model.inventory import Inventory, Tensor
 from ...model.model import Model
 from ...model.parts import Part, parts
-from ...numerals import exact, percent
+from ...numerals import exact, percent, times
 from ...render.markup import Child, Markup, el
 from ...render.notebook import THEME, image, notebook_frame
 from ...render.notes import notes_html
@@ -53,7 +53,7 @@ def _part(part: Part, inventory: Inventory) -> Markup:
 
 
 def _tensor(tensor: Tensor, inventory: Inventory) -> Markup:
-    shape = " × ".join(map(exact, tensor.shape or (1,)))
+    shape = times(*tensor.shape)
     copies = f", {exact(tensor.count)} times" if tensor.count > 1 else ""
     working = el("small", f"{tensor.name} · {shape}{copies}", style=f"color:{THEME.muted}")
     return _row((tensor.label, " ", working), exact(tensor.total), _share(tensor.total, inventory))

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from ...errors import ModelError, Problem
 from ...model import fields as f
-from ...model.editing import asking, edit, setting_of, statement
+from ...model.editing import asking, edit, read_value, statement
 from ...model.family import Divides
 from ...model.inventory import Inventory
-from ...model.model import AUTO, Model
+from ...model.model import Model
 from ...model.parts import TABLES, total_of
 from ...model.readers import Size
 from ...model.settings import LORA_SETTINGS, Value, as_text
@@ -112,7 +112,4 @@ def _read(model: Model, key: str, text: str) -> Value:
     """Parse a pin without checking it against other sizes, which are about to change."""
     if key in LORA_SETTINGS:
         raise ModelError(Problem(key, f"A design is a model to train whole, so it takes no {key}."))
-    setting = setting_of(model, key)
-    if text.strip().lower() == AUTO and key in model.blueprint.can_follow:
-        return AUTO
-    return setting.read(text)
+    return read_value(model, key, text)

@@ -4,8 +4,8 @@ from ...model import fields as f
 from ...model.model import Model
 from ...model.settings import OFF, SETTINGS, Choice, Number, show
 from ...numerals import exact
-from ...render.controls import button, option_attributes, segmented, select, text_field
-from ...render.markup import Markup, el, hundredths, join
+from ...render.controls import button, segmented, select, text_field
+from ...render.markup import Markup, el, hundredths, join, opening_chip
 from ...render.options import Options
 from ...render.preset_menu import language_models, preset_menu
 from ...render.words import Finding, as_html, label
@@ -114,13 +114,7 @@ def _tying(like: Model, options: Options) -> Markup:
     """Both buttons pin: loading a design changes the model that an unpinned one would follow."""
     tied = options.text("tied", str(like.values[f.tied])).lower() not in OFF
     buttons = (
-        el(
-            "button",
-            text,
-            type="button",
-            **option_attributes(options, "tied", value),
-            aria_pressed=pressed,
-        )
+        button(options, "tied", value, text, kind="", aria_pressed=pressed)
         for text, value, pressed in (("Tied", "1", tied), ("Untied", "0", not tied))
     )
     group = el("div.segmented", buttons, role="group", aria_label="Output head")
@@ -173,16 +167,7 @@ def _depth(model: Model) -> int:
 def _card(candidate: Candidate, budget: Budget, stack: Markup, name: str, loaded: bool) -> Markup:
     model, inventory = candidate.model, candidate.model.inventory
     shares = (
-        (
-            el(
-                "span",
-                el("b", part.label),
-                " ",
-                share if part.total else "tied",
-                data_part=part.key,
-            ),
-            " ",
-        )
+        el("span", el("b", part.label), " ", share if part.total else "tied", data_part=part.key)
         for part, _, _, share in segments(inventory)
         if part.key != "rest"
     )
@@ -192,7 +177,7 @@ def _card(candidate: Candidate, budget: Budget, stack: Markup, name: str, loaded
         join(stack, el("em", name)),
         el("strong.design-outline", design_words.outline(model)),
         el("span.design-sizes", sizes),
-        join(strip_html(inventory), el("span.design-shares", shares)),
+        join(strip_html(inventory), el("span.design-shares", ((s, " ") for s in shares))),
         el("span.design-spent", spent, el("br"), design_words.use(budget, candidate)),
         el("span.chip", "✓ Loaded" if loaded else "Load"),
     )
@@ -208,12 +193,7 @@ def _onward(model: Model, designs: list[Model], loaded: bool, trainer: str) -> M
         "Export →": {"view": "export", "export.format": trainer} if loaded else {},
     }
     chips = (
-        el(
-            "a.chip",
-            label,
-            href=f"#{format_link({k: v for k, v in to.items() if v})}",
-            data_opens=True,
-        )
+        opening_chip(format_link({key: text for key, text in to.items() if text}), label)
         for label, to in links.items()
         if to
     )

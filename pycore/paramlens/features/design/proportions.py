@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from functools import cache
-from math import gcd, isqrt, lcm, log, log2
+from math import gcd, lcm, log, log2
 from typing import Any
 
 from ...model import fields as f
 from ...model.model import Model
 from ...model.settings import MILLION, Value
+from ...model.valid_values import divisors
 from .brief import Brief
 
 USUAL_SIZE, LARGE_SIZE = 64, 128
@@ -98,14 +99,14 @@ class Heads:
             size = width // heads  # RoPE needs an even size; kernels prefer multiples of 8.
             return size % 2 == 1, abs(log(size / span)) + (size % 8 > 0) + (size % 32 > 0) / 2
 
-        counts = [heads for heads in _divisors(width) if heads % self.multiple == 0]
+        counts = [heads for heads in divisors(width) if heads % self.multiple == 0]
         return min(counts, key=penalty, default=self.multiple)
 
     def _key_value_heads(self, heads: int) -> int:
         if self.multi_query:
             return 1
         others = self.brief.own[f.heads_of_other_layers]
-        counts = [n for n in _divisors(heads) if heads % (n * self.kv_factor) == 0 == others % n]
+        counts = [n for n in divisors(heads) if heads % (n * self.kv_factor) == 0 == others % n]
         counts = [n for n in counts if n % self.kv_multiple == 0]
         return min(counts, key=lambda n: abs(log(heads / n / self.group)), default=1)
 
@@ -116,11 +117,6 @@ def _partial_rotary_factor(config: Mapping[str, Any]) -> float:
         if isinstance(share, float) and 0 < share < 1:
             return share
     return 0
-
-
-def _divisors(number: int) -> list[int]:
-    small = [n for n in range(1, isqrt(number) + 1) if number % n == 0]
-    return small + [number // n for n in small]
 
 
 class Proportions:

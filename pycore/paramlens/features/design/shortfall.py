@@ -7,7 +7,7 @@ from ...errors import ModelError, Problem
 from ...model import fields as f
 from ...model.model import Model
 from ...model.settings import MILLION, SETTINGS, Value
-from ...numerals import exact, short
+from ...numerals import exact, short, up_to_three_figures
 from .brief import LARGEST, SIZES, Brief, Budget, unrounded
 from .grid import GRIDS, Grid
 from .proportions import Proportions
@@ -95,7 +95,5 @@ def _remedies(brief: Brief, budget: Budget, smallest: Model) -> Iterator[Remedy]
             yield Remedy(f"free the {SETTINGS[key].label.lower()}", key, None)
     if Budget(budget.limit, "active").spent_on(smallest.inventory) <= budget.limit:
         yield Remedy("count only active parameters", "count", "active")
-    least = budget.spent_on(smallest.inventory)
-    unit = 10 ** max(len(str(least)) - 3, 0)
-    if (enough := -(-least // unit) * unit) <= LARGEST:
+    if (enough := up_to_three_figures(budget.spent_on(smallest.inventory))) <= LARGEST:
         yield Remedy(f"raise the budget to at least {unrounded(enough)}", "budget", enough)

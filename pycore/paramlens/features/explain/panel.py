@@ -3,7 +3,7 @@
 from ...model.model import Model
 from ...numerals import exact
 from ...render.controls import option_attributes, text_field
-from ...render.markup import Markup, el, join
+from ...render.markup import Markup, el, join, opening_chip
 from ...render.options import Options
 from ...render.words import as_html, describe
 from ...sources.links import to_link
@@ -45,7 +45,7 @@ def _answer(model: Model, verdict: Verdict) -> Markup:
         for way in verdict.shown[1:]
     ]
     offers = [
-        el("a.chip", f"{other.title}, {count}", href=f"#{to_link(other)}", data_opens=True)
+        opening_chip(to_link(other), f"{other.title}, {count}")
         for other, count in others_that_fit(model, verdict)
     ]
     return join(

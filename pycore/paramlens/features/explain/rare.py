@@ -6,12 +6,12 @@ from itertools import product
 
 from ...model.model import Model
 from ...model.parts import TABLES, parts
-from ...numerals import short
+from ...numerals import short, times
 from . import working
 from .claim import Claim
 from .stored import IN_LAYERS, masks
 from .usual import RASCHKA, idle_experts, is_dense_stack
-from .working import Explanation, Step, from_total, of_tensors, size, times, with_role, with_setting
+from .working import Explanation, Step, from_total, of_tensors, size, with_role, with_setting
 
 GPT1_VOCAB, GPT2_VOCAB, GPT2_CONTEXT = 40_478, 50_257, 1024
 GPT2_SHAPES = ((12, 768), (24, 1024), (36, 1280), (48, 1600))
@@ -33,10 +33,8 @@ def paper_counts(model: Model) -> Iterator[Explanation]:
     vocab, width = tokens.shape if tokens else (0, 0)
     positions = [table.shape for table in with_role(model, "position_embedding")]
     depth = max((tensor.count for tensor in with_role(model, "ffn")), default=0)
-    if (vocab, positions) == (GPT2_VOCAB, [(GPT2_CONTEXT, width)]) and (
-        depth,
-        width,
-    ) in GPT2_SHAPES:
+    has_gpt2_tables = (vocab, positions) == (GPT2_VOCAB, [(GPT2_CONTEXT, width)])
+    if has_gpt2_tables and (depth, width) in GPT2_SHAPES:
         yield Explanation(
             "gpt1_vocabulary",
             "With GPT-1’s smaller vocabulary",
@@ -78,9 +76,8 @@ def matrices_alone(model: Model) -> Iterator[Explanation]:
     matrices = [t for t in tensors if len(t.shape) > 1 and not t.name.endswith("bias")]
     layers = of_tensors("The layers’ matrices", matrices)
     yield Explanation("only_matrices", "The layers’ matrices alone", "sums done by hand", [layers])
-    if amount := sum(
-        t.total for t in matrices if t.name.endswith(("ffn.gate.weight", "experts.gate.weight"))
-    ):
+    gates = [t for t in matrices if t.name.endswith(("ffn.gate.weight", "experts.gate.weight"))]
+    if amount := sum(tensor.total for tensor in gates):
         gate, title = Step("The gate, a third FFN matrix", -amount), "Two FFN matrices assumed"
         yield Explanation("two_ffn_matrices", title, CALCULATORS, from_total(model, gate))
         title += ", and no tables"

@@ -8,10 +8,10 @@ from ...model.inventory import Tensor
 from ...model.layers import Role
 from ...model.model import Model
 from ...model.notes import PREDICTION_LAYER_KEYS
-from ...numerals import exact
+from ...numerals import exact, times
 from ...sources.checkpoints.rows import bytes_in
 from .claim import Claim
-from .working import Explanation, Step, from_total, of_tensors, size, times, with_role
+from .working import Explanation, Step, from_total, of_tensors, size, with_role
 
 SMALLEST_QUANTISED = 500_000_000
 """Smaller models are seldom packed, so packing is not offered unless the config says so."""

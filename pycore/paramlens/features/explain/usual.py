@@ -6,11 +6,11 @@ from ...errors import ModelError
 from ...model.blueprint import Blueprint
 from ...model.model import Model
 from ...model.parts import parts
-from ...numerals import exact
+from ...numerals import exact, times
 from ..count.conventions import conventions
 from . import working
 from .stored import masks, stored_in_files
-from .working import Explanation, Step, from_total, no_positions, size, times, without
+from .working import Explanation, Step, from_total, no_positions, size, without
 
 RASCHKA = "Raschka’s “Build a Large Language Model (From Scratch)”"
 

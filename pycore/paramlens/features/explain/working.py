@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...model.inventory import Tensor
 from ...model.layers import Role
 from ...model.model import Model
-from ...numerals import exact
+from ...numerals import exact, times
 
 
 class Step(NamedTuple):
@@ -31,10 +31,6 @@ class Explanation(NamedTuple):
 def from_total(model: Model, *steps: Step) -> list[Step]:
     total = Step(model.inventory.heading("The total"), model.inventory.total)
     return [total, *(step for step in steps if step.amount)]
-
-
-def times(*factors: int) -> str:
-    return " × ".join(map(exact, factors))
 
 
 def of_tensors(label: str, tensors: Iterable[Tensor], sign: int = 1) -> Step:

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Mapping
 
-from ...errors import Inexpressible
+from ...errors import Inexpressible, with_and
 from ...families import PLAIN_DECODERS
 from ...model.editing import edit
 from ...model.model import Model
 from ...model.registry import find_family
-from ...model.settings import SETTINGS, Choice, Switch, Value
-from ...numerals import exact, short
+from ...model.settings import SETTINGS, Choice, Switch, Value, noun
+from ...numerals import exact, short, up_to_three_figures
 from ...render.controls import button, segmented, takeaway
-from ...render.markup import Markup, el, join
+from ...render.markup import Markup, el, join, opening_chip
 from ...render.options import Options
 from ...sources.links import to_link
 from .formats import FORMATS, export, ways_round
@@ -73,12 +73,12 @@ def _refused(model: Model, options: Options, name: str, refusal: Inexpressible) 
     ]
     if ways.model_type and (family := find_family(ways.model_type)):
         link = f"{to_link(model)}&export.format=transformers&export.type={ways.model_type}"
-        chips.insert(0, _opens(link, f"Export as {family.title} (same tensors)"))
+        chips.insert(0, opening_chip(link, f"Export as {family.title} (same tensors)"))
     if ways.settings:
         fixed = edit(model, ways.settings)
-        chips.append(_opens(to_link(fixed), _change(model, fixed, ways.settings)))
+        chips.append(opening_chip(to_link(fixed), _change(model, fixed, ways.settings)))
     if name in TRAINERS and "vocab" in model.settings:
-        budget = _rounded_up(model.inventory.total)
+        budget = short(up_to_three_figures(model.inventory.total))
         link = f"view=design&design.trainer={name}&design.budget={budget}&design.count="
         label = f"Design for {FORMATS[name].label} within {budget}"
         chips.append(el("a.chip.design-onward", label, href=f"#{link}", data_opens=True))
@@ -89,17 +89,11 @@ def _refused(model: Model, options: Options, name: str, refusal: Inexpressible) 
 
 def _change(model: Model, fixed: Model, settings: Mapping[str, Value]) -> str:
     """Use an untied head: 124M becomes 163M"""
-    *first, last = (_in_words(key, str(value)) for key, value in settings.items())
-    listed = f"{', '.join(first)} and {last}" if first else last
+    listed = with_and(_in_words(key, str(value)) for key, value in settings.items())
     before, after = model.inventory.total, fixed.inventory.total
     form = exact if short(before) == short(after) else short
     cost = "the total stays" if before == after else f"{form(before)} becomes {form(after)}"
     return f"Use {listed}: {cost}"
-
-
-def _rounded_up(total: int) -> str:
-    unit: int = 10 ** max(len(str(total)) - 3, 0)
-    return short(-(-total // unit) * unit)
 
 
 def _plain(refusal: str) -> str:
@@ -113,14 +107,10 @@ def _in_words(key: str, value: str) -> str:
     setting = SETTINGS[key]
     if isinstance(setting, Switch):
         return setting.states[value == "1"]
-    name = setting.label if setting.label[1].isupper() else setting.label.lower()
+    name = noun(setting)
     if isinstance(setting, Choice):
         return f"{name} “{setting.options.get(value, value)}”"
     return f"{name} {exact(int(value)) if value.isdecimal() else value}"
-
-
-def _opens(link: str, label: str) -> Markup:
-    return el("a.chip", label, href=f"#{link}", data_opens=True)
 
 
 def _typeset(sentence: str) -> Markup:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from math import prod
 from typing import NamedTuple
 
+from ...errors import with_and
 from ...model.model import Model
 
 
@@ -18,8 +19,7 @@ class Export(NamedTuple):
 
 def spelled(settings: Mapping[str, object]) -> str:
     """As they are typed after --set: "tied=0, norm=rms and gated=1"."""
-    *first, last = (f"{key}={value}" for key, value in settings.items())
-    return f"{', '.join(first)} and {last}" if first else last
+    return with_and(f"{key}={value}" for key, value in settings.items())
 
 
 def same_tensors(one: Model, other: Model) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from ...errors import one_line
 from ...model.inventory import Tensor
 from ...model.model import Model
 from ...model.parts import parts
@@ -56,7 +57,7 @@ def markdown_export(model: Model) -> Export:
             for t in p.tensors
         ),
     ]
-    said = _one_line(" ".join([*model.blueprint.warnings, caveat(model)]).strip())
+    said = one_line(" ".join([*model.blueprint.warnings, caveat(model)]).strip())
     # Warnings quote names from the files.
     said = re.sub(r'".*"', lambda quoted: quoted[0].translate(_ENTITIES), said)
     blocks = [_table(summary, 1), said and f"{said}\n", _table(tensors, 2)]
@@ -75,7 +76,7 @@ def _table(rows: Sequence[Sequence[str]], words: int) -> str:
 
 
 def _cell(value: object) -> str:
-    text = _STARTS_A_FORMULA.sub(r"\1'", _one_line(str(value)))
+    text = _STARTS_A_FORMULA.sub(r"\1'", one_line(str(value)))
     return '"' + text.replace('"', '""') + '"' if re.search('[",;]', text) else text
 
 
@@ -86,8 +87,4 @@ def _shape(tensor: Tensor) -> str:
 def _name(name: str) -> str:
     if re.fullmatch(r"[\w.*/-]+", name):
         return f"`{name}`"
-    return _one_line(name).translate(_ENTITIES)
-
-
-def _one_line(text: str) -> str:
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+    return one_line(name).translate(_ENTITIES)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from ...model.layers import Role
 from ...model.model import Model
-from ...model.parts import GROUPS
+from ...model.parts import GROUPS, PART_OF
 from ...numerals import in_words, percent
 from ...render.words import Finding, Mention
 from ...sources.presets import entries, presets
-from ..compare.comparison import PART_OF, ROLE_LABELS
+from ..compare.comparison import ROLE_LABELS
 
 AXES = ("size", "date")
 

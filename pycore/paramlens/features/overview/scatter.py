@@ -162,21 +162,8 @@ class Label(NamedTuple):
 
 def labels(scatter: Scatter, plot: Plot, found: Mark | None = None) -> list[Label]:
     """Labels that never overlap, at any width. Only the current and found models' may hide dots."""
-    dots = [
-        Box(mark.x, -DOT_RADIUS, mark.y * plot.height - DOT_RADIUS, 2 * DOT_RADIUS, 2 * DOT_RADIUS)
-        for mark in scatter.marks
-    ]
-    taken = [
-        Box(
-            mark.x,
-            -RING_RADIUS,
-            mark.y * plot.height - RING_RADIUS,
-            2 * RING_RADIUS,
-            2 * RING_RADIUS,
-        )
-        for mark in (scatter.current, found)
-        if mark
-    ]
+    dots = [_square(mark, DOT_RADIUS, plot) for mark in scatter.marks]
+    taken = [_square(mark, RING_RADIUS, plot) for mark in (scatter.current, found) if mark]
     placed: dict[str | None, Label] = {}
     for mark, text, chosen in _candidates(scatter, found):
         if mark.preset in placed or len(placed) > plot.widths[0] // ROOM_PER_LABEL:
@@ -195,6 +182,10 @@ def labels(scatter: Scatter, plot: Plot, found: Mark | None = None) -> list[Labe
             taken.append(boxes[0])
             dots += boxes[1:]  # Like a dot, a leader is covered only as a last resort.
     return list(placed.values())
+
+
+def _square(mark: Mark, radius: int, plot: Plot) -> Box:
+    return Box(mark.x, -radius, mark.y * plot.height - radius, 2 * radius, 2 * radius)
 
 
 def _candidates(scatter: Scatter, found: Mark | None) -> Iterator[tuple[Mark, str, bool]]:

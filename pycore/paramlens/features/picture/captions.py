@@ -1,12 +1,11 @@
 """The words around a picture, for the page and the image alike."""
 
 from ...model.inventory import Inventory
-from ...numerals import exact, in_words, percent, short
+from ...numerals import exact, in_words, percent, short, times
 from ...render.words import whole
 from .focus import Focus
 from .glossary import BLOCKS, of_stage, of_tensor
 from .scene import Scene
-from .shapes import dimensions
 from .structure import SECTIONS, size_of
 
 HOW_TO_READ = "Each rectangle is a matrix of weights, and its area is its number of parameters."
@@ -57,7 +56,7 @@ def arithmetic(focus: Focus, inventory: Inventory) -> str:
         return _sentence(f"{held}{where}{norms}: {share} of {whole(inventory)}.{alike}")
     tensor = focus.piece.tensor
     each = tensor.total // tensor.count
-    product = f"{dimensions(tensor.shape)} = " if len(tensor.shape) > 1 else ""
+    product = f"{times(*tensor.shape)} = " if len(tensor.shape) > 1 else ""
     copies = f"; {exact(tensor.count)} of them make {exact(tensor.total)}" * (tensor.count > 1)
     share = percent(tensor.total, inventory.total, 1)
     held = inventory.marked(each, noun=f"parameter{'s' * (each != 1)}")

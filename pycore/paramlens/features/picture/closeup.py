@@ -2,11 +2,11 @@
 
 from math import sqrt
 
-from ...numerals import percent, short
+from ...numerals import percent, short, times
 from .focus import Focus
 from .heads import heads_in
 from .scene import Band, Caption, Cell, Link, Row, Scene, Sheet, gaps_in, row, slab
-from .shapes import Routing, Shape, dimensions, shapes_of, side_of
+from .shapes import Routing, Shape, shapes_of, side_of
 from .structure import Block, Piece, size_of
 
 GAP = 3
@@ -95,7 +95,7 @@ def _links(focus: Focus, block: Block) -> list[Link]:
     in_layer = focus.stage.stacked and not focus.block
     slivers = [p for p in block.pieces if in_layer and len(p.tensor.shape) < 2]
     links = [
-        Link(p.label, dimensions(p.tensor.shape), p.part, here._replace(piece=p).path)
+        Link(p.label, times(*p.tensor.shape), p.part, here._replace(piece=p).path)
         for p in block.pieces
         if p not in slivers or len(slivers) == 1
     ]

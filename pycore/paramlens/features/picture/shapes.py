@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...numerals import exact
+from ...numerals import times
 from .structure import Block, Piece
 
 Routing = tuple[int, int] | None
@@ -31,17 +31,8 @@ def shapes_of(block: Block, routing: Routing, *, whole_experts: bool) -> list[Sh
     for piece in block.pieces:
         tensor = piece.tensor
         tone = "pale" if tensor.role == "tower" and block.key in ("attention", "cross") else ""
-        shape = Shape(
-            piece.key,
-            piece,
-            piece.size,
-            _name(piece),
-            dimensions(tensor.shape),
-            tone,
-            0,
-            0,
-            block.key,
-        )
+        note = times(*tensor.shape)
+        shape = Shape(piece.key, piece, piece.size, _name(piece), note, tone, block=block.key)
         chosen, experts = routing or (piece.copies, piece.copies)
         if tensor.role != "experts" or experts < 2 or piece.size % experts:
             shapes += _unfused(shape)
@@ -53,10 +44,6 @@ def shapes_of(block: Block, routing: Routing, *, whole_experts: bool) -> list[Sh
         else:
             shapes[grid] = shapes[grid]._replace(size=shapes[grid].size + piece.size)
     return shapes
-
-
-def dimensions(shape: tuple[int, ...]) -> str:
-    return " × ".join(map(exact, shape)) or "1"
 
 
 def side_of(blocks: tuple[Block, ...]) -> int:
@@ -82,7 +69,7 @@ def _unfused(shape: Shape) -> list[Shape]:
     sizes = ((name, values[size]) for name, size in spec.fused)
     return [
         shape._replace(
-            key=f"{shape.key}#{name}", size=width * size, name=name, note=dimensions((width, size))
+            key=f"{shape.key}#{name}", size=width * size, name=name, note=times(width, size)
         )
         for name, size in sizes
     ]

@@ -8,10 +8,9 @@ from typing import NamedTuple, get_args
 
 from ...model.inventory import Inventory, Tensor
 from ...model.layers import Section, Site, Sublayer
-from ...model.parts import GROUPS
+from ...model.parts import PART_OF
 from .guessed_sites import site_of, starred
 
-PART_OF = {role: key for key, (_, roles) in GROUPS.items() for role in roles}
 SECTIONS: dict[Section, str] = {
     "vision": "Vision tower",
     "audio": "Audio tower",

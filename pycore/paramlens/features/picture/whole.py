@@ -5,11 +5,11 @@ from math import ceil, log, sqrt
 
 from ...model.inventory import Inventory
 from ...model.layers import Section
-from ...numerals import exact, percent, short
+from ...numerals import exact, percent, short, times
 from ...render.svg import text_width
 from .focus import Focus, first_with
 from .scene import Band, Caption, Cell, Link, Row, Scene, Sheet, gaps_in, row, row_across, slab
-from .shapes import Routing, Shape, dimensions, shapes_of, side_of
+from .shapes import Routing, Shape, shapes_of, side_of
 from .structure import DEEPEST, SECTIONS, WITHOUT_LAYERS, Block, Layer, Piece, Stage, size_of
 
 GUTTER = 12
@@ -214,7 +214,7 @@ def _tied_head(own: Band | None, row: Row, stages: list[Stage]) -> Band:
     """The outline of the token table, below any tensors that the head does have."""
     name = row.marks[0].shape.key
     path = next(focus.path for stage in stages if (focus := first_with(stage, name)))
-    link = Link("Tied table", dimensions(row.marks[0].shape.piece.tensor.shape), "head", path)
+    link = Link("Tied table", times(*row.marks[0].shape.piece.tensor.shape), "head", path)
     band = own or Band("head", Link(SECTIONS["head"], "shared", "head", path), [], [], [], 0)
     top = band.height + BETWEEN_STAGES if band.height >= 1 else band.height
     cells = [*band.cells, Cell("tied" if own else "head", "tied", row, 0, top, path)]
@@ -256,7 +256,7 @@ def _links(members: list[Stage]) -> list[Link]:
         elif stage.key == stage.section:
             tables = [piece for piece in block.pieces if len(piece.tensor.shape) > 1]
             links += [
-                Link(p.label, dimensions(p.tensor.shape), p.part, Focus(stage, 1, block, p).path)
+                Link(p.label, times(*p.tensor.shape), p.part, Focus(stage, 1, block, p).path)
                 for p in tables[:MOST_LINKS]
             ]
         else:

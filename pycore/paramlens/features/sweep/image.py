@@ -1,11 +1,12 @@
 """A sweep as an image that stands alone."""
 
+from ...model.settings import noun
 from ...render import words
 from ...render.full_name import full_name
 from ...render.markup import Attribute, Markup, el, join
 from ...render.svg import WIDTH, Drawing, Theme, text, text_width, wrapped
 from .layout import TOKENIZER_ROWS, Layout, Mark, own_mark, tokenizer_marks
-from .words import amount, noun
+from .words import amount
 
 HEIGHT = 300
 ROW = 22

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...model.inventory import Inventory
 from ...model.model import Model
 from ...model.parts import GROUPS, TABLES, parts, total_of
-from ...model.settings import VOCAB, Number
+from ...model.settings import VOCAB, Number, noun
 from ...numerals import exact, percent, short
 from . import words as sweep_words
 from .crossings import Crossing, crossings
@@ -68,7 +68,7 @@ class Layout:
 
     @property
     def scales(self) -> str:
-        across = sweep_words.noun(self.setting)
+        across = noun(self.setting)
         marks = " Each mark gives what embeddings and head hold." * (self.setting is VOCAB)
         if self.counts:
             return f"Parameters by {across}, both on log scales.{marks}"
@@ -196,16 +196,13 @@ def tokenizer_marks(layout: Layout) -> list[Mark]:
 
 def own_mark(layout: Layout) -> Mark:
     value = layout.model.value(layout.setting.key)
-    size = exact(value) if layout.low <= value <= layout.high else f"{short(value)}, off the scale"
-    if layout.setting is not VOCAB:
-        return Mark(
-            "This model",
-            value,
-            layout.x(value),
-            f"has {sweep_words.amount(layout.setting, value)}",
-            "",
-        )
-    return Mark("This model", value, layout.x(value), size, _tables(layout, layout.model.inventory))
+    if layout.setting is VOCAB:
+        is_on_scale = layout.low <= value <= layout.high
+        size = exact(value) if is_on_scale else f"{short(value)}, off the scale"
+        share = _tables(layout, layout.model.inventory)
+    else:
+        size, share = f"has {sweep_words.amount(layout.setting, value)}", ""
+    return Mark("This model", value, layout.x(value), size, share)
 
 
 def _tables(layout: Layout, at: Inventory) -> str:

@@ -10,7 +10,7 @@ from ...model.inventory import Inventory
 from ...model.model import Model
 from ...model.parts import GROUPS, TABLES, total_of
 from ...model.settings import VOCAB, Choice, Number, Value
-from ...model.valid_values import _allowed, _divisors, stops
+from ...model.valid_values import allowed_values, divisors, stops
 from ...numerals import exact
 
 
@@ -24,11 +24,11 @@ class Curve:
 
     def __init__(self, model: Model, setting: Number, low: int, high: int) -> None:
         self.model, self.setting = model, setting
-        allowed = _allowed(model, setting)
+        allowed = allowed_values(model, setting)
         first = -(-max(low, allowed.low) // allowed.step) * allowed.step
         steps = range(first, min(high, allowed.high) + 1, allowed.step)
         self.values: Sequence[int] = (
-            [n for n in _divisors(allowed.whole) if n in steps] if allowed.whole else steps
+            [n for n in divisors(allowed.whole) if n in steps] if allowed.whole else steps
         )
         """Every value in the range that the family's rules allow."""
         self._built: dict[int, Inventory | None] = {}

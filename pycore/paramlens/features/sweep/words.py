@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...model.inventory import Inventory
 from ...model.parts import TABLES, parts, total_of
-from ...model.settings import Number
+from ...model.settings import Number, noun
 from ...numerals import exact, short
 from ...render.words import SUBJECTS, Finding, Mention, Sentence, as_text
 from .crossings import Crossing
@@ -27,10 +27,6 @@ def amount(setting: Number, value: int) -> str:
         return f"{exact(value)} {singular if value == 1 else name}"
     unit = f" token{'s' * (value != 1)}" if setting.key in ("vocab", "context") else ""
     return f"{'an' if name[0] in 'eiF' else 'a'} {name} of {exact(value)}{unit}"
-
-
-def noun(setting: Number) -> str:
-    return setting.label if setting.label[1].isupper() else setting.label.lower()
 
 
 def finding(curve: Curve, found: list[Crossing]) -> Finding:
@@ -72,11 +68,8 @@ def events(found: list[Crossing]) -> list[Event]:
         if not listed or listed[-1].crossing.value != crossing.value:
             listed.append(Event(crossing, [*sentence, "."]))
         elif subject == sentence[:2] and len(sentence) == 3:
-            listed[-1].sentence[-1:] = [
-                ", and also ",
-                sentence[-1],
-                ".",
-            ]  # "And" alone implies a sum.
+            # "And" alone would imply a sum.
+            listed[-1].sentence[-1:] = [", and also ", sentence[-1], "."]
         else:
             listed[-1].sentence.extend([" ", *sentence, "."])
         subject = sentence[:2] if len(sentence) == 3 and not crossing.is_half else []

@@ -32,10 +32,6 @@ class Entry(NamedTuple):
     built: int
     working: str
 
-    @property
-    def in_one_layer(self) -> int:
-        return sum(prod(tensor.shape) for tensor in self.tensors)
-
 
 class Ledger(NamedTuple):
     entries: dict[str, Entry]

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from ...errors import with_and
 from ...model.inventory import Inventory
-from ...numerals import exact, percent
+from ...numerals import exact, percent, times
 from .bridge import Step
 from .checkpoint import PRINTED, Checkpoint, Contents, stores_both
 from .protocol import Need, shown
@@ -17,8 +18,7 @@ UNITS = ("bytes", "kB", "MB", "GB", "TB", "PB")
 def listed(names: Sequence[str], most: int = 4) -> str:
     """ "a", "b" and 3 more"""
     named = [shown(name) for name in names[:most]]
-    *first, last = [*named, f"{len(names) - most:,} more"] if len(names) > most else named
-    return f"{', '.join(first)} and {last}" if first else last
+    return with_and([*named, f"{len(names) - most:,} more"] if len(names) > most else named)
 
 
 def in_bytes(size: int | None) -> str:
@@ -164,7 +164,7 @@ def _without_config(checkpoint: Checkpoint, inventory: Inventory) -> list[str]:
         teller = "paramlens.count(model)" if is_own else "its config.json"
         tied = inventory.marked(inventory.total - copies * tokens.total, noun="parameters")
         notes.append(
-            f"More than one table is {' × '.join(map(exact, tokens.shape))}, and each is counted. "
+            f"More than one table is {times(*tokens.shape)}, and each is counted. "
             f"If the model ties them, it has only one, and {tied}"
             + ("." if checkpoint.config_unused else f": {teller} would tell.")
         )
