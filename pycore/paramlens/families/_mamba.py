@@ -95,6 +95,13 @@ def heads_that_fill(expand: str, heads: str, head_dim: str) -> Fields:
     }
 
 
+HYBRID_MAMBA2: Fields = {
+    **MIXER_KEYS,
+    **heads_that_fill("mamba_expand", *HEAD_KEYS),
+    f.mixer_groups: Size("mamba_n_groups"),
+}
+
+
 def write_heads(draft: Draft, keys: tuple[str, str] = HEAD_KEYS) -> None:
     if draft.has(f.mixer_heads):
         draft.put(keys[0], draft.values[f.mixer_heads])

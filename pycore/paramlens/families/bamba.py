@@ -7,9 +7,9 @@ from ..model.config import LARGEST, Config
 from ..model.draft import Draft
 from ..model.expressions import Expr
 from ..model.patterns import depth_of, layers_where, listed
-from ..model.readers import Read, Size
+from ..model.readers import Read
 from ._decoders import decoder
-from ._mamba import HEAD_KEYS, MIXER_KEYS, WHOLE_HEADS, heads_that_fill, write_heads
+from ._mamba import HYBRID_MAMBA2, WHOLE_HEADS, write_heads
 
 
 def _attention_layers(config: Config) -> Expr[int]:
@@ -25,12 +25,7 @@ def _write(draft: Draft) -> None:
 bamba = decoder.derive(
     "bamba",
     "Bamba",
-    fields={
-        **MIXER_KEYS,
-        **heads_that_fill("mamba_expand", *HEAD_KEYS),
-        f.mixer_groups: Size("mamba_n_groups"),
-        f.attention_layers: Read(_attention_layers),
-    },
+    fields={**HYBRID_MAMBA2, f.attention_layers: Read(_attention_layers)},
     mixer=mamba2_mixer(),
     norms=HYBRID_NORMS,
     rules=WHOLE_HEADS,

@@ -11,14 +11,9 @@ from ..model.family import Family
 from ..model.patterns import Pattern, listed_kinds
 from ..model.readers import Fields, Read, Size
 from ._decoders import decoder
-from ._mamba import HEAD_KEYS, MIXER_KEYS, WHOLE_HEADS, heads_that_fill, write_heads
+from ._mamba import HYBRID_MAMBA2, WHOLE_HEADS, write_heads
 
 _SHARED = Size("shared_intermediate_size")
-_MIXER: Fields = {
-    **MIXER_KEYS,
-    **heads_that_fill("mamba_expand", *HEAD_KEYS),
-    f.mixer_groups: Size("mamba_n_groups"),
-}
 _MIXTURE: Fields = {
     f.experts: Size("num_local_experts"),
     f.experts_per_token: Size("num_experts_per_tok"),
@@ -32,7 +27,7 @@ def _adapt(family: Family, config: Config) -> Family:
     pattern = listed_kinds(config, "layer_types", KINDS) or Pattern((), (MIXER,))
     family = family.changed(
         fields={
-            **(_MIXER if pattern.has(MIXER) else {}),
+            **(HYBRID_MAMBA2 if pattern.has(MIXER) else {}),
             f.attention_layers: pattern.layers(ATTENDS),
         },
         without=() if pattern.has(ATTENDS) else ATTENTION_SETTINGS,
