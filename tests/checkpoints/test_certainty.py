@@ -82,6 +82,7 @@ def printed_outputs(folder, capsys):
         "design": [["--budget", "1M", "--like", folder]],
         "costs": [[folder]],
         "link": [],  # It prints no figure.
+        "embed": [],  # Nor does this. Its figure is an article's, which page_outputs walks.
         "export": [[folder, "--format", name] for name in FORMATS],
         "figure": [[folder, "--out", image, "--view", view] for view in WITH_AN_IMAGE],
     }
@@ -152,7 +153,9 @@ def bare_totals(value, total, kind):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_output_shows_the_count_bare(kind, tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("paramlens.render.text.PIPED_WIDTH", 1_000)  # A sentence is a line.
+    # A sentence is a line. The report's copy is imported first, so that it is restored too.
+    for module in ("report", "text"):
+        monkeypatch.setattr(f"paramlens.render.{module}.PIPED_WIDTH", 1_000)
     folder = checkpoint(kind, tmp_path / "model")
     model = load(folder)
     total = model.inventory.total

@@ -183,3 +183,13 @@ def test_an_exported_classifier_builds():
     config = json.loads(paramlens.export("qwen3-0.6b", labels=7))
     built = sum(meta_model.counts(config)["roles"].values())
     assert built == paramlens.count("qwen3-0.6b", labels=7).total
+
+
+@pytest.mark.parametrize(
+    ("task", "spared"),
+    [("Token", ["classifier"]), ("Sequence", ["classifier.dense", "classifier.out_proj"])],
+)
+def test_robertas_classifiers_are_spared_by_their_own_names(task, spared):
+    config = {"model_type": "roberta", "architectures": [f"RobertaFor{task}Classification"]}
+    model = edit(from_config(config), {"lora": 4, "lora_targets": "all"})
+    assert model.lora.arguments["exclude_modules"] == spared

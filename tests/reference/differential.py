@@ -37,14 +37,14 @@ def sound_cases(model_type, first_seed, wanted):
     Dropping keys can leave more experts chosen than there are, or heads that BERT cannot split its
     width into. transformers builds some such models, which could not run; we refuse them.
     """
-    found = []
-    for seed in range(first_seed, first_seed + 4 * wanted):
+    found, draws = [], 4 * wanted + 40
+    for seed in range(first_seed, first_seed + draws):
         config = random_config(model_type, seed)
         if not _cannot_run(config) and (counts := theirs(config)):
             found.append({"config": config, **counts})
         if len(found) == wanted:
             return found
-    raise AssertionError(f"only {len(found)} of {4 * wanted} {model_type} draws could be built")
+    raise AssertionError(f"only {len(found)} of {draws} {model_type} draws could be built")
 
 
 def one_key_changes(config):

@@ -154,6 +154,9 @@ class Targets:
         heads = [
             m.name for m in self.new_head if names == ALL_LINEAR or any(map(m.answers_to, names))
         ]
+        if self.task_type == "TOKEN_CLS":
+            # Its classifier is one layer, where RoBERTa's for a sequence is classifier.out_proj.
+            heads = [name.removesuffix(".out_proj") for name in heads]
         return {"target_modules": names} | ({"exclude_modules": heads} if heads else {})
 
     def reaches(self, name: str) -> bool:
