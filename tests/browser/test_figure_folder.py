@@ -1,6 +1,7 @@
 """`paramlens embed`: one figure as a folder, in someone else's page."""
 
 import json
+import struct
 
 import pytest
 from playwright.sync_api import expect
@@ -110,3 +111,22 @@ def test_a_mistake_is_refused_and_writes_nothing(words, cause, tmp_path, capsys)
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.full
+def test_a_checkpoint_is_counted_again_by_the_figures_engine(embed, visitor, page, tmp_path):
+    folder, config = tmp_path / "model", {"model_type": "phi3", "num_hidden_layers": 2}
+    folder.mkdir()
+    (folder / "config.json").write_text(json.dumps(config))
+    tensor = {"dtype": "F16", "shape": [3072], "data_offsets": [0, 6144]}
+    header = json.dumps({"model.norm.weight": tensor}).encode()
+    (folder / "model.safetensors").write_bytes(
+        struct.pack("<Q", len(header)) + header + bytes(6144)
+    )
+    (tmp_path / "post.html").write_text(embed(str(folder))["snippet"], "utf-8")
+    page.goto((tmp_path / "post.html").as_uri())
+    figure = framed(page)
+    figure.field("tied").click()
+    figure.slider("layers").press("ArrowRight")
+    figure.sees(folder, layers=3, tied=1)
+    figure.sees_engine("ready")

@@ -44,7 +44,7 @@ def test_an_embedded_gallery_model_needs_no_runtime(visitor):
     visitor.open("embed.html#model=qwen3-0.6b&tied=0")
     visitor.sees("qwen3-0.6b", tied=0)
     visitor.sees_engine("idle")
-    expect(visitor.locator(".sizes")).to_be_hidden()
+    expect(visitor.locator(".sizes :checked")).to_have_value("qwen3-0.6b")
 
 
 def test_a_picked_file_stays_in_the_browser_and_its_link_restores_it(visitor, page):
