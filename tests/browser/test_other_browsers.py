@@ -114,6 +114,19 @@ def visit(request, reader, site, dist):
         yield open_page
 
 
+def test_an_embedded_picture_stretches_to_its_frame(reader, site):
+    frame = f'<iframe src="{site}embed.html#view=picture" width=800 height=1300></iframe>'
+    with serving({"/post.html": frame.encode()}) as blog:
+        reader.open(f"{blog.address}/post.html")
+        reader.driver.switch_to.frame(reader.find("iframe"))
+        reader.reads(".picture", "Token table")
+        reader.until("Math.abs(document.querySelector('[data-height]').offsetHeight - 1295) <= 5")
+        reader.until("document.querySelector('.picture svg').getBoundingClientRect().width < 800")
+        reader.driver.switch_to.default_content()
+        reader.until("!document.querySelector('iframe').scrollIntoView()")
+        reader.photograph("embedded-picture")
+
+
 @pytest.mark.parametrize("name", ["index.html", "paramlens.html", "embed.html"])
 def test_switch_type_slide_and_be_refused(reader, visit, name):
     visit(name)
