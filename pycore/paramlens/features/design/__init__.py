@@ -24,7 +24,7 @@ FEATURE = Feature(
     "design",
     command="shapes that fit a budget",
     view="design",
-    height=320,
+    height=340,
     title="Design",
     section="plan",
     summary="Shapes that fit a budget of parameters.",

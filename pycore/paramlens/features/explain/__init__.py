@@ -6,7 +6,7 @@ FEATURE = Feature(
     "explain",
     command="which convention gives a number that you saw",
     view="explain",
-    height=220,
+    height=250,
     title="Why is my number different?",
     section="total",
     options=("number",),

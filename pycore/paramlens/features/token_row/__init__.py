@@ -2,4 +2,4 @@
 
 from .. import Feature
 
-FEATURE = Feature("token_row", view="row", height=310, has_own_total=True)
+FEATURE = Feature("token_row", view="row", height=350, has_own_total=True)
