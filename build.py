@@ -4,7 +4,6 @@
 import argparse
 import hashlib
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +12,6 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
-OLDEST_NODE = 20
 TASKS = {
     "test": ("scripts.check", "run the linters, type checkers and tests"),
     "bench": ("benchmarks.run", "measure size and speed against stock Pyodide and transformers"),
@@ -37,9 +35,7 @@ def main() -> int:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("Paramlens needs Python 3.11 or later; this is " + sys.version.split()[0])
 
-    extras = set() if has_node() else {"node"}
-    if args.task:
-        extras.add("test")
+    extras = {"test"} if args.task else set()
     if args.task in ("record", "catch-up", "bench") or getattr(args, "full", False):
         extras.add("reference")
     install(extras)
@@ -49,14 +45,6 @@ def main() -> int:
     if status or not args.task:
         return status
     return python("-m", TASKS[args.task][0], *sys.argv[2:])
-
-
-def has_node() -> bool:
-    node = shutil.which("node")
-    if not (node and shutil.which("npm")):
-        return False
-    probe = f"process.exit(parseInt(process.versions.node) >= {OLDEST_NODE} ? 0 : 1)"
-    return subprocess.run([node, "-e", probe], capture_output=True).returncode == 0
 
 
 def install(extras: "set[str]") -> None:

@@ -20,6 +20,7 @@ HARMLESS_IF_MISSING = {
     "resize": "an iPhone has no handle to drag",
     "break-after: avoid": "a heading may end a printed page",
     "text-wrap": "the tagline breaks into uneven lines",
+    "font-family: math": "it comes last, after the maths font that Apple ships",
     "autocapitalize": "a Mac does not capitalise",
     "Uint8Array.fromBase64": "atob stands in",
     ".fromBase64": "atob stands in",
