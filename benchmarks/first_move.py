@@ -1,6 +1,8 @@
 """How soon a reader's first move is answered: on a slow phone, with nothing cached."""
 
+import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -8,7 +10,9 @@ from markdown import markdown
 from playwright.sync_api import Playwright, sync_playwright
 
 import paramlens
+from paramlens.hosts.page.link import Link
 from paramlens.numerals import exact
+from paramlens_site.figure_folder import write_figure
 from paramlens_site.figures.extension import FigureExtension
 from scripts import DIST
 from scripts.chromium import ensure_chromium
@@ -43,13 +47,18 @@ MOVES = (
     Move("the lesson", "learn.html", "[data-setting=tied]", "", "gpt2", {"qkv_bias": 0}),
     Move("a post's bar", "bar.html", "[data-setting=width]", *WIDTH),
     Move("a post's picture", "picture.html", "[data-setting=width]", *WIDTH),
+    Move("an exported figure", "figure/", "[data-setting=width]", *WIDTH),
 )
 
 
 def measure() -> Iterator[Result]:
     script = next(DIST.glob("assets/figures-*.js")).relative_to(DIST).as_posix()
     posts = {f"/{name}.html": _post(block, script) for name, block in POSTS.items()}
-    with sync_playwright() as playwright, serving(files_in(DIST, "/") | posts) as server:
+    with tempfile.TemporaryDirectory() as scratch:
+        link = Link.of({"model": "gpt2", "controls": "switches,sliders"})
+        write_figure(Path(scratch), link, "GPT-2", lambda step: None)
+        files = files_in(DIST, "/") | posts | files_in(Path(scratch), "/figure/")
+    with sync_playwright() as playwright, serving(files) as server:
         _time(playwright, server, TYPED, 0)  # The server compresses each file once.
         server.bytes_per_second = SLOW.bytes_per_second
         peer = _time(playwright, server, TYPED, 0)

@@ -81,12 +81,13 @@ def _preset_scripts(name: str, announce: Callable[[], None]) -> bytes:
     for panel in PRERENDERED_PANELS:
         together, apart = Stops(), {}
         for link, model in models.items():
-            drawn = Stops()
+            drawn = apart[f"{panel}/{name}/{re.sub('[&=]', '-', link)}"] = Stops()
             drawn.add_panels(panel, model, {}, both_layouts(panel, model, {}))
             together.panels |= drawn.panels
-            apart[f"{panel}/{name}/{re.sub('[&=]', '-', link)}"] = drawn.script()
-        script = together.script()
-        scripts |= {f"{panel}/{name}": script} if len(script) <= MOST_IN_A_SCRIPT else apart
+        if len(script := together.script()) <= MOST_IN_A_SCRIPT:
+            scripts[f"{panel}/{name}"] = script
+        else:
+            scripts |= {path: drawn.script() for path, drawn in apart.items()}
     return json.dumps(scripts).encode()
 
 

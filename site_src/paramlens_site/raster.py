@@ -1,21 +1,18 @@
 """SVG as PNG, with no browser."""
 
 import re
-import struct
-import zlib
 from functools import cache, partial
 from importlib.metadata import version
 from importlib.resources import files
 from io import BytesIO
 from pathlib import Path
 
-import deflate
 import resvg_py
 from PIL import Image, ImageColor
 
 from .cache import cached_bytes
 
-RASTERISER = ("resvg_py", "fontpkg-inter", "pillow", "deflate")
+RASTERISER = ("resvg_py", "fontpkg-inter", "pillow")
 GREY_TINTS, COLOUR_TINTS = 4, 3
 """Steps from the paper to a colour, for smooth edges. All the greys share the darkest one's."""
 LEAST_CHROMA = 24
@@ -49,22 +46,9 @@ def _palette_png(svg: str) -> bytes:
     channels = bytes(channel for tint in dict.fromkeys(tints) for channel in tint)
     palette = Image.new("P", (1, 1))
     palette.putpalette(channels)
-    return _indexed_png(image.quantize(palette=palette, dither=Image.Dither.NONE), channels)
-
-
-def _indexed_png(image: Image.Image, palette: bytes) -> bytes:
-    """Pillow can compress only with zlib, which leaves a tenth more than libdeflate."""
-    # Each row starts with its filter, 0, which is what a crop puts outside the image.
-    rows = image.crop((-1, 0, *image.size)).tobytes()
-    chunks = (
-        b"IHDR" + struct.pack(">IIBBBBB", *image.size, 8, 3, 0, 0, 0),
-        b"PLTE" + palette,
-        b"IDAT" + deflate.zlib_compress(rows, 11),
-        b"IEND",
-    )
-    return b"\x89PNG\r\n\x1a\n" + b"".join(
-        (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4) for chunk in chunks
-    )
+    png = BytesIO()
+    image.quantize(palette=palette, dither=Image.Dither.NONE).save(png, "PNG", optimize=True)
+    return png.getvalue()
 
 
 @cache

@@ -51,6 +51,6 @@ def both_layouts(name: str, model: Model, options: Params) -> Panels:
     return [wide] if wide == narrow else [wide, narrow]
 
 
-def packed(content: bytes) -> str:
-    """Base64 of gzip, for static/js/unpack.js. libdeflate's is 4% smaller than zlib's."""
-    return base64.b64encode(deflate.gzip_compress(content, 12)).decode()
+def packed(content: bytes, level: int = 9) -> str:
+    """Base64 of gzip, for static/js/unpack.js. Level 12 is slow, and 4% below zlib's best."""
+    return base64.b64encode(deflate.gzip_compress(content, level)).decode()

@@ -45,6 +45,6 @@ def _runtime(pyodide: Path, worker: str) -> dict[str, bytes]:
 def _packed(name: str, content: bytes, progress: Progress) -> str:
     def compress() -> bytes:
         progress(f"Compressing the engine's {name}")
-        return packed(content).encode()
+        return packed(content, level=12).encode()
 
     return cached_bytes(compress, "packed", content).decode()
