@@ -13,7 +13,8 @@ LISTING = re.compile(r'(<pre[^<>]*><code class="language-([^"\s]+)[^<>]*>)([^<]*
 
 def highlighted(html: str) -> str:
     """Only spans are added, so a site's own styles and scripts still find their code."""
-    return LISTING.sub(_listing, html)
+    # A long line scrolls, and a keyboard can scroll only what it can focus.
+    return LISTING.sub(_listing, html).replace("<pre><code", '<pre tabindex="0"><code')
 
 
 def _listing(found: re.Match[str]) -> str:

@@ -147,7 +147,7 @@ def test_code_gains_colours_and_keeps_its_text(tmp_path):
     html = rendered(tmp_path, f"```python\n{code}```\n\n```mermaid-ish\nif\n```").html
     assert '<code class="language-python">\n<span class="tok-k">if</span>' in html
     assert unescape(re.sub("<[^>]*>", "", html.partition("</pre>")[0])) == code
-    assert html.endswith('<pre><code class="language-mermaid-ish">if\n</code></pre>')
+    assert html.endswith('<pre tabindex="0"><code class="language-mermaid-ish">if\n</code></pre>')
 
 
 POST = """---

@@ -27,7 +27,8 @@ CUT_OFF = """(part) => {
     .flatMap((inner) => (inner.shadowRoot ? [inner, ...within(inner.shadowRoot)] : [inner]));
   const outside = within(part).filter((e) => {
     const { left, right, width } = e.getBoundingClientRect();
-    return width && (left < -1 || right > clientWidth + 1) && !e.closest("svg, .probe");
+    const mayScroll = e.closest("svg, .probe, pre[tabindex] > code");
+    return width && (left < -1 || right > clientWidth + 1) && !mayScroll;
   });
   const scrolls = [document.documentElement, part].some((e) => e.scrollWidth > clientWidth);
   const names = outside.map((e) => e.outerHTML.slice(0, 120));
