@@ -60,9 +60,13 @@ def test_a_slider_answers_at_once_and_a_combination_waits_in_sight(visitor, page
     visitor.slider("width").evaluate(SLIDE, "1,536")
     expect(status).to_contain_text("Starting Python")
     assert is_in_progress(visitor.locator("[data-field=width]"))
+    expect(visitor.field("width")).to_have_value("1,536")
+    visitor.slider("heads").evaluate(SLIDE, "6")
     release()
-    visitor.sees("gpt2", layers=6, width=1536)
-    assert not is_in_progress(visitor.locator("[data-field=width]"))
+    visitor.sees("gpt2", layers=6, width=1536, heads=6)
+    # The line is about the heads alone, though the width arrived with them.
+    expect(status).to_contain_text("heads only split the same matrices")
+    assert not is_in_progress(visitor.locator("[data-field=heads]"))
 
 
 def test_a_figure_with_one_slider_never_loads_the_engine(page, post):

@@ -37,9 +37,14 @@ def answer(request_json: str) -> str:
         return json.dumps({"share": share(wanted)})
     if request["kind"] == "extras":
         return json.dumps(extras(from_params(wanted), request["extras"]))
-    model, problems = resolve(wanted, dict(request["good"]), request["slid"])
-    before = _earlier(tuple(map(tuple, request["good"]))) if request["changed"] else None
-    drawn = view(model, request["changed"], before) | extras(model, request["extras"])
+    good, changed = dict(request["good"]), request["changed"]
+    model, problems = resolve(wanted, good, request["slid"])
+    # Not `good` itself: other settings may have moved too while the engine was starting.
+    unchanged = {key: text for key, text in wanted.items() if key not in changed}
+    undone = unchanged | {key: good[key] for key in changed if key in good}
+    is_same_start = good and all(good.get(key) == wanted.get(key) for key in STARTING_POINTS)
+    before = _earlier(tuple(undone.items())) if changed and is_same_start else None
+    drawn = view(model, changed, before) | extras(model, request["extras"])
     notice = ignored_starts(wanted)
     return json.dumps(
         {"view": drawn, "problems": _as_json(problems, model, wanted), "notice": notice}
@@ -48,7 +53,7 @@ def answer(request_json: str) -> str:
 
 @lru_cache(maxsize=1)
 def _earlier(params: tuple[tuple[str, str], ...]) -> Model | None:
-    """The model that a step began with. It is the same all through a drag."""
+    """The model without the change that is under way. It is the same all through a drag."""
     try:
         return from_params(dict(params)) if params else None
     except ModelError:

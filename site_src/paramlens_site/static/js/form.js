@@ -179,6 +179,9 @@ export class Form {
     } else if (type === "range") {
       const stop = input.dataset.stops?.split(" ")[input.valueAsNumber];
       const continues = before !== undefined;
+      // At once, since the figure may have to wait for Python.
+      for (const box of field.inputs) if (stop && box.type === "text") box.value = stop;
+      if (stop && field.readout) field.readout.textContent = stop;
       if (stop) this.#figure.set(field.key, stop, { by: "slider", continues });
     } else if (type === "text") {
       // Text that grows or shrinks by a character is one step; replacing it starts another.
