@@ -97,3 +97,12 @@ def test_from_a_file_it_asks_where_the_site_will_be(visitor, dist):
     expect(snippet).to_contain_text(
         '<script src="https://me.github.io/a%22%3E%3Cb%3E/resize.js" defer></script>'
     )
+
+
+@pytest.mark.full
+def test_the_preview_works_from_a_file(page, dist):
+    page.goto((dist / "index.html").as_uri() + "#model=gpt2&layers=6")
+    page.get_by_role("button", name="Share", exact=True).first.click()
+    page.get_by_text("Preview", exact=True).click()
+    frame = page.frame_locator("[data-share=preview] iframe")
+    expect(frame.locator("[data-total]")).to_have_attribute("data-total", "81912576")

@@ -59,7 +59,9 @@ export function listenForSharing(dialog) {
       part("alt").textContent = alt;
       // The page in one file has no embed beside it.
       if (assets.payloads) {
-        part("preview").innerHTML = placed(share.snippet, "").replace(/<script.*/, "");
+        const frame = placed(share.snippet, "").replace(/<script.*/, "");
+        // From a disk, a sandboxed frame can load no script beside it.
+        part("preview").innerHTML = hosted ? frame : frame.replace(/ sandbox="[^"]*"/, "");
       }
       drawAddresses();
     }
