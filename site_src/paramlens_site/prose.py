@@ -92,7 +92,8 @@ def published_path(post: Post, link: str, published: Collection[str]) -> str:
             f'Keep it with gallery = ["{page[1]}"], or link to /#model={page[1]}.'
         )
     same_name = (p for p in published if posixpath.basename(p) == posixpath.basename(path))
-    meant = next(same_name, None) or closest(path, published)
+    same_kind = [p for p in published if posixpath.splitext(p)[1] == posixpath.splitext(path)[1]]
+    meant = next(same_name, None) or closest(path, same_kind if "." in path else published)
     advice = f"Did you mean /{meant}?" if meant else "For another site, start with https://."
     raise LookupError(f"{quote(link, 80)} leads to nothing in this site. {advice}")
 

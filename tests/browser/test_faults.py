@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -22,7 +23,7 @@ def host(dist):
 
 
 def asset(host, name):
-    (path,) = (path for path in host.files if path.startswith(f"/assets/{name}-"))
+    (path,) = (path for path in host.files if re.match(rf"/assets/{name}-.*\.js", path))
     return path
 
 

@@ -203,6 +203,8 @@ def test_every_option_that_a_view_offers_may_be_written(view):
         (block("link: #model=gpt2&layers=2&layers=3"), 4, "is given twice"),
         (block("link: #model=gpt2&layers=+2"), 4, '"+2"'),
         ("`paramlens: gpt2 layers=2 layers=3`", 3, "is given twice"),
+        (block("model: gpt2", "control: layers"), 5, "Did you mean controls?"),
+        (block("view: sweep", "key: width"), 5, "Did you mean sweep.key?"),
         (block("view: pie"), 4, "view cannot be"),
         (block("sweep.key: width"), 4, "not an option of the view bar"),
         (block("view: sweep", "sweep.ky: width"), 5, "Did you mean sweep.key?"),

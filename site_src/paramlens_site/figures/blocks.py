@@ -4,10 +4,11 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from paramlens.errors import ModelError, quote
+from paramlens.errors import ModelError, closest, quote
+from paramlens.features.registry import VIEWS
 from paramlens.hosts.page.link import OF_MANY_MODELS, Link
 from paramlens.hosts.page.validate_options import unused_options, validate_options
-from paramlens.model.settings import OFF, ON
+from paramlens.model.settings import OFF, ON, SETTINGS
 from paramlens.render.markup import Markup
 from paramlens.sources.links import (
     STARTING_POINTS,
@@ -25,6 +26,7 @@ from .fences import Fence
 
 ENTRY = re.compile(r"(?P<key>[\w.-]+)\s*[:=]\s*(?P<value>.*)")
 PROSE = ("caption", "open", "headline")
+KEYS = ("model", "view", "controls", "theme", "link", "name", "title", "role", "saved", *PROSE)
 MODEL_PAGE = re.compile(r"(?:^|/)models/(?!index\b)([^/]+?)(?:\.html|\.png|/)?$")
 VISUALISER = re.compile(r"https?://[^/]+$|(?:^|/)(?:(?:index|explore|embed|paramlens)\.html)?$")
 QUOTES = ('""', "''", "“”")
@@ -100,9 +102,19 @@ def read_block(fence: Fence, folder: Path, has_default_model: bool) -> Block:
         return Block(link, html, name, caption, label, has_headline, headline, lines, warnings)
     except ModelError as error:
         key = error.problems[0].key
+        if key in lines and "." not in key and key not in STARTING_POINTS:
+            _refuse_near_miss(key, params.get("view", ""), lines[key])
         keys = (key, f"{params.get('view')}.{key}", "model" if key == "config" else "link")
         line = next((lines[k] for k in keys if k in lines), fence.start + 1)
         raise FigureError(line, error.problems[0].message) from None
+
+
+def _refuse_near_miss(key: str, view: str, line: int) -> None:
+    """A key that is no setting may be nearly one of a block's own, or an option of its view."""
+    is_option = view in VIEWS and key in VIEWS[view].options
+    meant = f"{view}.{key}" if is_option else closest(key, (*KEYS, *SETTINGS))
+    if key not in (*KEYS, *SETTINGS) and meant and meant not in SETTINGS:
+        raise FigureError(line, f"A figure has no key {quote(key)}. Did you mean {meant}?")
 
 
 def _entries(fence: Fence) -> tuple[dict[str, str], dict[str, int]]:

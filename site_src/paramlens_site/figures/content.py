@@ -29,7 +29,9 @@ def content_html(link: Link) -> Markup:
     if link.view in OF_MANY_MODELS or VIEWS[link.view].has_own_total:
         return join(figure, settings)
     total = el("p.total", slot("strong", "total"), " ", slot("span", "name"), aria_live="polite")
-    return join(slot("p.headline", "headline"), total, figure, settings, slot("ul.notes", "notes"))
+    # The picture's height follows the model, so controls below it would move under the finger.
+    parts = (settings, figure) if link.view == "picture" else (figure, settings)
+    return join(slot("p.headline", "headline"), total, *parts, slot("ul.notes", "notes"))
 
 
 def _panels(link: Link) -> Markup:

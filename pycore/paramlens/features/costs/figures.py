@@ -41,7 +41,8 @@ def memory_html(costs: Costs, sets: Sets) -> Markup:
         "Without the base model." if costs.model.is_adapter else "Activations come on top.": True,
     }
     note = " ".join(text for text, applies in notes.items() if applies)
-    return _table((inventory.heading("Weights"), *_SIZES), rows, note)
+    heading = inventory.heading("Weights and cache" if costs.cache else "Weights")
+    return _table((heading, *_SIZES), rows, note)
 
 
 def floors_html(tuning: Tuning) -> Markup:

@@ -14,6 +14,7 @@ from ....errors import quote
 from ....features.registry import MAIN_VIEW, VIEWS
 from ....render import words
 from ....render.arguments import CommandError, add_json, add_source, model_from, print_json
+from ....sources.links import TITLE, from_params, to_params
 from ...page.images import WITH_AN_IMAGE, draw
 from ...page.link import CONTROL_GROUPS, THEMES, Link
 from ...page.snippet import frame_height, snippet
@@ -31,6 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the address that the folder will have, such as /figures/gpt2/ "
         "(default: its name, which suits a page beside it)",
     )
+    parser.add_argument("--title", default="", help="what the figure calls the model")
     parser.add_argument("--view", choices=VIEWS, default=MAIN_VIEW, help=f"default: {MAIN_VIEW}")
     add_options(parser)
     parser.add_argument(
@@ -54,7 +56,10 @@ def run(args: Namespace) -> None:
         raise CommandError("--out needs the name of a folder.")
     out = Path(args.out).expanduser()
     address = _checked_address(args.base_url or url_quote(os.fsencode(out.resolve().name)))
-    link = checked_link(model_from(args), args.view, args.theme, dict(args.option))
+    model = model_from(args)
+    if args.title:
+        model = from_params({**to_params(model), TITLE: args.title})
+    link = checked_link(model, args.view, args.theme, dict(args.option))
     link = link._replace(controls=Link.of({"controls": ",".join(args.controls)}).controls)
     validate_options(link, ["controls"])
     for _, warning in unused_options(link, ["controls", *link.view_options]):
