@@ -53,6 +53,12 @@ def hand_written_markup(source):
     tag = re.compile(r"</[a-z{]|<!--|/>|(?<!\?P)<(\{\}|[a-z][a-z1-6]*)(>| [\w-]+=| \{\})")
     nodes = list(ast.walk(ast.parse(source)))
     docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    patterns = {
+        pattern
+        for node in nodes
+        if isinstance(node, ast.Call) and ast.unparse(node.func).startswith("re.")
+        for pattern in node.args[:1]
+    }
     lines = set()
     for node in nodes:
         match node:
@@ -61,7 +67,7 @@ def hand_written_markup(source):
                     "".join(v.value if isinstance(v, ast.Constant) else "{}" for v in values)
                 )
             case ast.Constant(str(text)):
-                found = node not in docstrings and tag.search(text)
+                found = node not in docstrings and node not in patterns and tag.search(text)
             case ast.Call(ast.Name("Markup" | "escape"), args):
                 found = args
             case _:
@@ -75,6 +81,8 @@ def test_hand_written_markup_is_recognised():
     for source in ('x = f"<p>{a}"', 'x = f"<{tag} {b}>"', 'x = "</ul>"', "Markup(a)", "escape(a)"):
         assert hand_written_markup(source) == [1]
     assert not hand_written_markup('x = el("p", "a < b", Markup(), f"<{n}%")')
+    assert not hand_written_markup('re.findall("<li>", a)')
+    assert hand_written_markup('re.sub("a", "<li>", a)') == [1]
 
 
 def test_only_the_element_helper_writes_tags():

@@ -20,7 +20,7 @@ COLUMN = 296
 """Inside a frame 320 px wide, where a figure is tallest."""
 FOOTER, HEADING, ROUTING = 50, 112, 68
 SIZES_ROW, SWITCH_ROW, FIELD_ROW, OPTION_ROW, TABLE_ROW = 36, 36, 60, 46, 34
-UNSEEN = r"<(svg|select|pre)\b.*?</\1>|<details(?![^>]* open)[^>]*>.*?</details>"
+UNSEEN = re.compile(r"<(svg|select|pre)\b.*?</\1>|<details(?![^>]* open)[^>]*>.*?</details>", re.S)
 
 
 def snippet(folder: str, page: str, title: str, height: int, sandboxed: bool = True) -> str:
@@ -76,8 +76,8 @@ def _panel(link: Link) -> float:
     body, controls = narrow.get("body", ""), narrow["controls"]
     has_options = "options" in link.shown_controls()
     shapes = re.findall(r"aspect-ratio:([\d.]+)/([\d.]+)", body)
-    body = re.sub(UNSEEN, "", body, flags=re.DOTALL)
-    rows = re.sub(UNSEEN, "", wide.get("body", ""), flags=re.DOTALL).count("<tr")
+    body = UNSEEN.sub("", body)
+    rows = UNSEEN.sub("", wide.get("body", "")).count("<tr")
     sentences = re.findall(r"<(p|h3|h4|li)\b([^>]*)>(.*?)</\1>", body, flags=re.DOTALL)
     choices = len(re.findall("<(?:button|select|input)", controls))
     return (
