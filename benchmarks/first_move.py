@@ -44,7 +44,7 @@ TYPED = Move("typed", "", "[name=width]", "1212", "gpt2", {"width": 1212})
 MOVES = (
     Move("a switch", "", "[name=tied]", "", "gpt2", {"tied": 0}),
     Move("a slider", "", "[type=range][name=width]", *WIDTH),
-    Move("the lesson", "learn.html", "[data-setting=tied]", "", "gpt2", {"qkv_bias": 0}),
+    Move("the lesson", "learn.html", "[data-setting=tied]", "", "gpt2", {"qkv_bias": 0, "tied": 0}),
     Move("a post's bar", "bar.html", "[data-setting=width]", *WIDTH),
     Move("a post's picture", "picture.html", "[data-setting=width]", *WIDTH),
     Move("an exported figure", "figure/", "[data-setting=width]", *WIDTH),

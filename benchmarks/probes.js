@@ -42,8 +42,10 @@ Object.assign(window, {
       control.value = String(control.dataset.stops?.split(" ").indexOf(value) ?? value);
       control.dispatchEvent(new Event("input", { bubbles: true }));
     } else control.click();
-    do await new Promise(requestAnimationFrame);
-    while (!isDrawn());
+    do {
+      await new Promise(requestAnimationFrame);
+      if (performance.now() - start > 60_000) throw new Error(`No figure shows ${total}.`);
+    } while (!isDrawn());
     return performance.now() - start;
   },
 
