@@ -3,7 +3,7 @@
 import { importFunction, startPython } from "./python.mjs";
 import { unpack } from "./unpack.js";
 
-/** See paramlens/page/opening.py. */
+/** See paramlens/hosts/page/opening.py. */
 const ATTACHED = "/attached";
 
 /** @param {FromWorker} message */
@@ -33,7 +33,7 @@ const started = startPython(arrival("wasm").then(WebAssembly.compile), arrival("
 started.then(() => post({ ready: true }), fail);
 self.addEventListener("unhandledrejection", (event) => fail(event.reason));
 
-/** See paramlens/page/worker.py for what comes back. @param {string} request @returns {Promise<string>} */
+/** See paramlens/hosts/page/worker.py for what comes back. @param {string} request @returns {Promise<string>} */
 async function answer(request) {
   const { python, serve } = await started;
   const reply = serve(request);
