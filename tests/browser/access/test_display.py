@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from scripts.serving import serving
 from scripts.views import WHOLE_PAGE
 
 from ..visitor import Visitor
@@ -84,6 +85,18 @@ def test_nothing_shifts_when_the_engine_arrives(visitor, page, width, address):
     visitor.sees_engine("ready")
     expect(page.locator("[data-panel][aria-busy=true]:visible")).to_have_count(0)
     assert page.evaluate("shifted") == []
+
+
+@pytest.mark.full
+def test_nothing_shifts_while_the_page_trickles_in(page, dist, monkeypatch):
+    monkeypatch.setattr("scripts.serving.PACKET", 32)
+    with serving({"/index.html": (dist / "index.html").read_bytes()}) as server:
+        server.bytes_per_second = 4_000
+        page.route("**/*.js", lambda route: None)  # Held, so that the markup alone is judged.
+        page.goto(server.address, wait_until="domcontentloaded")
+        page.evaluate(WATCH_SHIFTS)
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        assert page.evaluate("shifted") == []
 
 
 @pytest.mark.parametrize("anchoring", ["auto", "none"])
