@@ -151,7 +151,8 @@ def test_a_link_every_panel_and_a_config(reader, visit):
     reader.type("[data-option='explain.number']", "81912576")
     reader.reads("[data-panel=explain] .answer", "81,912,576")
     reader.find(".dock [data-picks]").click()
-    reader.type("textarea", json.dumps(LLAMA) + Keys.ENTER)
+    reader.type(".picker textarea", json.dumps(LLAMA))
+    reader.find(".picker [data-action=text]").click()
     reader.sees_total(LLAMA_TOTAL)
 
 

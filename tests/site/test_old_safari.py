@@ -22,6 +22,7 @@ HARMLESS_IF_MISSING = {
     "text-wrap": "the tagline breaks into uneven lines",
     "font-family: math": "it comes last, after the maths font that Apple ships",
     "autocapitalize": "a Mac does not capitalise",
+    "blocking": "on a slow line, the first screen may shift as it arrives",
     "Uint8Array.fromBase64": "atob stands in",
     ".fromBase64": "atob stands in",
     ".getAsFileSystemHandle": "webkitGetAsEntry stands in",
