@@ -86,6 +86,7 @@ def test_a_hundred_gigabytes_open(visitor, page, tmp_path):
     path.unlink()
 
 
+@pytest.mark.full
 def test_a_header_of_several_megabytes_arrives_whole(visitor, page, tmp_path):
     tensors = {f"model.layers.{n}.mlp.up_proj.weight": ("F16", 2, 3) for n in range(50_000)}
     path = write_sparse(tmp_path / "many.safetensors", tensors)
@@ -120,6 +121,7 @@ def test_a_bad_file_is_named_and_the_figure_stays(visitor, page, tmp_path):
     visitor.sees("gpt2-xl")
 
 
+@pytest.mark.full
 def test_a_file_is_taken_as_soon_as_it_reaches_an_element(visitor, page, tmp_path):
     path = write_safetensors(tmp_path / "model.safetensors", llama())
     visitor.open()
@@ -130,6 +132,7 @@ def test_a_file_is_taken_as_soon_as_it_reaches_an_element(visitor, page, tmp_pat
     visitor.sees_total(TOTAL)
 
 
+@pytest.mark.full
 def test_a_training_checkpoint_and_pasted_text_are_read(visitor, page, tmp_path):
     visitor.open()
     (path := tmp_path / "ckpt.pt").write_bytes(torch_files.saved(torch_files.training_checkpoint()))

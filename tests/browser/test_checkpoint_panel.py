@@ -1,5 +1,6 @@
 """A checkpoint's link, in the page."""
 
+import pytest
 from playwright.sync_api import expect
 
 from paramlens.sources.links import to_link
@@ -33,6 +34,7 @@ def test_the_bridge_is_shown_while_the_checkpoint_describes_the_model(visitor, t
     expect(visitor.page.get_by_text("Make it your own")).to_be_hidden()
 
 
+@pytest.mark.full
 def test_a_role_and_the_heads_are_chosen_in_the_panel_and_kept_in_the_link(visitor, tmp_path):
     tensors = llama() | {f"model.layers.{n}.memory.weight": ("F16", 7, 5) for n in range(2)}
     visitor.open(f"#{to_link(load(write_safetensors(tmp_path / 'a/own.safetensors', tensors)))}")

@@ -29,6 +29,7 @@ def test_costs_follow_the_options_and_the_model(visitor):
     assert visitor.page.evaluate("document.documentElement.scrollWidth") == 320
 
 
+@pytest.mark.full
 def test_planning_lora_and_a_run(visitor, page):
     visitor.open("#model=llama-3-8b&view=costs")
     panel = visitor.panel("costs")
@@ -45,6 +46,7 @@ def test_planning_lora_and_a_run(visitor, page):
 
 
 @pytest.mark.parametrize("width", [375, 1280])
+@pytest.mark.full
 def test_the_lora_fields_stand_under_the_answer_that_they_change(visitor, page, width):
     page.set_viewport_size({"width": width, "height": 667})
     visitor.open("#model=llama-3-8b&view=costs")

@@ -31,6 +31,7 @@ def test_the_first_screen_needs_no_scrolling(visitor, width, height, link):
         pytest.param("model=qwen3.5-35b-a3b", marks=pytest.mark.full),
     ],
 )
+@pytest.mark.full
 def test_nothing_scrolls_sideways_at_320_px(visitor, name, link):
     visitor.page.set_viewport_size({"width": 320, "height": 600})
     visitor.open(f"{name}#{link}")

@@ -209,6 +209,7 @@ def test_back_closes_the_picker_and_is_never_spent_on_a_closed_one(visitor, page
 
 
 @pytest.mark.parametrize("address", ["learn.html", "paramlens.html#view=learn"])
+@pytest.mark.full
 def test_the_lesson_leads_to_the_picker(visitor, page, address):
     visitor.open(address)
     page.get_by_role("link", name="Choose a model").click()

@@ -59,6 +59,7 @@ def test_explore_is_short_for_the_models_with_most_to_show(visitor, page):
         assert page.evaluate(CONTROLS) <= 60, name
 
 
+@pytest.mark.full
 def test_what_a_phone_folds_away_is_one_tap_off(visitor, page):
     page.set_viewport_size(PHONE)
     visitor.open("#model=deepseek-v3")
