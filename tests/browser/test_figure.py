@@ -24,12 +24,7 @@ def test_the_first_screen_needs_no_scrolling(visitor, width, height, link):
 @pytest.mark.parametrize("name", ["index.html", "embed.html"])
 @pytest.mark.parametrize(
     "link",
-    [
-        pytest.param("tied=0", marks=pytest.mark.full),
-        "layers=1e7&width=999996&vocab=1e9&tied=0",
-        pytest.param("layers=1", marks=pytest.mark.full),
-        pytest.param("model=qwen3.5-35b-a3b", marks=pytest.mark.full),
-    ],
+    ["tied=0", "layers=1e7&width=999996&vocab=1e9&tied=0", "layers=1", "model=qwen3.5-35b-a3b"],
 )
 @pytest.mark.full
 def test_nothing_scrolls_sideways_at_320_px(visitor, name, link):
