@@ -211,6 +211,11 @@ def test_a_preset_leaves_nothing_to_defaults(name):
     assert not [note for note in paramlens.count(name).notes if "Missing keys" in note]
 
 
+@pytest.mark.parametrize("name", ["deepseek-v3", "glm-4.7-flash", "minimax-m3"])
+def test_a_preset_whose_checkpoint_stores_prediction_layers_says_they_are_left_out(name):
+    assert any("Multi-token-prediction" in note for note in paramlens.count(name).notes)
+
+
 @pytest.mark.full
 @each_preset
 def test_a_preset_has_the_roles_that_transformers_builds(name):
