@@ -16,7 +16,10 @@ from .visitor import Visitor
 LIGHT, DARK = "rgb(253, 252, 249)", "rgb(21, 22, 26)"
 WIDTHS = (320, 375, 480, 630, 660, 800)
 SLACK = """async () => {
-  for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+  // A picture glides to its new shape, and the frame is fitted again at every step.
+  const isMoving = () => document.getAnimations().some((a) => a instanceof CSSTransition);
+  do for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+  while (isMoving());
   const { clientWidth, scrollWidth } = document.documentElement;
   const { height } = document.querySelector("[data-height]").getBoundingClientRect();
   return scrollWidth > clientWidth ? -1 : innerHeight - height;
