@@ -101,7 +101,7 @@ def test_each_model_has_a_page_a_preview_and_a_place_in_the_sitemap(out, built):
 
 def test_the_models_pages_are_small_and_their_previews_keep_each_colour(out, built):
     sizes = [file.stat().st_size for file in (out / "models").iterdir()]
-    assert sum(sizes) / len(entries()) < 33_000
+    assert sum(sizes) / len(entries()) < 32_000
     worker = built["service-worker.js"]
     sheets = set(re.findall(r'"\.\./(assets/[^"]*\.css)"', built["models/gpt2.html"]))
     assert [f'"{sheet}":"sha256-' in worker for sheet in sheets] == [True, True]
